@@ -1,0 +1,1 @@
+"""Games of Perudo: the rules, their storage and the doors to them."""

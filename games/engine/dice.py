@@ -1,0 +1,57 @@
+"""Dice that anyone can check: every roll follows from a secret that was committed to before the game."""
+
+import hashlib
+import hmac
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count, islice
+
+ACE = 1
+FACES = range(1, 7)
+SECRET_BYTES = 32
+MAX_ENTROPY_LENGTH = 64
+_UNBIASED_BYTES = 252  # The largest multiple of six that a byte can count to.
+
+Hand = tuple[int, ...]
+Hands = tuple[Hand, ...]
+Attempt = tuple[int | None, ...]
+
+
+def commitment(secret: bytes) -> str:
+    return hashlib.sha256(secret).hexdigest()
+
+
+def highest(attempt: Attempt) -> list[int]:
+    """Return the seats that share the highest die of a roll-off's attempt."""
+    best = max(die or 0 for die in attempt)
+    return [seat for seat, die in enumerate(attempt) if die == best]
+
+
+@dataclass(frozen=True, slots=True)
+class Cup:
+    """The source of all the dice of one game."""
+
+    secret: bytes = field(repr=False)
+    entropy: Sequence[str] = ()
+
+    def roll(self, label: str, dice: int) -> Hand:
+        return tuple(sorted(islice(self._stream(label), dice)))
+
+    def deal(self, round_number: int, dice: Sequence[int]) -> Hands:
+        return tuple(self.roll(f"round:{round_number}:{seat}", size) for seat, size in enumerate(dice))
+
+    def roll_off(self, players: int) -> list[Attempt]:
+        attempts: list[Attempt] = []
+        rolling = list(range(players))
+        while len(rolling) > 1:
+            label = f"rolloff:{len(attempts) + 1}"
+            attempts.append(tuple(self.roll(f"{label}:{s}", 1)[0] if s in rolling else None for s in range(players)))
+            rolling = highest(attempts[-1])
+        return attempts
+
+    def _stream(self, label: str) -> Iterator[int]:
+        mix = hashlib.sha256("\n".join(self.entropy).encode()).hexdigest()
+        for block in count():
+            for byte in hmac.digest(self.secret, f"{mix}:{label}:{block}".encode(), "sha256"):
+                if byte < _UNBIASED_BYTES:
+                    yield byte % 6 + 1

@@ -1,0 +1,51 @@
+"""Strict readers for values that come from JSON."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from games.engine.errors import Malformed
+
+# Each call has two names. People may type either; the server always answers with the value.
+OTHER_NAMES = {"doodoo": "dudo", "jonti": "calza", "calzon": "palifico", "palífico": "palifico"}
+
+
+def plain_name(text: str) -> str:
+    """Return a keyword as the API spells it, whatever its letter case and whichever name it uses for a call."""
+    words = text.casefold().replace("-", " ").replace("_", " ").split()
+    return "_".join(OTHER_NAMES.get(word, word) for word in words)
+
+
+def read_integer(field: str, value: object, least: int, most: int) -> int:
+    if type(value) is not int or not least <= value <= most:
+        raise Malformed(field, f"Give a whole number from {least} to {most}.")
+    return value
+
+
+def read_boolean(field: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise Malformed(field, "Give true or false.")
+    return value
+
+
+def read_choice(field: str, value: object, choices: Sequence[str]) -> str:
+    if not isinstance(value, str) or plain_name(value) not in choices:
+        raise Malformed(field, f"Give one of: {', '.join(choices)}.")
+    return plain_name(value)
+
+
+def read_list(field: str, value: object, least: int, most: int) -> list[Any]:
+    if not isinstance(value, list) or not least <= len(value) <= most:
+        size = str(least) if least == most else f"{least} to {most}"
+        raise Malformed(field, f"Give a list of {size} items.")
+    return value
+
+
+def read_object(field: str, value: object) -> dict[str, Any]:
+    """Return an object with its keys in their plain spelling."""
+    if not isinstance(value, Mapping):
+        raise Malformed(field, "Give a JSON object.")
+    plain: dict[str, Any] = {}
+    for key, item in value.items():
+        if plain.setdefault(plain_name(key), item) != item:
+            raise Malformed(plain_name(key), "This is given twice, with different values.")
+    return plain

@@ -1,0 +1,1 @@
+"""The project: settings, the web and Celery entry points, and the `perudo` command."""

@@ -1,0 +1,1 @@
+"""The `perudo` command: a module for each subcommand."""

@@ -1,0 +1,1 @@
+"""Finds, starts and stops the services that run from the data folder."""
