@@ -3,13 +3,14 @@
 from random import Random
 
 from games.bots import easy, normal
+from games.bots.hard import player as hard
 from games.engine.moves import Move
 from games.engine.view import SeatView
 
 LEVELS = ("easy", "normal", "hard")
 
-_CHOOSE = {"easy": easy.choose, "normal": normal.choose, "hard": normal.choose}
-_INTERJECT = {"easy": easy.interject, "normal": normal.interject, "hard": normal.interject}
+_CHOOSE = {"easy": easy.choose, "normal": normal.choose, "hard": hard.choose}
+_INTERJECT = {"easy": easy.interject, "normal": normal.interject, "hard": hard.interject}
 
 
 def choose(level: str, view: SeatView, rng: Random) -> Move:

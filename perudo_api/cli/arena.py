@@ -2,6 +2,10 @@
 
 import argparse
 import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from games.engine.rules import Rules
 
 MAX_GAMES = 1_000_000
 MAX_SEED = 2**32 - 1
@@ -17,14 +21,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--rule", action="append", default=[], metavar="OPTION=VALUE", help="override an option, as in calza_by=off"
     )
+    parser.add_argument(
+        "--endgame", action="store_true", help="play no games, but measure the tables that hard plays with one die each"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    from collections import Counter
-
-    from tqdm import tqdm
-
-    from games.bots.match import confidence_interval, play_match
     from games.engine.errors import Malformed
     from games.engine.rules import read_rules
     from games.engine.values import read_integer
@@ -38,13 +40,44 @@ def run(args: argparse.Namespace) -> int:
         print(f"perudo arena: {error.detail}", file=sys.stderr)
         return 2
 
+    named = " ".join([args.preset, *args.rule])
+    if args.endgame:
+        print(f"One die each, at ±1 a game, rules: {named}")
+        _report_endgame(rules)
+    else:
+        print(f"{games} games, seed {seed}, rules: {named}", flush=True)
+        _report_match(lineup, rules, games, seed)
+    return 0
+
+
+def _report_endgame(rules: "Rules") -> None:
+    from games.bots.endgame.tables import measure
+    from games.bots.endgame.variants import all_variants, openings, variant_of
+
+    measured = {variant: measure(variant) for variant in all_variants()}
+    print(f"{'round':<14}{'value to the opener':>22}{'exploitability':>16}")
+    for round_ in openings(rules):
+        found = measured[variant_of(round_)]
+        name = "palifico due" if round_.palifico_due else "ordinary"
+        print(f"{name:<14}{f'{found.low:+.5f} to {found.high:+.5f}':>22}{found.exploitability:>16.5f}")
+    for calza, name in ((False, "without calza"), (True, "with calza, at its assumed worth")):
+        gaps = [found.exploitability for variant, found in measured.items() if variant.calza == calza]
+        print(f"Worst exploitability of all {len(gaps)} tables {name}: {max(gaps):.5f}")
+
+
+def _report_match(lineup: list[str], rules: "Rules", games: int, seed: int) -> None:
+    from collections import Counter
+
+    from tqdm import tqdm
+
+    from games.bots.match import confidence_interval, play_match
+
     wins: Counter[str] = Counter()
     slowest = dict.fromkeys(lineup, 0.0)
     for result in tqdm(play_match(lineup, rules, games, seed), total=games, unit="game", leave=False, disable=None):
         wins[result.winner] += 1
         slowest = {level: max(seconds, result.slowest[level]) for level, seconds in slowest.items()}
 
-    print(f"{games} games, seed {seed}, rules: {' '.join([args.preset, *args.rule])}")
     print(f"{'level':<7}{'seats':>6}{'wins':>9}{'share':>8}{'95% interval':>18}{'slowest move':>14}")
     for level, seconds in slowest.items():
         low, high = confidence_interval(wins[level], games)
@@ -52,7 +85,6 @@ def run(args: argparse.Namespace) -> int:
             f"{level:<7}{lineup.count(level):>6}{wins[level]:>9}{wins[level] / games:>8.1%}"
             f"{f'{low:.1%} to {high:.1%}':>18}{seconds * 1000:>11.1f} ms"
         )
-    return 0
 
 
 def _read_lineup(names: list[str]) -> list[str]:

@@ -1,0 +1,1 @@
+"""Two players with one die each: the game, its solver, and the solved tables that `hard` plays from."""

@@ -1,0 +1,1 @@
+"""The `hard` level: it infers the other hands from the bids, and looks ahead to the reply to its own."""

@@ -1,0 +1,117 @@
+"""The worth of each move, on the scale of `Stakes`: a call by its chance, and a bid by the replies to it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from operator import mul
+
+from games.bots.hard.beliefs import Beliefs, Count
+from games.bots.hard.hands import Weights, column
+from games.bots.hard.opponent import reply
+from games.bots.hard.stakes import stakes
+from games.bots.odds import at_least, calls, chance
+from games.engine.bids import Bid, Span, counting_faces
+from games.engine.dice import FACES
+from games.engine.legal import legal
+from games.engine.moves import CALZA, Move, bid
+from games.engine.round import Round, next_with_dice, players_left
+from games.engine.view import SeatView
+
+JUMP_FLOOR = 0.4  # Besides the least raise of a face, it weighs the two highest that are this likely to hold.
+JUMPS = 2
+# Heads-up, a raise beyond the horizon is worth the first number, plus the second times its chance to hold.
+LATER_RAISE = (0.26, 0.75)
+# At a table, the turn coming back costs this much, and is the likelier the lower the bid and the fewer the players.
+RETURN_COST = 0.3
+RETURN_DECAY = 1.0
+CALZA_LEANING = 0.02
+DUDO_LEANING = {True: -0.03, False: 0.0}  # Heads-up, and at a table.
+
+
+class Lookahead:
+    def __init__(self, view: SeatView) -> None:
+        self.view = view
+        self.beliefs = Beliefs(view)
+        self.stakes = stakes(view)
+        self.next_seat = next_with_dice(view.round.dice, view.seat)
+
+    def calls(self) -> dict[Move, float]:
+        """Weigh the legal calls, but for any that its own hand shows to be wrong."""
+        round_ = self.view.round
+        possible = [call for call in calls(self.view) if chance(self.view, call)]
+        if not possible:
+            return {}
+        standing = round_.bids[-1]
+        count = self.beliefs.count(standing.face, round_.aces_wild)
+        calza = count.exactly(standing.quantity) * self.stakes.regains[self.view.seat] + CALZA_LEANING
+        dudo = (1 - count.at_least(standing.quantity)) * self.stakes.loses[standing.seat]
+        return {call: calza if call == CALZA else dudo + DUDO_LEANING[round_.heads_up] for call in possible}
+
+    def bids(self) -> dict[Move, float]:
+        allowed = self.view.legal
+        return {
+            move: worth
+            for spans, declares in ((allowed.bids, False), (allowed.palifico_bids, True))
+            for span in spans
+            for move, worth in self._bids_of_face(span, declares)
+        }
+
+    def silence(self) -> float:
+        """Weigh letting the standing bid pass, out of turn."""
+        round_ = self.view.round
+        seat, before_me = round_.to_move, 0
+        while seat != self.view.seat:
+            seat, before_me = next_with_dice(round_.dice, seat), before_me + 1
+        return _passing(round_, before_me)
+
+    def _bids_of_face(self, span: Span, declares: bool) -> Iterator[tuple[Move, float]]:
+        round_ = replace(self.view.round, palifico=self.view.round.palifico or declares)
+        rest = self.beliefs.count(span.face, round_.aces_wild, without=self.next_seat)
+        table = rest.plus(self.beliefs.of_seat(self.next_seat, span.face, round_.aces_wild))
+        jumps = [quantity for quantity in range(span.min + 1, span.max + 1) if table.at_least(quantity) >= JUMP_FLOOR]
+        for quantity in (span.min, *jumps[-JUMPS:]):
+            after = _with_bid(round_, quantity, span.face)
+            yield bid(quantity, span.face, palifico=declares), self._after_bid(after, rest)
+
+    def _after_bid(self, round_: Round, rest: Count) -> float:
+        """Weigh its own standing bid. `rest` counts the bid's dice in every hand but the next player's."""
+        seat, made, replies = self.next_seat, round_.bids[-1], reply(round_)
+        hand, by_count = self.beliefs.hands[seat], column(round_.dice[seat], made.face, round_.aces_wild).gather
+        dudos, calzas = (by_count(list(map(mul, hand, call))) for call in (replies.dudo, replies.calza))
+        loses, regains = self.stakes.loses[seat], self.stakes.regains[seat]
+        worth = 0.0
+        for held, (dudo, calza) in enumerate(zip(dudos, calzas, strict=True)):
+            exact = rest.exactly(made.quantity - held)
+            worth += dudo * rest.at_least(made.quantity - held) * loses
+            worth += calza * (exact * regains + (1 - exact) * loses)
+        if not round_.heads_up:
+            return worth + (1 - sum(dudos) - sum(calzas)) * _passing(round_, players_left(round_.dice) - 1)
+        return worth + sum(
+            self._after_raise(_with_bid(round_, span.min, span.face), list(map(mul, hand, chances)))
+            for span, chances in replies.raises.items()
+        )
+
+    def _after_raise(self, round_: Round, hand: Weights) -> float:
+        """Weigh its best answer to a raise, heads-up. `hand` adds up to the chance of that raise, which scales this."""
+        wild, dice, standing = round_.aces_wild, round_.dice[self.next_seat], round_.bids[-1]
+        counts = {
+            face: Count([0.0] * self.beliefs.held(face, wild) + column(dice, face, wild).gather(hand)) for face in FACES
+        }
+        total, allowed, called = sum(hand), legal(round_, self.view.seat), counts[standing.face]
+        base, slope = LATER_RAISE
+        return max(
+            total - called.at_least(standing.quantity),
+            allowed.calza * called.exactly(standing.quantity) * self.stakes.regains[self.view.seat],
+            *(base * total + slope * counts[span.face].at_least(span.min) for span in allowed.bids),
+        )
+
+
+def _with_bid(round_: Round, quantity: int, face: int) -> Round:
+    return replace(round_, bids=(*round_.bids, Bid(round_.to_move, quantity, face)))
+
+
+def _passing(round_: Round, before_me: int) -> float:
+    """Weigh a round that goes on, with `before_me` players to move before this one's next turn."""
+    standing = round_.bids[-1]
+    sides = len(counting_faces(standing.face, aces_wild=round_.aces_wild))
+    comes_back: float = at_least(standing.quantity, round_.dice_in_play, sides) ** (RETURN_DECAY * before_me)
+    return 1 - RETURN_COST * comes_back

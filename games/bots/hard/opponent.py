@@ -1,0 +1,103 @@
+"""How `hard` expects anyone to play: mostly by the odds, fond of what they hold, and sometimes bluffing."""
+
+from dataclasses import dataclass
+from math import exp
+from operator import mul
+
+from games.bots.hard.hands import Weights, column, hands
+from games.bots.odds import at_least, exactly
+from games.engine.bids import Bid, Span, counting_faces
+from games.engine.legal import legal
+from games.engine.round import Round
+
+SHARPNESS = 4.8  # A move's weight is exp(SHARPNESS × its chance).
+FONDNESS = 0.5  # Added to that exponent for each die of the face that the player holds above the average.
+BLUFFS = 0.23  # The share of raises whose face has nothing to do with the hand.
+TRUST = 0.43  # How far a player credits the last bidder with one die of the face.
+DUDO_LEANING = {True: 0.0, False: 0.0}  # Added to a dudo's chance, heads-up and at a table.
+CALZA_LEANING = -0.04
+JUMP_SHARPNESS = 5.1  # As SHARPNESS, for the choice of a quantity once the face is chosen.
+JUMP_COST = 0.65  # Taken from that exponent for each die above the least raise.
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """The chance of each move of the player to move, for each hand they may hold. A raise is known by its face."""
+
+    dudo: Weights
+    calza: Weights
+    raises: dict[Span, Weights]
+
+
+def reply(round_: Round) -> Reply:
+    seat, wild, standing = round_.to_move, round_.aces_wild, round_.standing
+    dice, allowed = round_.dice[seat], legal(round_, seat)
+    dudo = calza = [0.0] * len(hands(dice))
+    if standing:
+        by_hand = column(dice, standing.face, wild).spread
+        dudo = by_hand(_dudo_weights(round_, standing))
+        calza = by_hand(_calza_weights(round_, standing)) if allowed.calza else calza
+    raises = {span: column(dice, span.face, wild).spread(_raise_weights(round_, span)) for span in allowed.bids}
+
+    raising: list[float] = list(map(sum, zip(*raises.values(), strict=True))) or [0.0] * len(dudo)
+    scale = [1 / total for total in map(sum, zip(dudo, calza, raising, strict=True))]
+    share = BLUFFS / max(len(raises), 1)
+    bluff = [share * weight * by for weight, by in zip(raising, scale, strict=True)]
+    honest = [(1 - BLUFFS) * by for by in scale]
+    return Reply(
+        dudo=list(map(mul, dudo, scale)),
+        calza=list(map(mul, calza, scale)),
+        raises={
+            span: [weight * by + extra for weight, by, extra in zip(weights, honest, bluff, strict=True)]
+            for span, weights in raises.items()
+        },
+    )
+
+
+def likelihood(before: Round, made: Bid) -> Weights:
+    """Return the chance that the player to move makes this bid, for each hand they may hold."""
+    span, of_face = next(item for item in reply(before).raises.items() if item[0].face == made.face)
+    dice, sides = before.dice[made.seat], _sides(before, made.face)
+    unseen = before.dice_in_play - dice
+    of_quantity = []
+    for held in range(dice + 1):
+        weights = [
+            exp(JUMP_SHARPNESS * at_least(quantity - held, unseen, sides) - JUMP_COST * jump)
+            for jump, quantity in enumerate(range(span.min, span.max + 1))
+        ]
+        of_quantity.append(weights[made.quantity - span.min] / sum(weights))
+    return list(map(mul, of_face, column(dice, made.face, before.aces_wild).spread(of_quantity)))
+
+
+def _sides(round_: Round, face: int) -> int:
+    return len(counting_faces(face, aces_wild=round_.aces_wild))
+
+
+def _seems_true(round_: Round, quantity: int, face: int) -> list[float]:
+    """Return how likely a bid looks to the player to move, by how many of its dice they hold."""
+    dice, sides = round_.dice[round_.to_move], _sides(round_, face)
+    unseen = round_.dice_in_play - dice
+    trust = TRUST if round_.standing and round_.standing.face == face else 0.0
+    return [
+        (1 - trust) * at_least(quantity - held, unseen, sides)
+        + trust * at_least(quantity - held - 1, unseen - 1, sides)
+        for held in range(dice + 1)
+    ]
+
+
+def _raise_weights(round_: Round, span: Span) -> list[float]:
+    average = round_.dice[round_.to_move] * _sides(round_, span.face) / 6
+    seems = _seems_true(round_, span.min, span.face)
+    return [exp(SHARPNESS * true + FONDNESS * (held - average)) for held, true in enumerate(seems)]
+
+
+def _dudo_weights(round_: Round, standing: Bid) -> list[float]:
+    leaning = DUDO_LEANING[round_.heads_up]
+    seems = _seems_true(round_, standing.quantity, standing.face)
+    return [exp(SHARPNESS * (1 - true + leaning)) * (held < standing.quantity) for held, true in enumerate(seems)]
+
+
+def _calza_weights(round_: Round, standing: Bid) -> list[float]:
+    dice, sides = round_.dice[round_.to_move], _sides(round_, standing.face)
+    exact = (exactly(standing.quantity - held, round_.dice_in_play - dice, sides) for held in range(dice + 1))
+    return [exp(SHARPNESS * (chance + CALZA_LEANING)) for chance in exact]

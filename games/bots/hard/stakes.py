@@ -1,0 +1,31 @@
+"""What each way for a round to end is worth to one seat."""
+
+from dataclasses import dataclass
+
+from games.engine.view import SeatView
+
+# A player's chance to win the game is taken as their share of dice ** this, heads-up and at a table.
+DICE_POWER = {True: 1.2, False: 1.2}
+
+
+@dataclass(frozen=True, slots=True)
+class Stakes:
+    """By the seat that loses or regains a die. Losing its own is worth 0, and the average opponent's loss 1."""
+
+    loses: dict[int, float]
+    regains: dict[int, float]
+
+
+def stakes(view: SeatView) -> Stakes:
+    round_ = view.round
+    seats = [seat for seat, dice in enumerate(round_.dice) if dice]
+
+    def share(changed: int, change: int) -> float:
+        dice = list(round_.dice)
+        dice[changed] = min(dice[changed] + change, round_.rules.dice)
+        strengths: list[float] = [count ** DICE_POWER[round_.heads_up] for count in dice]
+        return strengths[view.seat] / sum(strengths)
+
+    worst = share(view.seat, -1)
+    unit = sum(share(seat, -1) - worst for seat in seats) / (len(seats) - 1)
+    return Stakes(*({seat: (share(seat, change) - worst) / unit for seat in seats} for change in (-1, 1)))
