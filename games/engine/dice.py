@@ -6,10 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
 
+from games.engine.errors import Malformed
+
 ACE = 1
 FACES = range(1, 7)
 SECRET_BYTES = 32
 MAX_ENTROPY_LENGTH = 64
+MAX_ENTROPY_ITEMS = 100
 _UNBIASED_BYTES = 252  # The largest multiple of six that a byte can count to.
 
 Hand = tuple[int, ...]
@@ -19,6 +22,13 @@ Attempt = tuple[int | None, ...]
 
 def commitment(secret: bytes) -> str:
     return hashlib.sha256(secret).hexdigest()
+
+
+def read_entropy(value: object) -> str:
+    """Return a player's contribution to the dice, exactly as given: every byte of it is hashed."""
+    if not isinstance(value, str) or len(value) > MAX_ENTROPY_LENGTH or not value.isprintable():
+        raise Malformed("entropy", f"Give up to {MAX_ENTROPY_LENGTH} printable characters, on one line.")
+    return value
 
 
 def highest(attempt: Attempt) -> list[int]:

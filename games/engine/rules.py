@@ -20,7 +20,7 @@ CHOICES = {
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """Every option, resolved. The defaults are the `standard` preset, and what a stored game gets for a newer option."""
+    """Every option, resolved. The defaults are the `standard` preset, and what an older game gets for a new option."""
 
     dice: int = 5
     aces_wild: bool = True

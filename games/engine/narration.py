@@ -1,0 +1,75 @@
+"""A replayed game, told in words."""
+
+from collections.abc import Iterator, Sequence
+
+from games.engine.dice import ACE, highest
+from games.engine.game import Ending
+from games.engine.moves import Move, MoveType
+from games.engine.replay import Fault, PlayedRound, Replay
+
+_ACTS = {
+    MoveType.DUDO: "calls dudo (Doodoo)",
+    MoveType.CALZA: "calls calza (Jonti)",
+    MoveType.RESIGN: "resigns",
+    MoveType.TIMEOUT_DIE: "runs out of time",
+    MoveType.FORFEIT: "forfeits on time",
+    MoveType.REMOVED: "is removed by a moderator",
+}
+
+
+def narrate(replay: Replay) -> Iterator[str]:
+    if record := replay.record:
+        names = [name.strip() or f"Seat {seat}" for seat, name in enumerate(record.players)]
+        for attempt in record.roll_off:
+            yield "Roll-off: " + ", ".join(f"{names[seat]} {die}" for seat, die in enumerate(attempt) if die) + "."
+        if record.roll_off:
+            yield f"{names[highest(record.roll_off[-1])[0]]} opens."
+        for played in replay.rounds:
+            yield from _tell_round(played, names)
+        if replay.winner is not None:
+            yield f"{names[replay.winner]} wins."
+        elif not replay.fault:
+            yield "The record ends before the game does."
+        if record.fairness.secret and not replay.fault:
+            fits = ", which fits the commitment" if record.fairness.commitment else ". The record has no commitment"
+            yield f"Every die follows from the secret{fits}."
+    if replay.fault:
+        yield _tell_fault(replay.fault)
+
+
+def _tell_round(played: PlayedRound, names: Sequence[str]) -> Iterator[str]:
+    yield f"Round {played.position.number}{', palifico (Calzon)' if played.position.palifico else ''}"
+    shown = (f"{names[seat]} {' '.join(map(str, hand))}" for seat, hand in enumerate(played.hands) if hand)
+    yield f"  Hands: {', '.join(shown)}."
+    for seat, move in played.moves:
+        yield f"  {names[seat]} {_tell_move(move)}."
+    if played.ending:
+        yield f"  {_tell_count(played, played.ending)} {_tell_result(played, played.ending, names)}"
+
+
+def _tell_move(move: Move) -> str:
+    if move.type != MoveType.BID:
+        return _ACTS[move.type]
+    return f"{'declares palifico and ' if move.palifico else ''}bids {move.quantity}×{move.face}"
+
+
+def _tell_count(played: PlayedRound, ending: Ending) -> str:
+    if ending.count is None:
+        return "The round is void."
+    standing = played.position.bids[-1]
+    wild = ", with aces" if played.position.aces_wild and standing.face != ACE else ""
+    return f"The table shows {ending.count}×{standing.face}{wild}."
+
+
+def _tell_result(played: PlayedRound, ending: Ending, names: Sequence[str]) -> str:
+    if ending.loser is not None:
+        left = ending.dice[ending.loser]
+        return f"{names[ending.loser]} " + (f"loses a die, and has {left}." if left else "is out.")
+    gainer = played.moves[-1][0]
+    regains = ending.dice[gainer] > played.position.dice[gainer]
+    return f"{names[gainer]} is right, " + ("and regains a die." if regains else "but has no die to regain.")
+
+
+def _tell_fault(fault: Fault) -> str:
+    places = [f"{name} {number}" for name, number in (("round", fault.round), ("move", fault.move)) if number]
+    return f"Error{' in ' if places else ''}{', '.join(places)} ({fault.code}): {fault.detail}"

@@ -1,0 +1,42 @@
+"""The time control of a game."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+HOUR = 3600
+DAY = 24 * HOUR
+
+MIN_TURN_SECONDS = 5
+MAX_TURN_SECONDS = 30 * DAY
+MAX_BANK_SECONDS = 30 * DAY
+MAX_NUDGES = 10
+MAX_TIMEOUTS = 100
+TIMEOUT_POLICIES = ("stand_in", "lose_die", "forfeit")
+
+
+@dataclass(frozen=True, slots=True)
+class Pace:
+    """The API's `clock`. The defaults are also what an older game gets for a new option."""
+
+    turn_seconds: int = DAY
+    nudges: tuple[float, ...] = (0.5, 0.9)
+    on_timeout: str = "stand_in"
+    max_timeouts: int = 3
+    bank_seconds: int = 0
+    vacation: bool = True
+
+    @property
+    def slow(self) -> bool:
+        """Quiet hours, vacations, banks, pauses and the host's help are for slow games alone."""
+        return self.turn_seconds >= HOUR
+
+    @property
+    def allows_vacation(self) -> bool:
+        return self.slow and self.vacation
+
+    @property
+    def lobby_life(self) -> timedelta:
+        return timedelta(seconds=max(14 * DAY, self.turn_seconds) if self.slow else DAY)
+
+    def penalty(self, timeouts_in_a_row: int) -> str:
+        return "forfeit" if timeouts_in_a_row >= self.max_timeouts else self.on_timeout

@@ -1,0 +1,67 @@
+"""JSON as people and programs really save it, read into values that are safe to store."""
+
+import json
+import re
+from typing import Any, NoReturn
+
+MAX_DEPTH = 20
+MAX_DIGITS = 100
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+class BadJSON(ValueError):
+    """`field` is the path of the value at fault, or empty when the text as a whole is."""
+
+    def __init__(self, message: str, field: str = "") -> None:
+        super().__init__(message)
+        self.field = field
+
+
+def parse(raw: bytes) -> Any:
+    """Read UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
+    try:
+        value = json.loads(raw, object_pairs_hook=_object, parse_int=_integer, parse_constant=_constant)
+    except UnicodeDecodeError as error:
+        raise BadJSON(f"Byte {error.start + 1} is not {error.encoding.upper()}. Save the text as UTF-8.") from None
+    except json.JSONDecodeError as error:
+        raise BadJSON(f"This is not JSON: {error.msg}, at line {error.lineno}, column {error.colno}.") from None
+    except RecursionError:
+        raise _too_deep() from None
+    _check(value, ())
+    return value
+
+
+def _too_deep() -> BadJSON:
+    return BadJSON(f"The JSON is nested more than {MAX_DEPTH} levels deep.")
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if _UNSTORABLE.search(key):
+            raise BadJSON("A key holds a NUL or half of a surrogate pair. Remove it.")
+        if key in found and found[key] != value:
+            raise BadJSON("This is given twice, with different values.", key)
+        found[key] = value
+    return found
+
+
+def _integer(digits: str) -> int:
+    # Converting thousands of digits is slow. No field takes such a number, so its own range check can name it.
+    return int(digits[:MAX_DIGITS])
+
+
+def _constant(name: str) -> NoReturn:
+    raise BadJSON(f"This is not JSON: {name} is no number.")
+
+
+def _check(value: Any, path: tuple[object, ...]) -> None:
+    if isinstance(value, str):
+        if _UNSTORABLE.search(value):
+            raise BadJSON("This holds a NUL or half of a surrogate pair. Remove it.", ".".join(map(str, path)))
+    elif isinstance(value, dict | list):
+        if len(path) >= MAX_DEPTH:
+            raise _too_deep()
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            _check(item, (*path, key))
