@@ -1,0 +1,45 @@
+"""Run a Django management command against the same data, whether or not the server is up."""
+
+import argparse
+import os
+from contextlib import ExitStack
+
+from perudo_api.local.errors import LocalError
+from perudo_api.local.folder import DataFolder
+
+_NEED_NO_DATA = {"help", "--help", "-h", "version", "--version", "diffsettings", "spectacular", "startapp"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("arguments", nargs=argparse.REMAINDER)
+
+
+def run(args: argparse.Namespace) -> int:
+    from django.core.management import execute_from_command_line
+
+    from perudo_api.local.database import database
+
+    parser = argparse.ArgumentParser(prog="perudo manage", add_help=False, allow_abbrev=False)
+    parser.add_argument("--data-dir")
+    ours, arguments = parser.parse_known_args(args.arguments)
+    if ours.data_dir:
+        os.environ["PERUDO_DATA_DIR"] = ours.data_dir
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "perudo_api.settings")
+    with ExitStack() as stack:
+        if arguments and arguments[0] not in _NEED_NO_DATA:
+            folder = DataFolder.chosen()
+            folder.prepare()
+            stack.enter_context(database(folder))
+        _load_settings()
+        execute_from_command_line(["perudo manage", *arguments])
+    return 0
+
+
+def _load_settings() -> None:
+    from django.conf import settings
+    from django.core.exceptions import ImproperlyConfigured
+
+    try:
+        settings.INSTALLED_APPS  # noqa: B018 (the first access loads them)
+    except ImproperlyConfigured as error:
+        raise LocalError(str(error)) from None

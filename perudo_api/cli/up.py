@@ -1,0 +1,126 @@
+"""Start the whole system: Postgres, the broker, the web server, a Celery worker and beat."""
+
+import argparse
+import os
+import signal
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from perudo_api.local.errors import LocalError
+from perudo_api.local.folder import DataFolder, is_root
+
+if TYPE_CHECKING:
+    from perudo_api.local.supervisor import Supervisor
+
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+class _Stop(BaseException):
+    """Raised wherever we are when a signal comes, so that even a download or a first start ends at once."""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
+    parser.add_argument("--port", type=_port, default=8000, help="the port for HTTP (default: %(default)s)")
+    parser.add_argument("--smtp-port", type=_port, default=2525, help="reserved for inbound mail; nothing listens yet")
+    parser.add_argument("--data-dir", metavar="DIR", help="where games are kept (default: PERUDO_DATA_DIR, see docs)")
+
+
+def run(args: argparse.Namespace) -> int:
+    from perudo_api.local.roles import free_address
+    from perudo_api.local.supervisor import Supervisor
+
+    if args.data_dir:
+        os.environ["PERUDO_DATA_DIR"] = args.data_dir
+    folder = DataFolder.chosen()
+    os.environ.update(PERUDO_DATA_DIR=str(folder.path), DJANGO_SETTINGS_MODULE="perudo_api.settings")
+    folder.prepare()
+    with folder.lock() as ours:
+        if not ours:
+            raise LocalError(
+                f"The data folder {folder.path} is in use by process {folder.holder()}. "
+                "Stop that, or choose another with --data-dir."
+            )
+        host = free_address(args.host, args.port, "--port")
+        supervisor = Supervisor()
+        try:
+            for number in _STOP_SIGNALS:
+                if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup ignores it.
+                    signal.signal(number, _stop)
+            return _serve(supervisor, folder, host, args.port)
+        except _Stop:
+            return 0
+        finally:
+            _ignore_signals()
+            supervisor.stop()
+
+
+def _serve(supervisor: "Supervisor", folder: DataFolder, host: str, port: int) -> int:
+    from perudo_api.local import roles
+
+    web, worker, beat = roles.Web(folder, host, port), roles.worker(folder), roles.beat(folder)
+    _start_services(supervisor, folder)
+    if not _migrate(folder):
+        return 1
+    supervisor.start(web, worker, beat)
+    web.wait_until_ready(120)
+    shown = f"[{web.address[0]}]" if ":" in web.address[0] else web.address[0]
+    print(f"Perudo is up at http://{shown}:{port}")
+    print(f"  API docs:  http://{shown}:{port}/api/docs")
+    print(f"  Data:      {folder.path}")
+    if is_root():
+        print("It runs as root. To serve the public, run it as an ordinary user.")
+    print("Ctrl-C stops it.", flush=True)
+    while True:
+        time.sleep(0.1)
+        supervisor.revive()
+        with suppress(OSError):
+            folder.keep_link()
+
+
+def _start_services(supervisor: "Supervisor", folder: DataFolder) -> None:
+    from perudo_api.local.broker import Broker
+    from perudo_api.local.child import end_leftovers
+    from perudo_api.local.database import is_embedded
+    from perudo_api.local.postgres import RECOVERY_SECONDS, Postgres
+
+    end_leftovers(folder)
+    if not os.environ.get("PERUDO_BROKER_URL", "").strip():
+        broker = Broker(folder)
+        supervisor.start(broker)
+        broker.wait_until_ready(30)
+    if is_embedded():
+        postgres = Postgres(folder)
+        supervisor.start(postgres)
+        postgres.wait_until_ready(RECOVERY_SECONDS)
+        postgres.create_database()
+
+
+def _migrate(folder: DataFolder) -> bool:
+    from perudo_api.local.roles import migration
+
+    child = migration(folder)
+    try:
+        child.start()
+        while (status := child.status()) is None:
+            time.sleep(0.02)
+    finally:
+        child.stop()
+    return status == 0
+
+
+def _stop(number: int, frame: object) -> None:
+    _ignore_signals()
+    raise _Stop
+
+
+def _ignore_signals() -> None:
+    for number in _STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
+
+
+def _port(text: str) -> int:
+    if not (text.strip().isdecimal() and len(text) < 10 and 1 <= int(text) <= 65535):
+        raise argparse.ArgumentTypeError(f"a port is a whole number from 1 to 65535, not {text!r}")
+    return int(text)

@@ -1,0 +1,74 @@
+"""The project's own processes: web server, Celery worker and beat."""
+
+import http.client
+import os
+import socket
+import sys
+
+from perudo_api.local.child import Child
+from perudo_api.local.errors import LocalError
+from perudo_api.local.folder import DataFolder
+
+# -P keeps the current folder off the import path: it may hold another `games` or `accounts`.
+_PYTHON = [sys.executable, "-P", "-m"]
+# Celery's eight lines about root would bury the address. `perudo up` says it in one.
+_CELERY = [sys.executable, "-P", "-Wignore:You're running the worker", "-m", "celery", "-q", "-A", "perudo_api.celery"]
+
+
+class Web(Child):
+    def __init__(self, folder: DataFolder, host: str, port: int) -> None:
+        self.address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port
+        options = f"--interface asgi --host {host} --port {port} --workers {_count('PERUDO_WEB_WORKERS', 1)}"
+        options += " --no-ws --log-level warning --workers-kill-timeout 10"
+        super().__init__("web server", folder, [*_PYTHON, "granian", *options.split(), "perudo_api.asgi:application"])
+
+    def ready(self) -> bool:
+        connection = http.client.HTTPConnection(*self.address, timeout=5)
+        try:
+            connection.request("GET", "/readyz")
+            return connection.getresponse().status == 200
+        except (OSError, http.client.HTTPException):
+            return False
+        finally:
+            connection.close()
+
+
+def migration(folder: DataFolder) -> Child:
+    return Child("migration", folder, [*_PYTHON, "perudo_api.local.migrate"])
+
+
+def worker(folder: DataFolder) -> Child:
+    options = f"--concurrency {_count('PERUDO_WORKERS', 2)} --without-mingle --without-gossip --without-heartbeat"
+    return Child("worker", folder, [*_CELERY, "worker", *options.split()])
+
+
+def beat(folder: DataFolder) -> Child:
+    return Child("beat", folder, [*_CELERY, "beat"])
+
+
+def free_address(host: str, port: int, flag: str) -> str:
+    """Return the IP address of `host`, once sure that `port` is free there.
+
+    The web server shares its port with any other that allows it, so it would not notice a second `perudo up`.
+    """
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        raise LocalError(f"There is no address called {host!r}. Give --host one of this machine's.") from None
+    family, _, _, _, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+    with socket.socket(family) as probe:
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            probe.bind(address)
+        except OSError as error:
+            raise LocalError(
+                f"Cannot listen on port {port} of {host}: {error.strerror}. Choose another with {flag} or --host."
+            ) from None
+    return str(address[0])
+
+
+def _count(setting: str, default: int) -> int:
+    given = os.environ.get(setting, "").strip() or str(default)
+    if not (given.isascii() and given.isdigit() and len(given) < 3 and 1 <= int(given) <= 64):
+        raise LocalError(f"{setting} must be a whole number from 1 to 64, not {given!r}.")
+    return int(given)

@@ -1,0 +1,45 @@
+"""The work of scripts/setup, which has found a Python to run it."""
+
+import fcntl
+import hashlib
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path.cwd()
+VENV = ROOT / ".venv"
+PYTHON = VENV / "bin" / "python"
+
+
+def main(group: str) -> None:
+    if group not in ("base", "dev"):
+        sys.exit("usage: scripts/setup [base|dev]")
+    locked = ROOT / "requirements" / f"{group}.txt"
+    # The path counts too: a moved checkout's commands would still point at the old one.
+    wanted = hashlib.sha256(locked.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    stamp = VENV / f"installed-{group}"
+    VENV.mkdir(exist_ok=True)
+    with (VENV / "setup.lock").open("w") as lock:  # Two scripts may start at once.
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+            return
+        print("Installing into .venv. The first time, this takes about a minute.", file=sys.stderr, flush=True)
+        if not (PYTHON.exists() and (VENV / "bin" / "pip").exists()):
+            run([sys.executable, "-m", "venv", VENV], "Cannot make .venv. On Debian or Ubuntu, install python3-venv.")
+        install: list[str | Path] = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+        run([*install, "--requirement", locked, "--editable", ROOT], "The install failed. Pip's reason is above.")
+        stamp.write_text(wanted)
+
+
+def run(command: list[str | Path], failure: str) -> None:
+    if subprocess.run(command, stdout=sys.stderr).returncode:
+        sys.exit(f"perudo: {failure}")
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1])
+    except PermissionError as error:
+        sys.exit(f"perudo: Cannot write {error.filename}. Run this in a checkout of your own.")
+    except KeyboardInterrupt:
+        sys.exit(130)
