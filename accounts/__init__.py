@@ -1,0 +1,1 @@
+"""People and programs that play: who they are, and how they prove it."""

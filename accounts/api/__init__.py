@@ -1,0 +1,1 @@
+"""The routes of accounts, and what the other routes need from them."""

@@ -1,0 +1,46 @@
+"""`Authorization: Bearer TOKEN`."""
+
+from typing import Any
+
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import NotAuthenticated
+from rest_framework.request import Request
+
+from accounts.models import Token, User
+from accounts.services.tokens import find_token
+from perudo_api.common.problems import unauthenticated
+
+
+class BearerAuthentication(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[User, Token] | None:
+        words = request.META.get("HTTP_AUTHORIZATION", "").split()
+        if not words:
+            return None
+        if len(words) != 2 or words[0].lower() != "bearer":
+            raise unauthenticated("Send the header as `Authorization: Bearer TOKEN`.")
+        token = find_token(words[1])
+        if token is None:
+            raise unauthenticated("This token is unknown, or was signed out. Sign in again.")
+        return token.user, token
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = BearerAuthentication
+    name = "token"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, Any]:
+        return {"type": "http", "scheme": "bearer", "description": "From `POST /accounts` or `POST /tokens`."}
+
+
+def viewer(request: Request) -> User | None:
+    return request.user if isinstance(request.user, User) else None
+
+
+def signed_in(request: Request) -> User:
+    if (user := viewer(request)) is None:
+        raise NotAuthenticated
+    return user

@@ -1,0 +1,71 @@
+"""`Idempotency-Key`: a POST that is sent again gets its first answer, and has no second effect."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import orjson
+from django.db import connection, transaction
+from django.utils import timezone
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.authentication import signed_in
+from accounts.models import IdempotencyKey, User
+from perudo_api.common.problems import Problem, conflict, invalid_field
+
+MAX_KEY_LENGTH = 255
+
+
+def idempotent(handler: Callable[..., Response]) -> Callable[..., Response]:
+    """The answer is stored in the transaction of its effect. A refusal has no effect, and is not stored."""
+
+    @wraps(handler)
+    def wrapper(view: Any, request: Request, **kwargs: Any) -> Response:
+        if (header := request.headers.get("Idempotency-Key")) is None:
+            return handler(view, request, **kwargs)
+        user, key = signed_in(request), _read_key(header)
+        fingerprint = hashlib.sha256(json.dumps([request.path_info, request.data], sort_keys=True).encode()).hexdigest()
+        with transaction.atomic():
+            _claim(user, key)
+            live = IdempotencyKey.objects.filter(created_at__gt=timezone.now() - IdempotencyKey.LIFE)
+            if first := live.filter(user=user, key=key).first():
+                return _repeat(first, fingerprint)
+            response = handler(view, request, **kwargs)
+            answer = {
+                "fingerprint": fingerprint,
+                "status": response.status_code,
+                "body": orjson.dumps(response.data),
+                "location": response.get("Location", ""),
+                "created_at": timezone.now(),
+            }
+            IdempotencyKey.objects.update_or_create(user=user, key=key, defaults=answer)
+            return response
+
+    wrapper.idempotent = True  # type: ignore[attr-defined]  # For the schema.
+    return wrapper
+
+
+def _read_key(header: str) -> str:
+    key = header.strip()
+    if len(key) >= 2 and key[0] == key[-1] == '"':
+        key = key[1:-1]
+    if not (0 < len(key) <= MAX_KEY_LENGTH and key.isascii() and key.isprintable()):
+        raise invalid_field("Idempotency-Key", f"Give 1 to {MAX_KEY_LENGTH} printable ASCII characters, as in a UUID.")
+    return key
+
+
+def _claim(user: User, key: str) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_try_advisory_xact_lock(hashtextextended(%s, 0))", [f"{user.pk}:{key}"])
+        if not cursor.fetchone()[0]:
+            raise conflict("key_in_use", "The first request with this key is still running. Try again in a moment.")
+
+
+def _repeat(first: IdempotencyKey, fingerprint: str) -> Response:
+    if first.fingerprint != fingerprint:
+        raise Problem(422, "key_reused", "This Idempotency-Key went with another request. Use a new one.")
+    headers = {"Location": first.location} if first.location else {}
+    return Response(orjson.loads(first.body), status=first.status, headers=headers)

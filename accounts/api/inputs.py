@@ -1,0 +1,119 @@
+"""What clients send about accounts."""
+
+import re
+import unicodedata
+from datetime import date, datetime, time, timedelta
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django.contrib.auth.password_validation import validate_password
+from django.core.validators import validate_email
+from rest_framework.exceptions import ValidationError
+
+from accounts.models.user import LANGUAGES
+from accounts.names import MAX_LENGTH, MIN_LENGTH, validate_username
+from accounts.passwords import MAX_PASSWORD_LENGTH
+from accounts.services.vacations import DAYS_A_YEAR
+from perudo_api.common.api.fields import Choice, Input, Integer, Text, keyword
+
+MAX_QUIET = timedelta(hours=12)
+MAX_EMAIL_LENGTH = 254
+
+
+class Username(Text):
+    def __init__(self, **options: Any) -> None:
+        help_text = f"{MIN_LENGTH} to {MAX_LENGTH} letters, digits and `. _ -`. It matches in any letter case."
+        super().__init__(validators=[validate_username], help_text=help_text, **options)
+
+    def to_internal_value(self, data: Any) -> str:
+        return unicodedata.normalize("NFKC", super().to_internal_value(data))
+
+
+class Email(Text):
+    """Null and the empty string both mean no address."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            max_length=MAX_EMAIL_LENGTH, required=False, allow_null=True, allow_blank=True, validators=[validate_email]
+        )
+
+    def run_validation(self, data: Any = None) -> str:
+        return super().run_validation(data) or ""
+
+
+class Zone(Text):
+    def to_internal_value(self, data: Any) -> str:
+        if zone := _zones().get(keyword(super().to_internal_value(data))):
+            return zone
+        raise ValidationError("Give a zone of the IANA database, such as Europe/Berlin, or its city.")
+
+
+class Language(Choice):
+    def to_internal_value(self, data: Any) -> str:
+        return super().to_internal_value(keyword(data).partition("_")[0] if isinstance(data, str) else data)
+
+
+class TimeOfDay(Text):
+    def to_internal_value(self, data: Any) -> Any:
+        found = re.fullmatch(r"([01]?[0-9]|2[0-3]|24(?=.00))[:.]([0-5][0-9])(:00)?", super().to_internal_value(data))
+        if not found:
+            raise ValidationError("Give a time of day on the 24-hour clock, such as 22:00.")
+        return time(int(found[1]) % 24, int(found[2]))
+
+
+class NewAccount(Input):
+    username = Username()
+    password = Text(
+        max_length=MAX_PASSWORD_LENGTH,
+        trim_whitespace=False,
+        validators=[validate_password],
+        help_text="At least 8 characters, and not a common password.",
+    )
+    email = Email()
+
+
+class Credentials(Input):
+    username = Text(max_length=MAX_EMAIL_LENGTH, help_text="The username, or the verified address.")
+    password = Text(max_length=MAX_PASSWORD_LENGTH, trim_whitespace=False)
+
+
+class QuietHours(Input):
+    start = TimeOfDay(help_text="Such as `22:00`, in the player's time zone.")
+    end = TimeOfDay(help_text="At most 12 hours later.")
+
+    def validate(self, attrs: dict[str, time]) -> dict[str, time]:
+        start, end = (datetime.combine(date.min, attrs[name]) for name in ("start", "end"))
+        if not timedelta() < (end - start) % timedelta(days=1) <= MAX_QUIET:
+            raise ValidationError("Quiet hours last from a minute to 12 hours. Send null for none.")
+        return attrs
+
+
+class ProfileChanges(Input):
+    username = Username(required=False)
+    email = Email()
+    timezone = Zone(required=False, help_text="An IANA zone, such as `Europe/Berlin`.")
+    language = Language(LANGUAGES, required=False)
+    quiet_hours = QuietHours(required=False, allow_null=True)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "quiet_hours" in attrs:
+            hours = attrs.pop("quiet_hours") or {}
+            attrs.update(quiet_start=hours.get("start"), quiet_end=hours.get("end"))
+        return attrs
+
+
+class VacationPlan(Input):
+    days = Integer(1, DAYS_A_YEAR, required=False, help_text="From now. Without it, all that are left this year.")
+
+
+@cache
+def _zones() -> dict[str, str]:
+    """Each zone by its name, and by its city where that is one place's alone."""
+    names = sorted(available_timezones() - {"localtime", "Factory"})
+    cities: dict[str, list[str]] = {}
+    for name in names:
+        if "/" in name and not name.startswith("Etc/"):  # The sign of Etc/GMT+3 is the reverse of what GMT+3 means.
+            cities.setdefault(keyword(name.rpartition("/")[2]), []).append(name)
+    by_city = {city: zones[0] for city, zones in cities.items() if len(zones) == 1}
+    return by_city | {keyword(name): name for name in names}

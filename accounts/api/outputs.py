@@ -1,0 +1,60 @@
+"""What clients are told about their own account, and its description for the schema."""
+
+from typing import Any
+
+from django.utils import timezone
+from rest_framework import serializers
+
+from accounts.api.inputs import QuietHours
+from accounts.models import User
+from accounts.services.vacations import days_left, is_away
+from perudo_api.common.times import stamp
+
+
+def account_json(user: User) -> dict[str, Any]:
+    now = timezone.now()
+    quiet_hours = None
+    if user.quiet_start is not None and user.quiet_end is not None:
+        quiet_hours = {"start": f"{user.quiet_start:%H:%M}", "end": f"{user.quiet_end:%H:%M}"}
+    return {
+        "id": str(user.id),
+        "username": user.username,
+        "kind": user.kind,
+        "email": user.email or None,
+        "email_verified": user.email_verified,
+        "timezone": user.timezone,
+        "language": user.language,
+        "quiet_hours": quiet_hours,
+        "vacation": {
+            "until": stamp(user.vacation_until) if is_away(user, now) else None,
+            "days_left": days_left(user, now),
+        },
+    }
+
+
+class PublicUser(serializers.Serializer[Any]):
+    id = serializers.CharField()
+    username = serializers.CharField()
+    kind = serializers.ChoiceField(User.Kind.values)
+
+
+class Vacation(serializers.Serializer[Any]):
+    until = serializers.DateTimeField(allow_null=True, help_text="Null unless the player is away.")
+    days_left = serializers.IntegerField(help_text="Of this year's, after those that are planned.")
+
+
+class Account(PublicUser):
+    email = serializers.CharField(allow_null=True)
+    email_verified = serializers.BooleanField()
+    timezone = serializers.CharField()
+    language = serializers.CharField()
+    quiet_hours = QuietHours(allow_null=True)
+    vacation = Vacation()
+
+
+class IssuedToken(serializers.Serializer[Any]):
+    token = serializers.CharField(help_text="Shown this once.")
+
+
+class AccountWithToken(IssuedToken, Account):
+    pass

@@ -1,0 +1,83 @@
+import uuid
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+
+from accounts.names import MAX_LENGTH, name_key, validate_username
+
+LANGUAGES = ("en", "ru")
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        """A verified address serves as a username too. No username has an @."""
+        key = name_key(username or "")
+        return self.get(email_key=key, email_verified=True) if "@" in key else self.get(username_key=key)
+
+    def create_user(self, username: str, password: str | None = None, **fields: Any) -> "User":
+        user = self.model(username=self.model.normalize_username(username), **fields)
+        user.set_password(password)
+        user.save()
+        return user
+
+    def create_superuser(self, username: str, password: str | None = None, **fields: Any) -> "User":
+        return self.create_user(username, password, is_staff=True, is_superuser=True, **fields)
+
+
+class User(AbstractBaseUser, PermissionsMixin):
+    class Kind(models.TextChoices):
+        PERSON = "person"
+        GUEST = "guest"
+        PROGRAM = "program"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    username = models.CharField(max_length=MAX_LENGTH, unique=True, validators=[validate_username])
+    # Letter case is folded in Python: what the database would fold depends on its locale.
+    username_key = models.TextField(editable=False)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.PERSON)
+    is_staff = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    email = models.EmailField(blank=True)
+    email_key = models.TextField(blank=True, editable=False)
+    email_verified = models.BooleanField(default=False)
+
+    timezone = models.CharField(max_length=64, default="UTC")
+    language = models.CharField(max_length=8, default=LANGUAGES[0])
+    quiet_start = models.TimeField(null=True, blank=True)
+    quiet_end = models.TimeField(null=True, blank=True)
+
+    # The latest vacation, and the days taken in the year in which it began.
+    vacation_from = models.DateTimeField(null=True, blank=True)
+    vacation_until = models.DateTimeField(null=True, blank=True)
+    vacation_days_used = models.PositiveSmallIntegerField(default=0)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["username_key"], name="user_username_in_any_case"),
+            # Anyone may claim an address, so that a refusal never tells who has an account. One can prove it.
+            models.UniqueConstraint(fields=["email_key"], condition=Q(email_verified=True), name="user_verified_email"),
+            models.CheckConstraint(condition=Q(email_verified=False) | ~Q(email=""), name="user_verified_has_email"),
+            models.CheckConstraint(
+                condition=Q(quiet_start=None, quiet_end=None)
+                | Q(quiet_start__isnull=False, quiet_end__isnull=False) & ~Q(quiet_start=F("quiet_end")),
+                name="user_quiet_hours_whole",
+            ),
+            models.CheckConstraint(
+                condition=Q(vacation_from=None, vacation_until=None)
+                | Q(vacation_from__isnull=False, vacation_until__isnull=False, vacation_from__lte=F("vacation_until")),
+                name="user_vacation_has_an_end",
+            ),
+        ]
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.username_key, self.email_key = name_key(self.username), name_key(self.email)
+        super().save(*args, **kwargs)

@@ -1,0 +1,9 @@
+from django.utils import timezone
+
+from accounts.models import IdempotencyKey
+from perudo_api.celery import app
+
+
+@app.task(name="accounts.forget_keys")
+def forget_keys() -> None:
+    IdempotencyKey.objects.filter(created_at__lt=timezone.now() - IdempotencyKey.LIFE).delete()

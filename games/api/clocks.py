@@ -1,0 +1,68 @@
+"""A game's clock: its story, pauses, and the host's help."""
+
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.authentication import signed_in
+from accounts.api.idempotency import idempotent
+from games.api import inputs
+from games.api.base import game_response
+from games.api.shapes.game import Game
+from games.api.shapes.history import ClockedTurn
+from games.selectors.clock_story import clock_story
+from games.selectors.games import game_state
+from games.services import hosting, pauses
+from perudo_api.common.api.answers import PageQuery, page_of, page_response
+from perudo_api.common.api.views import PrivateView
+
+
+@extend_schema(tags=["clocks"])
+class ClockView(PrivateView):
+    @extend_schema("get_clock", parameters=[PageQuery], responses=page_of(ClockedTurn, "ClockPage"))
+    def get(self, request: Request, id: UUID) -> Response:
+        """The story of your own clock, newest turn first: why you did or did not time out."""
+        player, query = signed_in(request), PageQuery.read(request.query_params)
+        return page_response(request, clock_story(state=game_state(game_id=id, viewer=player), player=player, **query))
+
+
+@extend_schema(tags=["clocks"])
+class PauseView(PrivateView):
+    @extend_schema("agree_to_pause", request=inputs.PauseProposal, responses=Game)
+    @idempotent
+    def post(self, request: Request, id: UUID) -> Response:
+        """Propose a pause, or agree to one. It begins when all remaining players have."""
+        state = pauses.agree_to_pause(game_id=id, player=signed_in(request), **inputs.PauseProposal.read(request.data))
+        return game_response(request, state)
+
+    @extend_schema("end_pause", responses={200: Game})
+    def delete(self, request: Request, id: UUID) -> Response:
+        """End the pause, or turn down the proposal."""
+        return game_response(request, pauses.end_pause(game_id=id, player=signed_in(request)))
+
+
+@extend_schema(tags=["clocks"])
+class ExtendView(PrivateView):
+    @extend_schema("extend_deadline", request=inputs.Extension, responses=Game)
+    @idempotent
+    def post(self, request: Request, id: UUID) -> Response:
+        """As host of a private game, give the player to move more time."""
+        state = hosting.extend_deadline(game_id=id, player=signed_in(request), **inputs.Extension.read(request.data))
+        return game_response(request, state)
+
+
+@extend_schema(tags=["clocks"])
+class SubstituteView(PrivateView):
+    @extend_schema("substitute_player", request=inputs.Substitution, responses=Game)
+    @idempotent
+    def post(self, request: Request, id: UUID) -> Response:
+        """As host of a private game, hand a vanished player's seat to a bot until they return."""
+        seat = inputs.Substitution.read(request.data)["seat"]
+        return game_response(request, hosting.substitute(game_id=id, player=signed_in(request), seat_number=seat))
+
+    @extend_schema("reclaim_seat", responses={200: Game})
+    def delete(self, request: Request, id: UUID) -> Response:
+        """Take your own seat back. A move or standing orders do that too."""
+        return game_response(request, hosting.reclaim_seat(game_id=id, player=signed_in(request)))

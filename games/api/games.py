@@ -1,0 +1,91 @@
+"""Making, finding, joining and reading games."""
+
+from uuid import UUID
+
+from django.http import HttpResponse
+from drf_spectacular.utils import OpenApiResponse, extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.authentication import signed_in, viewer
+from accounts.api.idempotency import idempotent
+from games.api import inputs
+from games.api.base import WatchableView, game_response
+from games.api.shapes.game import Game, Invitation
+from games.selectors import games
+from games.selectors.views import game_view, invitation_view
+from games.services import lobby
+from perudo_api.common.api.answers import conditional_response, link, page_of, page_response
+from perudo_api.common.api.fields import NoFields
+from perudo_api.common.api.views import PrivateView
+from perudo_api.common.paging import Page
+
+
+class GamesView(WatchableView):
+    @extend_schema("list_games", parameters=[inputs.GamesQuery], responses=page_of(Game, "GamePage"))
+    def get(self, request: Request) -> Response:
+        """List public games, or your own."""
+        query = inputs.GamesQuery.read(request.query_params)
+        personal = query.pop("mine") or query["your_turn"] is not None
+        page = games.list_games(player=signed_in(request) if personal else None, **query)
+        return page_response(request, Page([game_view(state, viewer(request)) for state in page.items], page.cursor))
+
+    @extend_schema("create_game", request=inputs.NewGame, responses={201: Game})
+    @idempotent
+    def post(self, request: Request) -> Response:
+        """Make a game, and take seat 0."""
+        state = lobby.create_game(host=signed_in(request), **inputs.NewGame.read(request.data))
+        location = link(request, f"/api/v1/games/{state.game.pk}")
+        return game_response(request, state, status=201, headers={"Location": location})
+
+
+class GameView(WatchableView):
+    @extend_schema("get_game", responses={200: Game, 304: OpenApiResponse(description="`If-None-Match` is current.")})
+    def get(self, request: Request, id: UUID) -> HttpResponse:
+        """Read a game, as far as you may see it."""
+        user = viewer(request)
+        return conditional_response(request, game_view(games.game_state(game_id=id, viewer=user), user))
+
+
+class JoinView(PrivateView):
+    @extend_schema("join_game", request=inputs.Contribution, responses=Game)
+    @idempotent
+    def post(self, request: Request, id: UUID) -> Response:
+        """Take a seat in a public game. Joining twice changes nothing."""
+        state = lobby.join(game_id=id, player=signed_in(request), **inputs.Contribution.read(request.data))
+        return game_response(request, state)
+
+
+class StartView(PrivateView):
+    @extend_schema("start_game", request=inputs.Contribution, responses=Game)
+    @idempotent
+    def post(self, request: Request, id: UUID) -> Response:
+        """Start a game that you host, with the players who are there."""
+        state = lobby.start(game_id=id, player=signed_in(request), **inputs.Contribution.read(request.data))
+        return game_response(request, state)
+
+
+class LeaveView(PrivateView):
+    @extend_schema("leave_game", request=None, responses=Game)
+    @idempotent
+    def post(self, request: Request, id: UUID) -> Response:
+        """Give up your seat, before the start."""
+        NoFields.read(request.data)
+        return game_response(request, lobby.leave(game_id=id, player=signed_in(request)))
+
+
+class InvitationView(WatchableView):
+    @extend_schema("get_invitation", responses=Invitation, tags=["games"])
+    def get(self, request: Request, code: str) -> Response:
+        """See what you are invited to. It needs no account."""
+        return Response(invitation_view(games.invited_state(code=code)))
+
+
+class AcceptView(PrivateView):
+    @extend_schema("accept_invitation", request=inputs.Contribution, responses=Game, tags=["games"])
+    @idempotent
+    def post(self, request: Request, code: str) -> Response:
+        """Take a seat by invitation, in a private game too."""
+        given = inputs.Contribution.read(request.data)
+        game_id = games.invited_state(code=code).game.pk
+        return game_response(request, lobby.join(game_id=game_id, player=signed_in(request), invited=True, **given))

@@ -1,0 +1,47 @@
+"""What has happened in a game: its events, its record and its review."""
+
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.authentication import viewer
+from games.api import inputs
+from games.api.base import WatchableView
+from games.api.shapes.events import event
+from games.api.shapes.history import Record, ReviewedRound
+from games.selectors.events import list_events
+from games.selectors.games import visible_game
+from games.selectors.history import game_record, review
+from perudo_api.common.api.answers import page_of, page_response
+from perudo_api.common.snapshot import snapshot
+
+
+@extend_schema(tags=["history"])
+class EventsView(WatchableView):
+    @extend_schema("list_events", parameters=[inputs.EventsQuery], responses=page_of(event, "EventPage"))
+    def get(self, request: Request, id: UUID) -> Response:
+        """List what happened, oldest first. `seq` counts from 1, with no gaps."""
+        query = inputs.EventsQuery.read(request.query_params)
+        page = list_events(game=visible_game(game_id=id, viewer=viewer(request)), **query)
+        return page_response(request, page, "after")
+
+
+@extend_schema(tags=["history"])
+class RecordView(WatchableView):
+    @extend_schema("get_record", responses=Record)
+    def get(self, request: Request, id: UUID) -> Response:
+        """Get the finished rounds as a file that `perudo replay` referees."""
+        with snapshot():
+            return Response(game_record(game=visible_game(game_id=id, viewer=viewer(request))))
+
+
+@extend_schema(tags=["history"])
+class ReviewView(WatchableView):
+    @extend_schema("get_review", parameters=[inputs.ReviewQuery], responses=page_of(ReviewedRound, "ReviewPage"))
+    def get(self, request: Request, id: UUID) -> Response:
+        """For each bid and call of the finished rounds, the chance that it was true as its player saw it."""
+        query = inputs.ReviewQuery.read(request.query_params)
+        game = visible_game(game_id=id, viewer=viewer(request))
+        return page_response(request, review(game=game, number=query.pop("round"), **query))

@@ -1,0 +1,164 @@
+"""What clients send about games. The engine reads moves, rules and orders, as it does for records."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.exceptions import ValidationError
+
+from games.api.shapes.moves import RuleChoices
+from games.bots.levels import LEVELS
+from games.engine import pace
+from games.engine.dice import MAX_ENTROPY_LENGTH, read_entropy
+from games.engine.errors import Malformed
+from games.engine.moves import PLAYER_MOVES, Move, MoveType, read_move
+from games.engine.orders import Order, read_orders
+from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules, read_rules
+from games.engine.values import read_integer, read_object
+from games.models.game import MAX_NAME_LENGTH, Status, Visibility
+from games.services.hosting import MAX_EXTRA_SECONDS
+from perudo_api.common.api.answers import PageQuery
+from perudo_api.common.api.fields import Boolean, Choice, Input, Integer, Line, Moment, QueryInteger, Text
+from perudo_api.common.problems import invalid_field
+
+MAX_COUNTER = 2**31 - 1
+_USUAL = pace.Pace()
+
+
+@contextmanager
+def _engine_reads(prefix: str = "") -> Iterator[None]:
+    try:
+        yield
+    except Malformed as fault:
+        raise invalid_field(
+            fault.field if fault.field == prefix[:-1] else prefix + fault.field, fault.message
+        ) from None
+
+
+def read_move_request(data: object) -> tuple[Move, int | None]:
+    with _engine_reads():
+        given = read_object("body", data)
+        turn = given.pop("turn", None)
+        move = read_move(given, PLAYER_MOVES)
+        if turn is None and move.type == MoveType.RESIGN:
+            return move, None
+        if turn is None:
+            raise Malformed("turn", "Give the game's `turn` as you saw it.")
+        return move, read_integer("turn", turn, 0, MAX_COUNTER)
+
+
+def read_orders_request(data: object) -> tuple[int, tuple[Order, ...]]:
+    with _engine_reads():
+        given = read_object("body", data)
+        number, orders = given.pop("round", None), given.pop("orders", None)
+        if given:
+            raise Malformed(next(iter(given)), "There is no such field. The fields are: round, orders.")
+        return read_integer("round", number, 1, MAX_COUNTER), read_orders(orders)
+
+
+@extend_schema_field(RuleChoices)
+class RulesField(serializers.Field[Rules, Any, Any, Any]):
+    def to_internal_value(self, data: Any) -> Rules:
+        with _engine_reads("rules."):
+            return read_rules(data)
+
+
+class Part(serializers.FloatField):
+    def to_internal_value(self, data: Any) -> float:
+        if type(data) is not float or not 0 < data < 1:
+            raise ValidationError("Give a part of the turn, between 0 and 1, such as 0.5.")
+        return data
+
+
+class ShortList(serializers.ListField):
+    def to_internal_value(self, data: Any) -> list[Any]:
+        if not isinstance(data, list) or len(data) > (self.max_length or 0):
+            raise ValidationError(f"Give a list of up to {self.max_length} items.")
+        return super().to_internal_value(data)
+
+
+class ClockChoices(Input):
+    turn_seconds = Integer(pace.MIN_TURN_SECONDS, pace.MAX_TURN_SECONDS, default=_USUAL.turn_seconds)
+    nudges = ShortList(
+        child=Part(),
+        max_length=pace.MAX_NUDGES,
+        default=list(_USUAL.nudges),
+        help_text="The parts of the turn after which an idle player is reminded.",
+    )
+    on_timeout = Choice(pace.TIMEOUT_POLICIES, default=_USUAL.on_timeout)
+    max_timeouts = Integer(
+        1, pace.MAX_TIMEOUTS, default=_USUAL.max_timeouts, help_text="This many timeouts in a row are a forfeit."
+    )
+    bank_seconds = Integer(
+        0, pace.MAX_BANK_SECONDS, default=0, help_text="Each player's reserve, spent only when a turn runs over."
+    )
+    vacation = Boolean(default=_USUAL.vacation, help_text="Whether a player's vacation stops their clock here.")
+
+    def validate(self, attrs: dict[str, Any]) -> pace.Pace:
+        attrs["nudges"] = tuple(sorted(set(attrs["nudges"])))
+        chosen = pace.Pace(**attrs)
+        if chosen.bank_seconds and not chosen.slow:
+            raise ValidationError({"bank_seconds": "A reserve is for games with turns of an hour or more."})
+        return chosen
+
+
+class NewGame(Input):
+    name = Line(max_length=MAX_NAME_LENGTH, allow_blank=True, default="")
+    seats = Integer(MIN_PLAYERS, MAX_PLAYERS, default=MIN_PLAYERS)
+    visibility = Choice(Visibility.values, default=Visibility.PRIVATE.value)
+    bots = ShortList(child=Choice(LEVELS), max_length=MAX_PLAYERS - 1, default=[], help_text="They sit down at once.")
+    auto_start = Boolean(default=True, help_text="Start when the last seat is taken.")
+    rules = RulesField(required=False)
+    clock = ClockChoices(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if (needed := len(attrs["bots"]) + 1) > attrs["seats"]:
+            raise ValidationError({"bots": f"You and these bots need {needed} seats. Set `seats` to that or more."})
+        return {"rules": Rules(), "pace": attrs.pop("clock", _USUAL)} | attrs
+
+
+class Entropy(Text):
+    def to_internal_value(self, data: Any) -> str:
+        with _engine_reads():
+            return read_entropy(data)
+
+
+class Contribution(Input):
+    entropy = Entropy(
+        max_length=MAX_ENTROPY_LENGTH,
+        default=None,
+        allow_null=True,
+        allow_blank=True,
+        trim_whitespace=False,
+        help_text="A string of your own that is mixed into all the dice. It is public.",
+    )
+
+
+class PauseProposal(Input):
+    until = Moment(default=None, allow_null=True, help_text="Without it: as proposed, or else a week from now.")
+
+
+class Extension(Input):
+    seconds = Integer(1, MAX_EXTRA_SECONDS)
+    turn = Integer(0, MAX_COUNTER, default=None, allow_null=True, help_text="If given, only this turn is extended.")
+
+
+class Substitution(Input):
+    seat = Integer(0, MAX_PLAYERS - 1)
+
+
+class GamesQuery(PageQuery):
+    mine = serializers.BooleanField(default=False, help_text="Your games, private ones too. Without it: public games.")
+    status = Choice(Status.values, default=None, allow_null=True)
+    your_turn = serializers.BooleanField(default=None, allow_null=True, help_text="Nearest deadline first.")
+
+
+class EventsQuery(Input):
+    after = QueryInteger(0, MAX_COUNTER, default=0, help_text="The last `seq` that you have.")
+    limit = QueryInteger(1, 1000, default=1000)
+
+
+class ReviewQuery(PageQuery):
+    round = QueryInteger(1, MAX_COUNTER, default=None, allow_null=True, help_text="Only the round of this number.")

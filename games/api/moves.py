@@ -1,0 +1,70 @@
+"""Moves, their receipts, and standing orders."""
+
+import re
+from uuid import UUID
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.authentication import signed_in
+from games.api import inputs
+from games.api.shapes.game import AppliedMove, QueuedMove, Receipt
+from games.api.shapes.moves import MoveRequest, NewOrders, Orders
+from games.models.move import MoveStatus
+from games.selectors.games import game_state
+from games.selectors.private import find_receipt, orders_view, receipt_view
+from games.selectors.views import game_view
+from games.services import moves
+from games.services.orders import store_orders
+from perudo_api.common.api.answers import link
+from perudo_api.common.api.views import PrivateView
+
+_ASYNC = "respond-async"
+_PREFER = OpenApiParameter("Prefer", str, OpenApiParameter.HEADER, description=f"`{_ASYNC}` queues the move.")
+
+
+@extend_schema(tags=["moves"])
+class MovesView(PrivateView):
+    @extend_schema(
+        "make_move",
+        request=MoveRequest,
+        parameters=[_PREFER],
+        responses={201: AppliedMove, 200: AppliedMove, 202: QueuedMove},
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        """Bid, call or resign. Sending the same move again is always safe: it answers 200, or 202 while queued."""
+        player, (move, turn) = signed_in(request), inputs.read_move_request(request.data)
+        queue = _ASYNC in re.split(r"[\s,;]+", request.headers.get("Prefer", "").lower())
+        played = (moves.enqueue if queue else moves.play)(game_id=id, player=player, move=move, turn=turn)
+        body = {"move": {"id": str(played.move.id), "status": played.move.status}}
+        headers = {"Vary": "Prefer", "Location": link(request, f"/api/v1/games/{id}/moves/{played.move.id}")}
+        if played.move.status == MoveStatus.QUEUED:
+            return Response(body, status=202, headers=headers | ({"Preference-Applied": _ASYNC} if queue else {}))
+        body["game"] = game_view(played.state, player)
+        return Response(body, status=200 if played.repeated else 201, headers=headers)
+
+
+@extend_schema(tags=["moves"])
+class ReceiptView(PrivateView):
+    @extend_schema("get_receipt", responses=Receipt)
+    def get(self, request: Request, id: UUID, move_id: UUID) -> Response:
+        """See what became of a move that you sent."""
+        return Response(receipt_view(find_receipt(game_id=id, move_id=move_id, player=signed_in(request))))
+
+
+@extend_schema(tags=["moves"])
+class OrdersView(PrivateView):
+    @extend_schema("get_orders", responses=Orders)
+    def get(self, request: Request, id: UUID) -> Response:
+        """Read your standing orders for this round. Nobody else can."""
+        player = signed_in(request)
+        return Response(orders_view(game_state(game_id=id, viewer=player), player))
+
+    @extend_schema("set_orders", request=NewOrders, responses=Orders)
+    def put(self, request: Request, id: UUID) -> Response:
+        """Replace your standing orders. One that matches the standing bid is played at once."""
+        player, (number, orders) = signed_in(request), inputs.read_orders_request(request.data)
+        return Response(
+            orders_view(store_orders(game_id=id, player=player, round_number=number, orders=orders), player)
+        )

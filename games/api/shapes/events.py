@@ -1,0 +1,70 @@
+"""Every type of event."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from accounts.api.outputs import PublicUser
+from games.api.shapes.game import Bid, EndedRound
+from games.api.shapes.moves import Shape, number, numbers, one_of, shape
+from games.bots.levels import LEVELS
+from games.engine.pace import TIMEOUT_POLICIES
+from games.models.seat import OUT_REASONS
+
+
+def roll_off() -> serializers.ListField:
+    return serializers.ListField(child=numbers(allow_null=True), help_text="Attempts, each a die by seat.")
+
+
+def _moment(**options: Any) -> serializers.DateTimeField:
+    return serializers.DateTimeField(**options)
+
+
+class _Seated(Shape):
+    seat = number()
+
+
+class _Someone(_Seated):
+    user = PublicUser(allow_null=True)
+    bot = serializers.ChoiceField(LEVELS, allow_null=True)
+
+
+_EVENTS: dict[str, tuple[type[Shape], dict[str, Any]]] = {
+    "player_joined": (_Someone, {"entropy": serializers.CharField(allow_null=True)}),
+    "player_left": (_Someone, {"host": number("After the seats have closed up.", allow_null=True)}),
+    "game_started": (Shape, {"roll_off": roll_off(), "entropy": serializers.ListField(child=serializers.CharField())}),
+    "round_started": (
+        Shape,
+        {"number": number(), "opener": number(), "dice": numbers(), "palifico": serializers.BooleanField()},
+    ),
+    "bid_made": (Bid, {"palifico": serializers.BooleanField(help_text="Whether the round is palifico.")}),
+    "round_ended": (EndedRound, {}),
+    "turn_started": (_Seated, {"turn": number(), "deadline": _moment()}),
+    "deadline_changed": (Shape, {"deadline": _moment()}),
+    "bank_spent": (_Seated, {"bank_seconds": number("What is left.")}),
+    "vacation_changed": (_Seated, {"until": _moment(allow_null=True)}),
+    "pause_agreed": (_Seated, {"until": _moment()}),
+    "pause_declined": (_Seated, {}),
+    "game_paused": (Shape, {"until": _moment()}),
+    "game_resumed": (Shape, {}),
+    "seat_substituted": (_Seated, {}),
+    "seat_reclaimed": (_Seated, {}),
+    "player_nudged": (_Seated, {"turn": number()}),
+    "player_timed_out": (_Seated, {"turn": number(), "action": serializers.ChoiceField(TIMEOUT_POLICIES)}),
+    "player_out": (_Seated, {"reason": serializers.ChoiceField(OUT_REASONS), "place": number()}),
+    "game_finished": (Shape, {"winner": number(), "secret": serializers.CharField()}),
+    "game_cancelled": (Shape, {"reason": serializers.ChoiceField(["expired", "abandoned"])}),
+}
+
+
+def _event(kind: str, base: type[Shape], members: dict[str, Any]) -> type[Shape]:
+    common = {
+        "game": serializers.CharField(),
+        "seq": number(),
+        "type": serializers.ChoiceField([kind]),
+        "at": _moment(),
+    }
+    return shape(f"{kind.title().replace('_', '')}Event", base, **common, **members)
+
+
+event = one_of("Event", {kind: _event(kind, *parts) for kind, parts in _EVENTS.items()})

@@ -1,0 +1,29 @@
+from django.urls import include, path
+
+from games.api import clocks, games, history, me, moves
+
+_of_a_game = [
+    path("join", games.JoinView.as_view()),
+    path("start", games.StartView.as_view()),
+    path("leave", games.LeaveView.as_view()),
+    path("moves", moves.MovesView.as_view()),
+    path("moves/<uuid:move_id>", moves.ReceiptView.as_view()),
+    path("orders", moves.OrdersView.as_view()),
+    path("events", history.EventsView.as_view()),
+    path("record", history.RecordView.as_view()),
+    path("review", history.ReviewView.as_view()),
+    path("clock", clocks.ClockView.as_view()),
+    path("pause", clocks.PauseView.as_view()),
+    path("extend", clocks.ExtendView.as_view()),
+    path("substitute", clocks.SubstituteView.as_view()),
+]
+
+urlpatterns = [
+    path("games/<uuid:id>/", include(_of_a_game)),
+    path("games/<uuid:id>", games.GameView.as_view()),
+    path("games", games.GamesView.as_view()),
+    path("invitations/<str:code>", games.InvitationView.as_view()),
+    path("invitations/<str:code>/accept", games.AcceptView.as_view()),
+    path("me", me.MeView.as_view()),
+    path("me/vacation", me.VacationView.as_view()),
+]

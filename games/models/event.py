@@ -1,0 +1,24 @@
+from django.db import models
+from django.db.models import Q
+
+from accounts.models import User
+from games.models.game import Game
+
+
+class Event(models.Model):
+    """A public fact. `seq` is taken under the game's lock, so it has no gaps and becomes visible in order."""
+
+    game = models.ForeignKey(Game, on_delete=models.CASCADE, related_name="events", db_index=False)
+    seq = models.PositiveIntegerField()
+    type = models.CharField(max_length=30)
+    at = models.DateTimeField()
+    data = models.JSONField()
+    # A name is looked up on reading, so that it follows a change of name or a deletion.
+    user = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+", db_index=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["user"], condition=Q(user__isnull=False), name="event_user")]
+        constraints = [models.UniqueConstraint(fields=["game", "seq"], name="event_once")]
+
+    def __str__(self) -> str:
+        return f"{self.seq} {self.type}"

@@ -1,0 +1,139 @@
+import uuid
+from datetime import datetime
+from functools import cached_property
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models import F, Q
+from django.db.models.functions import Length
+from django.db.models.lookups import Exact
+
+from games.engine.dice import MAX_ENTROPY_LENGTH, SECRET_BYTES, Cup, commitment
+from games.engine.pace import Pace
+from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules
+
+MAX_NAME_LENGTH = 100
+
+
+class Status(models.TextChoices):
+    WAITING = "waiting"
+    ACTIVE = "active"
+    PAUSED = "paused"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
+class Visibility(models.TextChoices):
+    PRIVATE = "private"
+    PUBLIC = "public"
+
+
+RUNNING = (Status.ACTIVE, Status.PAUSED)
+OPEN = (Status.WAITING, *RUNNING)
+
+
+class Game(models.Model):
+    """Its row is the lock for everything that belongs to it. `host`, `to_move` and `winner` are seat numbers."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    visibility = models.CharField(max_length=10, choices=Visibility)
+    seat_count = models.PositiveSmallIntegerField()
+    auto_start = models.BooleanField()
+    rule_options = models.JSONField()
+    clock_options = models.JSONField()
+    join_code = models.CharField(max_length=32, editable=False)
+    host = models.PositiveSmallIntegerField(null=True, default=0)
+    created_at = models.DateTimeField()
+    started_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    secret = models.BinaryField()
+    entropy = ArrayField(models.CharField(max_length=MAX_ENTROPY_LENGTH), default=list)
+    roll_off = models.JSONField(default=list)
+
+    turn = models.PositiveIntegerField(default=0)
+    seq = models.PositiveIntegerField(default=0)
+    round_number = models.PositiveIntegerField(default=0)
+    to_move = models.PositiveSmallIntegerField(null=True)
+    winner = models.PositiveSmallIntegerField(null=True)
+
+    turn_clock = models.JSONField(null=True)  # A TurnClock; `deadline` follows from it.
+    deadline = models.DateTimeField(null=True)
+    pause_until = models.DateTimeField(null=True)  # Of the pause, or of the proposal for one.
+    pause_votes = ArrayField(models.PositiveSmallIntegerField(), default=list)
+    bots_at = models.DateTimeField(null=True)  # When the bots get their say in this turn.
+    queued = models.PositiveSmallIntegerField(default=0)  # Moves that wait for a worker.
+    due_at = models.DateTimeField(null=True)  # The earliest of all that the server must do here by itself.
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="game_due"),
+            models.Index(fields=["created_at"], condition=Q(visibility="public"), name="game_public"),
+            models.Index(fields=["status", "created_at"], condition=Q(visibility="public"), name="game_public_status"),
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["join_code"], name="game_join_code"),
+            models.CheckConstraint(condition=Q(status__in=Status.values), name="game_status"),
+            models.CheckConstraint(condition=Q(visibility__in=Visibility.values), name="game_visibility"),
+            models.CheckConstraint(condition=Q(seat_count__range=(MIN_PLAYERS, MAX_PLAYERS)), name="game_seat_count"),
+            models.CheckConstraint(condition=Exact(Length("secret"), SECRET_BYTES), name="game_secret_length"),
+            models.CheckConstraint(
+                condition=Q(host__lt=F("seat_count"), to_move__lt=F("seat_count"), winner__lt=F("seat_count")),
+                name="game_seats_exist",
+            ),
+            models.CheckConstraint(
+                condition=Q(status__in=RUNNING, to_move__isnull=False, deadline__isnull=False, turn_clock__isnull=False)
+                | ~Q(status__in=RUNNING) & Q(to_move=None, deadline=None),
+                name="game_turn_while_running",
+            ),
+            models.CheckConstraint(
+                condition=Q(status=Status.FINISHED, winner__isnull=False) | ~Q(status=Status.FINISHED) & Q(winner=None),
+                name="game_winner_once_finished",
+            ),
+            models.CheckConstraint(
+                condition=~Q(status=Status.PAUSED) | Q(pause_until__isnull=False), name="game_pause_has_an_end"
+            ),
+            models.CheckConstraint(condition=~Q(status__in=OPEN) | Q(due_at__isnull=False), name="game_never_stalls"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name or str(self.id)
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules(**self.rule_options)
+
+    @cached_property
+    def pace(self) -> Pace:
+        return Pace(**self.clock_options | {"nudges": tuple(self.clock_options["nudges"])})
+
+    @property
+    def cup(self) -> Cup:
+        return Cup(bytes(self.secret), self.entropy)
+
+    @property
+    def commitment(self) -> str:
+        return commitment(bytes(self.secret))
+
+    @property
+    def running(self) -> bool:
+        return self.status in RUNNING
+
+    @property
+    def expires_at(self) -> datetime:
+        """When it is cancelled if it has not started."""
+        return self.created_at + self.pace.lobby_life
+
+
+class Recheck(models.Model):
+    """Something outside a game, a vacation or an outage, may have moved its deadline.
+
+    It is written without the game's lock. A game may have several, so that none is lost to a check already under way.
+    """
+
+    game = models.ForeignKey(Game, on_delete=models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Recheck of {self.game_id}"

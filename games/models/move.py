@@ -1,0 +1,69 @@
+import uuid
+
+from django.db import models
+from django.db.models import Q
+
+from games.engine.moves import Move, MoveType
+from games.models.game import Game
+
+
+class MoveStatus(models.TextChoices):
+    QUEUED = "queued"
+    APPLIED = "applied"
+    REJECTED = "rejected"
+
+
+class Source(models.TextChoices):
+    PLAYER = "player"
+    ORDER = "order"
+    BOT = "bot"
+    SUBSTITUTE = "substitute"
+    TIMEOUT = "timeout"
+    SERVER = "server"
+
+
+OWN_SOURCES = (Source.PLAYER, Source.ORDER)
+
+
+class StoredMove(models.Model):
+    """Every move that was applied, whoever made it, and every one that was queued. It is its sender's receipt."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    game = models.ForeignKey(Game, on_delete=models.CASCADE, related_name="moves", db_index=False)
+    seat = models.PositiveSmallIntegerField()
+    source = models.CharField(max_length=10, choices=Source)
+    turn = models.PositiveIntegerField(null=True)  # A resignation needs none until it is applied.
+    type = models.CharField(max_length=12)
+    quantity = models.PositiveSmallIntegerField(default=0)
+    face = models.PositiveSmallIntegerField(default=0)
+    palifico = models.BooleanField(default=False)
+
+    status = models.CharField(max_length=10, choices=MoveStatus)
+    received_at = models.DateTimeField()
+    place_in_queue = models.PositiveSmallIntegerField(null=True)
+    sender_id = models.UUIDField(null=True)  # Of a queued move. Seat numbers shift until the game starts.
+    error = models.JSONField(null=True)  # A problem. On a move still queued, one that was already certain.
+
+    # The turn that it ended, if that was a person's: whose, and its TurnClock.
+    clock_seat = models.PositiveSmallIntegerField(null=True)
+    clock = models.JSONField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["game", "status"], condition=~Q(status="applied"), name="move_not_applied")]
+        constraints = [
+            models.UniqueConstraint(fields=["game", "turn"], condition=Q(status="applied"), name="move_one_a_turn"),
+            models.CheckConstraint(condition=Q(type__in=[kind.value for kind in MoveType]), name="move_type"),
+            models.CheckConstraint(
+                condition=Q(status="applied", turn__isnull=False, error__isnull=True)
+                | Q(status="queued", place_in_queue__isnull=False)
+                | Q(status="rejected", error__isnull=False),
+                name="move_status",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.type} by seat {self.seat} in turn {self.turn}"
+
+    @property
+    def move(self) -> Move:
+        return Move(MoveType(self.type), self.quantity, self.face, self.palifico)

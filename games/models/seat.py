@@ -1,0 +1,47 @@
+from django.db import models
+from django.db.models import Q
+
+from accounts.models import User
+from games.bots.levels import LEVELS
+from games.engine.rules import MAX_DICE, MAX_PLAYERS
+from games.models.game import Game
+
+OUT_REASONS = ("no_dice", "resigned", "forfeit", "removed")
+
+
+class Seat(models.Model):
+    """With neither a user nor a bot, it belonged to an account that is gone."""
+
+    game = models.ForeignKey(Game, on_delete=models.CASCADE, related_name="seats", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    user = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="seats", db_index=False)
+    bot = models.CharField(max_length=10, blank=True)
+    dice = models.PositiveSmallIntegerField()
+    timeouts = models.PositiveSmallIntegerField(default=0)  # In a row.
+    out = models.CharField(max_length=10, blank=True)
+    place = models.PositiveSmallIntegerField(null=True)
+    bank_seconds = models.PositiveIntegerField(default=0)
+    vacation_until = models.DateTimeField(null=True)  # As last announced to the table.
+    substituted = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            # Deferred, since seats close up when someone leaves the lobby.
+            models.UniqueConstraint(fields=["game", "number"], name="seat_once", deferrable=models.Deferrable.DEFERRED),
+            models.UniqueConstraint(fields=["user", "game"], name="seat_one_for_a_user"),
+            models.UniqueConstraint(fields=["game", "place"], condition=Q(place__isnull=False), name="seat_place_once"),
+            models.CheckConstraint(condition=Q(number__lt=MAX_PLAYERS), name="seat_number"),
+            models.CheckConstraint(condition=Q(bot="") | Q(bot__in=LEVELS, user=None), name="seat_user_or_bot"),
+            models.CheckConstraint(
+                condition=Q(out="", dice__range=(1, MAX_DICE)) | Q(out__in=OUT_REASONS, dice=0, place__isnull=False),
+                name="seat_has_dice_or_is_out",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Seat {self.number} of {self.game_id}"
+
+    @property
+    def automatic(self) -> bool:
+        """Whether the server makes this seat's moves. Such a seat is never nudged or timed out."""
+        return bool(self.bot) or self.substituted

@@ -1,0 +1,63 @@
+"""Finding games."""
+
+from uuid import UUID
+
+from django.db.models import F
+
+from accounts.models import User
+from games.models import Game
+from games.models.game import Status, Visibility
+from games.selectors.state import GameState, load_states, no_such_game
+from perudo_api.common.paging import Page, paginate
+from perudo_api.common.problems import not_found
+from perudo_api.common.snapshot import snapshot
+
+# Crockford's base 32, in which no two characters look alike. Sixteen of them are 80 bits.
+CODE_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
+CODE_LENGTH = 16
+_AS_TYPED = str.maketrans("oil", "011", "- ")
+
+
+def game_state(*, game_id: UUID, viewer: User | None) -> GameState:
+    with snapshot():
+        states = load_states(list(Game.objects.filter(pk=game_id)))
+    if not states:
+        raise no_such_game()
+    states[0].require_visible(viewer)
+    return states[0]
+
+
+def visible_game(*, game_id: UUID, viewer: User | None) -> Game:
+    """Like `game_state`, for those who need no more than the game's row."""
+    game = Game.objects.filter(pk=game_id).first()
+    if game and (game.visibility == Visibility.PUBLIC or (viewer and game.seats.filter(user=viewer).exists())):
+        return game
+    raise no_such_game()
+
+
+def invited_state(*, code: str) -> GameState:
+    code = code.strip().casefold().translate(_AS_TYPED)
+    with snapshot():
+        if set(code) <= set(CODE_ALPHABET) and (games := list(Game.objects.filter(join_code=code))):
+            return load_states(games)[0]
+    raise not_found("There is no such invitation. Check the code, or ask for it again.")
+
+
+def list_games(
+    *, player: User | None, status: str | None, your_turn: bool | None, cursor: str | None, limit: int
+) -> Page[GameState]:
+    """List a player's games or, with no player, the public ones. Newest first, but by deadline for `your_turn`."""
+    awaited = {"status": Status.ACTIVE, "seats__user": player, "seats__number": F("to_move")}
+    if player is None:
+        games = Game.objects.filter(visibility=Visibility.PUBLIC)
+    elif your_turn:
+        games = Game.objects.filter(**awaited)
+    else:
+        games = Game.objects.filter(seats__user=player)
+        if your_turn is not None:
+            games = games.exclude(pk__in=Game.objects.filter(**awaited))
+    if status:
+        games = games.filter(status=status)
+    with snapshot():
+        page = paginate(games, "deadline" if your_turn else "-created_at", cursor, limit)
+        return Page(load_states(page.items), page.cursor)

@@ -1,0 +1,92 @@
+"""The finished rounds of a game: as a record, and reviewed move by move."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from games.bots.review import review_move
+from games.engine.game import VOID_REASONS
+from games.engine.moves import Move, MoveType, bid
+from games.engine.record import FORMAT
+from games.engine.rules import Rules
+from games.engine.view import SeatView
+from games.models import Game, Round, Seat
+from games.selectors.state import RoundState, load_rounds
+from games.selectors.views import Json, fairness_view
+from perudo_api.common.paging import Page, paginate
+from perudo_api.common.problems import conflict
+
+_VOIDING_MOVES = {reason: kind for kind, reason in VOID_REASONS.items()}
+
+
+class _Made(NamedTuple):
+    seat: int
+    move: Move
+    stand_in: bool
+
+
+def game_record(*, game: Game) -> Json:
+    if game.started_at is None:
+        raise conflict("game_not_active", "This game has not started, so it has no record.")
+    return {
+        "format": FORMAT,
+        "rules": asdict(game.rules),
+        "players": [_name(seat) for seat in game.seats.select_related("user").order_by("number")],
+        "roll_off": game.roll_off,
+        "rounds": [
+            {
+                "hands": [list(hand) for hand in state.hands],
+                "moves": [_move_json(made) for made in _moves(state, game.rules)],
+            }
+            for state in load_rounds(list(_finished_rounds(game).order_by("number")))
+        ],
+        "fairness": fairness_view(game),
+    }
+
+
+def review(*, game: Game, number: int | None, cursor: str | None, limit: int) -> Page[Json]:
+    rounds = _finished_rounds(game)
+    page = paginate(rounds.filter(number=number) if number else rounds, "number", cursor, limit)
+    return Page([_review_round(state, game.rules) for state in load_rounds(page.items)], page.cursor)
+
+
+def _finished_rounds(game: Game) -> QuerySet[Round]:
+    return Round.objects.filter(game=game).exclude(call="")
+
+
+def _name(seat: Seat) -> str:
+    if seat.bot:
+        return f"{seat.bot} bot {seat.number}"
+    return seat.user.username if seat.user else "(deleted)"
+
+
+def _moves(state: RoundState, rules: Rules) -> Iterator[_Made]:
+    row = state.row
+    declared = row.palifico and rules.palifico == "declared"
+    for index, made in enumerate(state.bids):
+        yield _Made(made.seat, bid(made.quantity, made.face, palifico=declared and not index), made.stand_in)
+    if row.caller is not None:
+        yield _Made(row.caller, Move(MoveType(row.call)), row.stand_in)
+    elif row.loser is not None:
+        yield _Made(row.loser, Move(_VOIDING_MOVES[row.void_reason]), stand_in=False)
+
+
+def _move_json(made: _Made) -> Json:
+    return {"seat": made.seat, **made.move.as_json(), **({"stand_in": True} if made.stand_in else {})}
+
+
+def _review_round(state: RoundState, rules: Rules) -> Json:
+    final, hands = state.position(rules), state.hands
+    reviewed = []
+    for index, made in enumerate(_moves(state, rules)):
+        if made.move.type in VOID_REASONS:
+            break
+        before = replace(final, bids=final.bids[:index], palifico=final.palifico and not made.move.palifico)
+        verdict = review_move(SeatView(before, made.seat, hands[made.seat]), made.move)
+        better = verdict.better and verdict.better.as_json()
+        reviewed.append(
+            _move_json(made) | {"chance": round(verdict.chance, 4), "blunder": verdict.blunder, "better": better}
+        )
+    return {"number": final.number, "hands": [list(hand) for hand in hands], "moves": reviewed}

@@ -1,0 +1,152 @@
+"""The one door by which a game leaves the server. Each view lists what may be shown; none removes from the whole."""
+
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
+
+from django.utils import timezone
+
+from accounts.models import User
+from games.engine.bids import Span, counting_faces
+from games.engine.legal import Legal
+from games.engine.rules import Rules
+from games.models import Bid, Game, Seat
+from games.models.game import Status
+from games.selectors.state import GameState, RoundState
+from perudo_api.common.times import stamp
+
+Json = dict[str, Any]
+
+
+def game_view(state: GameState, viewer: User | None) -> Json:
+    game, now = state.game, timezone.now()
+    seat = state.seat_of(viewer)
+    last_round = state.last_round
+    return _settings(game) | {
+        "join_code": game.join_code if seat and game.status == Status.WAITING else None,
+        "host": game.host,
+        "created_at": stamp(game.created_at),
+        "started_at": stamp(game.started_at),
+        "finished_at": stamp(game.finished_at),
+        "turn": game.turn,
+        "seq": game.seq,
+        "winner": game.winner,
+        "players": [_player(player, now) for player in state.seats],
+        "round": _round_in_play(state) if game.running else None,
+        "last_round": last_round and ended_round_view(last_round, game.rules),
+        "pause": _pause(game, now),
+        "fairness": fairness_view(game),
+        "you": seat and _you(state, seat),
+    }
+
+
+def invitation_view(state: GameState) -> Json:
+    game = state.game
+    return _settings(game) | {
+        "invited_by": None if game.host is None else user_view(state.seats[game.host].user),
+        "free_seats": game.seat_count - len(state.seats) if game.status == Status.WAITING else 0,
+        "commitment": game.commitment,
+    }
+
+
+def ended_round_view(state: RoundState, rules: Rules) -> Json:
+    row = state.row
+    if not row.call:
+        raise ValueError("This round is in play, and its hands are secret.")
+    standing = state.bids[-1] if state.bids else None
+    aces_wild = state.position(rules).aces_wild
+    return {
+        "number": row.number,
+        "call": row.call,
+        "caller": row.caller,
+        "stand_in": row.stand_in,
+        "bid": standing and {"seat": standing.seat, "quantity": standing.quantity, "face": standing.face},
+        "count": row.count,
+        "loser": row.loser,
+        "gainer": row.gainer,
+        "hands": [list(hand) for hand in state.hands],
+        "counting_faces": list(counting_faces(standing.face, aces_wild=aces_wild))
+        if standing and row.count is not None
+        else [],
+        "palifico": row.palifico,
+        "bids": [bid_view(bid) for bid in state.bids],
+        "dice": row.dice_after,
+        "void_reason": row.void_reason or None,
+    }
+
+
+def bid_view(bid: Bid) -> Json:
+    return {"seat": bid.seat, "quantity": bid.quantity, "face": bid.face, "stand_in": bid.stand_in}
+
+
+def user_view(user: User | None) -> Json | None:
+    return {"id": str(user.id), "username": user.username, "kind": user.kind} if user else None
+
+
+def fairness_view(game: Game) -> Json:
+    secret = game.secret.hex() if game.status == Status.FINISHED else None
+    return {"commitment": game.commitment, "entropy": game.entropy, "secret": secret}
+
+
+def _settings(game: Game) -> Json:
+    return {
+        "id": str(game.id),
+        "name": game.name,
+        "status": game.status,
+        "visibility": game.visibility,
+        "seats": game.seat_count,
+        "auto_start": game.auto_start,
+        "rules": asdict(game.rules),
+        "clock": asdict(game.pace),
+        "expires_at": stamp(game.expires_at) if game.status == Status.WAITING else None,
+    }
+
+
+def _player(seat: Seat, now: datetime) -> Json:
+    return {
+        "seat": seat.number,
+        "user": user_view(seat.user),
+        "bot": seat.bot or None,
+        "dice": seat.dice,
+        "timeouts": seat.timeouts,
+        "out": seat.out or None,
+        "place": seat.place,
+        "bank_seconds": seat.bank_seconds,
+        "vacation_until": stamp(seat.vacation_until) if seat.vacation_until and seat.vacation_until > now else None,
+        "substituted": seat.substituted,
+    }
+
+
+def _round_in_play(state: GameState) -> Json:
+    return {
+        "number": state.round.row.number,
+        "palifico": state.round.row.palifico,
+        "to_move": state.game.to_move,
+        "deadline": stamp(state.game.deadline),
+        "bids": [bid_view(bid) for bid in state.round.bids],
+    }
+
+
+def _pause(game: Game, now: datetime) -> Json | None:
+    if game.pause_until and (game.status == Status.PAUSED or game.pause_until > now):
+        return {"until": stamp(game.pause_until), "agreed": game.pause_votes}
+    return None
+
+
+def _you(state: GameState, seat: Seat) -> Json:
+    view = state.seat_view(seat) if state.game.running else None
+    legal = view.legal if view and state.game.status == Status.ACTIVE else Legal()
+    return {
+        "seat": seat.number,
+        "hand": list(view.hand) if view else [],
+        "legal": {
+            "bids": _spans(legal.bids),
+            "dudo": legal.dudo,
+            "calza": legal.calza,
+            "palifico_bids": _spans(legal.palifico_bids),
+        },
+    }
+
+
+def _spans(spans: tuple[Span, ...]) -> list[Json]:
+    return [{"face": span.face, "min": span.min, "max": span.max} for span in spans]

@@ -1,0 +1,1 @@
+"""Writes. Each locks one game through `table.open_table`."""

@@ -1,0 +1,49 @@
+"""Refusals that several services share."""
+
+from games.engine.errors import Refusal
+from games.models import Seat
+from games.models.game import Status
+from games.services.table import Table
+from perudo_api.common.problems import Problem, conflict, forbidden
+from perudo_api.common.times import stamp
+
+_WHY_NOT_ACTIVE = {
+    Status.WAITING.value: "This game has not started yet.",
+    Status.FINISHED.value: "This game is over.",
+    Status.CANCELLED.value: "This game was cancelled.",
+}
+
+
+def as_problem(refusal: Refusal) -> Problem:
+    return Problem(409 if refusal.code in ("not_your_turn", "not_playing") else 422, refusal.code, refusal.detail)
+
+
+def not_active(table: Table) -> Problem:
+    paused = f"This game is paused until {stamp(table.game.pause_until)}. Any player can end the pause."
+    return conflict("game_not_active", _WHY_NOT_ACTIVE.get(table.game.status, paused))
+
+
+def stale_turn(table: Table, turn: int) -> Problem:
+    now = table.game.turn
+    return conflict("stale_turn", f"The game is at turn {now}, not {turn}. Look at it again, then decide.", turn=now)
+
+
+def require_running(table: Table) -> None:
+    if not table.game.running:
+        raise not_active(table)
+
+
+def require_playing(table: Table, seat: Seat) -> None:
+    require_running(table)
+    if seat.out:
+        raise conflict("not_playing", "You are out of this game.")
+
+
+def require_host(table: Table, seat: Seat) -> None:
+    if seat.number != table.game.host:
+        raise forbidden(f"Only the host, in seat {table.game.host}, can do this.")
+
+
+def require_slow(table: Table) -> None:
+    if not table.game.pace.slow:
+        raise conflict("not_offered", "This is for games with turns of an hour or more.")

@@ -1,0 +1,30 @@
+"""Finding outages with no operator: a gap between two heartbeats is one."""
+
+import logging
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from games.models import Heartbeat, Outage, Role
+from games.models.game import RUNNING
+from games.selectors.uptime import LONGEST_SILENCE
+
+logger = logging.getLogger(__name__)
+
+
+def beat(role: Role) -> None:
+    with transaction.atomic():
+        last, _ = Heartbeat.objects.select_for_update().get_or_create(role=role, defaults={"at": timezone.now()})
+        now = timezone.now()
+        if now - last.at > LONGEST_SILENCE[role]:
+            with connection.cursor() as cursor:
+                cursor.execute(
+                    "INSERT INTO games_recheck (game_id) SELECT id FROM games_game "
+                    "WHERE due_at IS NOT NULL AND status = ANY(%s)",
+                    [[status.value for status in RUNNING]],
+                )
+            now = timezone.now()  # Read again, or a slow insert would look like the next outage.
+            Outage.objects.create(role=role, started_at=last.at, ended_at=now)
+            logger.warning("No %s ran for %.0f s. Clocks get that time back.", role, (now - last.at).total_seconds())
+        last.at = max(last.at, now)
+        last.save()

@@ -1,0 +1,114 @@
+"""The clock of the turn in play: starting it, keeping it true, and stopping it."""
+
+from datetime import datetime, timedelta
+
+from games.engine.clock import Reason, TurnClock
+from games.engine.legal import legal
+from games.engine.quiet import QuietHours
+from games.models import Seat, StoredMove
+from games.models.game import Status
+from games.selectors.uptime import uptime
+from games.services.table import Table
+from perudo_api.common.times import stamp
+
+BOT_COURTESY = timedelta(seconds=3)
+
+
+def begin_turn(table: Table) -> None:
+    game = table.game
+    game.to_move = table.position.to_move
+    clock = _new_clock(table)
+    game.turn_clock, game.deadline = clock.as_json(), clock.deadline
+    call_bots(table)
+    table.emit("turn_started", turn=game.turn, seat=game.to_move, deadline=stamp(game.deadline))
+
+
+def restart_clock(table: Table) -> None:
+    """A player who takes a turn over from their substitute gets all of it."""
+    set_clock(table, _new_clock(table))
+
+
+def end_turn(table: Table, move: StoredMove) -> None:
+    """Charge the bank for any overrun, and keep the clock's story with the move that stopped it."""
+    seat, clock = table.mover, table.clock
+    if seat.bot:
+        return
+    if clock.bank_left(move.received_at) < seat.bank_seconds and not seat.substituted:
+        clock = _with_vacation(table, clock).with_outages(uptime(since=clock.began, now=table.now).outages)
+        if (left := clock.bank_left(move.received_at)) < seat.bank_seconds:
+            seat.bank_seconds = left
+            table.emit("bank_spent", seat=seat.number, bank_seconds=left)
+    move.clock_seat, move.clock = seat.number, clock.as_json()
+
+
+def set_clock(table: Table, clock: TurnClock) -> None:
+    game, deadline = table.game, clock.deadline
+    if deadline != game.deadline:
+        table.emit("deadline_changed", deadline=stamp(deadline))
+    game.turn_clock, game.deadline = clock.as_json(), deadline
+
+
+def refresh_clock(table: Table) -> datetime:
+    """Take in what has changed outside the game. Return the moment up to which the clock can be trusted."""
+    announce_vacations(table)
+    known = uptime(since=table.clock.began, now=table.now)
+    clock = table.clock.with_quiet(_quiet_hours(table), table.now)
+    set_clock(table, _with_vacation(table, clock).with_outages(known.outages))
+    return known.horizon
+
+
+def announce_vacations(table: Table) -> None:
+    def ahead(moment: datetime | None) -> datetime | None:
+        return moment if moment and moment > table.now else None
+
+    for seat in table.seats:
+        until = ahead(seat.user.vacation_until) if seat.user and table.game.pace.allows_vacation else None
+        if until != ahead(seat.vacation_until):
+            seat.vacation_until = until
+            table.emit("vacation_changed", seat=seat.number, until=stamp(until))
+
+
+def call_bots(table: Table) -> None:
+    """Set when the bots get their say: at once, unless a person could still call out of turn."""
+    position, mover = table.position, table.mover
+
+    def could_call(seat: Seat) -> bool:
+        options = legal(position, seat.number)
+        return seat is not mover and (options.calza or options.dudo)
+
+    table.game.bots_at = None
+    if mover.automatic or any(seat.bot and could_call(seat) for seat in table.seats):
+        polite = any(not seat.automatic and could_call(seat) for seat in table.seats)
+        table.game.bots_at = table.now + BOT_COURTESY * polite
+
+
+def pause_if_agreed(table: Table) -> None:
+    game = table.game
+    if game.status != Status.ACTIVE or game.pause_until is None or game.pause_until <= table.now:
+        return
+    if all(seat.number in game.pause_votes for seat in table.seats if seat.dice and not seat.automatic):
+        game.status = Status.PAUSED
+        table.emit("game_paused", until=stamp(game.pause_until))
+        set_clock(table, table.clock.with_stop(Reason.PAUSE, table.now, game.pause_until))
+
+
+def _new_clock(table: Table) -> TurnClock:
+    game = table.game
+    clock = TurnClock(table.now, game.pace.turn_seconds, table.mover.bank_seconds, quiet=_quiet_hours(table))
+    if game.status == Status.PAUSED and game.pause_until:
+        clock = clock.with_stop(Reason.PAUSE, table.now, game.pause_until)
+    return _with_vacation(table, clock)
+
+
+def _quiet_hours(table: Table) -> QuietHours | None:
+    user = table.mover.user
+    if table.game.pace.slow and user and user.quiet_start is not None and user.quiet_end is not None:
+        return QuietHours(user.quiet_start, user.quiet_end, user.timezone)
+    return None
+
+
+def _with_vacation(table: Table, clock: TurnClock) -> TurnClock:
+    user = table.mover.user
+    if table.game.pace.allows_vacation and user and user.vacation_from and user.vacation_until:
+        return clock.with_stop(Reason.VACATION, user.vacation_from, user.vacation_until)
+    return clock

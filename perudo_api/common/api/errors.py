@@ -1,0 +1,77 @@
+"""Every error as a problem response, whether a service, DRF or Django raised it."""
+
+import logging
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse
+from rest_framework import exceptions
+
+from perudo_api.common import problems
+from perudo_api.common.problems import Problem
+
+logger = logging.getLogger(__name__)
+
+MEDIA_TYPE = "application/problem+json"
+
+
+def respond(problem: Problem) -> HttpResponse:
+    response = HttpResponse(orjson.dumps(problem.as_json()), status=problem.status, content_type=MEDIA_TYPE)
+    response["Cache-Control"] = "no-store"
+    if problem.status == 401:
+        response["WWW-Authenticate"] = "Bearer"
+    if problem.retry_after is not None:
+        response["Retry-After"] = str(problem.retry_after)
+    return response
+
+
+def handle(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
+    """DRF's exception handler. What it does not know goes on to `server_error`, and into the log."""
+    match error:
+        case Problem():
+            return respond(error)
+        case exceptions.ValidationError():
+            errors: dict[str, list[str]] = {}
+            for field, message in _flatten(error.detail, ()):
+                errors.setdefault(field, []).append(message)
+            return respond(problems.invalid(errors))
+        case exceptions.NotAuthenticated():
+            return respond(problems.unauthenticated("Sign in, and send `Authorization: Bearer TOKEN`."))
+        case exceptions.MethodNotAllowed():
+            allowed = ", ".join(method for method in context["view"].allowed_methods if method != "OPTIONS")
+            return respond(Problem(405, "method_not_allowed", f"This path takes {allowed}."))
+        case RequestDataTooBig():
+            return respond(problems.too_large(settings.DATA_UPLOAD_MAX_MEMORY_SIZE))
+        case OperationalError() | InterfaceError():
+            logger.warning("The database failed: %s", " ".join(str(error).split()))
+            return respond(problems.unavailable())
+    return None
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    cause = {"DisallowedHost": "Its Host header is not a host name.", "TooManyFieldsSent": "Its query is too long."}
+    return respond(problems.invalid_field("request", cause.get(type(exception).__name__, "It cannot be read.")))
+
+
+def no_such_path(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return respond(problems.not_found("There is nothing at this path. /api/docs lists the routes."))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return respond(Problem(500, "server_error", "The server failed, through no fault of yours. Try again later."))
+
+
+def _flatten(detail: Any, path: tuple[object, ...]) -> Iterator[tuple[str, str]]:
+    """Yield each message with the dotted path of its field."""
+    if isinstance(detail, dict):
+        for key, inner in detail.items():
+            yield from _flatten(inner, path if key == "non_field_errors" else (*path, key))
+    elif isinstance(detail, list):
+        for inner in detail:
+            yield from _flatten(inner, path)
+    else:
+        yield ".".join(map(str, path)) or "body", str(detail)

@@ -1,0 +1,40 @@
+"""Pages by cursor. Unlike an offset, a cursor stays right while rows come and go, and costs the same at any depth."""
+
+import base64
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from django.core.exceptions import ValidationError
+from django.db.models import Model, Q, QuerySet
+
+from perudo_api.common.problems import invalid_field
+
+Item = TypeVar("Item")
+Row = TypeVar("Row", bound=Model)
+
+
+@dataclass(frozen=True, slots=True)
+class Page(Generic[Item]):
+    items: list[Item]
+    cursor: str | None  # Of the page after this one.
+
+
+def paginate(rows: QuerySet[Row], order: str, cursor: str | None, limit: int) -> Page[Row]:
+    """`order` names a field that is never null, as `order_by` does. The primary key breaks ties."""
+    field = order.removeprefix("-")
+    beyond = "gt" if order == field else "lt"
+    rows = rows.order_by(order, "pk" if order == field else "-pk")
+    if cursor:
+        try:
+            value, key = base64.urlsafe_b64decode(cursor + "==").decode("ascii").split("|")
+            rows = rows.filter(Q(**{f"{field}__{beyond}": value}) | Q(**{f"pk__{beyond}": key}))
+            rows = rows.filter(**{f"{field}__{beyond}e": value})
+        except (ValueError, ValidationError):
+            raise invalid_field("cursor", "This is not a cursor of this list. Follow `next` as it is given.") from None
+    found = list(rows[: limit + 1])
+    if len(found) <= limit:
+        return Page(found, None)
+    last = found[limit - 1]
+    return Page(
+        found[:limit], base64.urlsafe_b64encode(f"{getattr(last, field)}|{last.pk}".encode()).decode().rstrip("=")
+    )

@@ -1,0 +1,58 @@
+"""Reading `PERUDO_*` variables. A wrong value stops the start, with a line that says how to mend it."""
+
+import os
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from perudo_api.local.folder import DataFolder
+
+_SWITCH = {"on": True, "true": True, "yes": True, "1": True, "off": False, "false": False, "no": False, "0": False}
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def switch(name: str, *, default: bool) -> bool:
+    if not (given := text(name)):
+        return default
+    if given.lower() not in _SWITCH:
+        raise ImproperlyConfigured(f"{name} must be on or off, not {given!r}.")
+    return _SWITCH[given.lower()]
+
+
+def choice(name: str, *choices: str) -> str:
+    """The first choice is the default."""
+    if (given := text(name, choices[0]).lower()) not in choices:
+        raise ImproperlyConfigured(f"{name} must be one of {', '.join(choices)}, not {given!r}.")
+    return given
+
+
+def url(name: str, *schemes: str) -> str:
+    """The error does not repeat the value, which may hold a password."""
+    given = text(name)
+    scheme, separator, rest = given.partition("://")
+    try:
+        urlsplit(given).port  # noqa: B018 (raises for a bad one)
+    except ValueError:
+        raise ImproperlyConfigured(f"{name} has a bad host or port. Percent-encode any / ? # in a password.") from None
+    if given and not (separator and scheme.lower() in schemes):
+        raise ImproperlyConfigured(f"{name} must be a URL that begins with {' or '.join(f'{s}://' for s in schemes)}.")
+    return scheme.lower() + separator + rest
+
+
+def database(folder: DataFolder) -> dict[str, Any]:
+    config: dict[str, Any] = {"NAME": "perudo", "USER": "perudo", "HOST": str(folder.postgres_socket_dir), "PORT": 5432}
+    if given := url("PERUDO_DATABASE_URL", "postgres", "postgresql"):
+        config = dict(environ.Env.db_url_config(given))
+    return {
+        **config,
+        "ENGINE": "django.db.backends.postgresql",
+        # Each thread keeps one connection. A pool would not survive the fork of a Celery worker.
+        "CONN_MAX_AGE": None,
+        "CONN_HEALTH_CHECKS": True,
+        "OPTIONS": {"connect_timeout": 5, **config.get("OPTIONS", {})},
+    }

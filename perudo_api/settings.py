@@ -1,0 +1,118 @@
+"""Django's and Celery's settings. docs/settings.md describes the variables. Loading this writes nothing."""
+
+from importlib.metadata import version
+
+from perudo_api import environment
+from perudo_api.local.folder import DataFolder
+
+_folder = DataFolder.chosen()
+
+DATA_DIR = _folder.path
+BASE_URL = environment.url("PERUDO_BASE_URL", "https", "http").rstrip("/")
+RATE_LIMITS = environment.switch("PERUDO_RATE_LIMITS", default=True)
+SECRET_KEY = environment.text("PERUDO_SECRET_KEY") or _folder.secret_key()
+DEBUG = False
+# The Host header is only ever echoed to its sender, in a link to the next page, and not at all once BASE_URL is set.
+ALLOWED_HOSTS = ["*"]
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.postgres",
+    "django.contrib.staticfiles",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "accounts",
+    "games",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "perudo_api.common.api.middleware.optional_trailing_slash",
+]
+ROOT_URLCONF = "perudo_api.urls"
+WSGI_APPLICATION = "perudo_api.wsgi.application"
+APPEND_SLASH = False
+DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
+TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # Served from the installed packages, so there is no collectstatic step.
+
+DATABASES = {"default": environment.database(_folder)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+AUTH_USER_MODEL = "accounts.User"
+PASSWORD_HASHERS = ["accounts.passwords.Argon2Hasher"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.api.authentication.BearerAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["perudo_api.common.api.codecs.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["perudo_api.common.api.codecs.JSONParser"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "perudo_api.common.api.codecs.AlwaysJSON",
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "perudo_api.common.api.schema.Schema",
+    "EXCEPTION_HANDLER": "perudo_api.common.api.errors.handle",
+    "UNAUTHENTICATED_USER": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Perudo",
+    "VERSION": version("perudo-server"),
+    "DESCRIPTION": (
+        "Perudo (Liar's Dice), played slowly. Answers grow: ignore any field, event type or error code that you do "
+        "not know. An unknown field in a request is an error. Every error is an RFC 9457 problem with a stable `code`."
+    ),
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_AUTHENTICATION": [],
+    "COMPONENT_SPLIT_PATCH": False,
+    "POSTPROCESSING_HOOKS": [],  # Enumerations stay where they are used.
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None, "defaultModelsExpandDepth": 0},
+}
+
+CELERY_BROKER_URL = (
+    environment.url("PERUDO_BROKER_URL", "redis", "rediss", "redis+socket") or f"redis+socket://{_folder.broker_socket}"
+)
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
+CELERY_TASK_TIME_LIMIT = 300
+CELERY_DB_REUSE_MAX = 1000  # Without it, Celery opens a new database connection for every task.
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # It keeps no file: due times are rows.
+CELERY_BEAT_SCHEDULE = {
+    # Ticks expire, or they would pile up while the workers are down.
+    "sweep": {"task": "games.sweep", "schedule": 0.5, "options": {"expires": 3}},
+    "forget-keys": {"task": "accounts.forget_keys", "schedule": 600, "options": {"expires": 600}},
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "discreet": {
+            "class": "perudo_api.common.logs.DiscreetFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "root": {
+        "handlers": ["stderr"],
+        "level": environment.choice("PERUDO_LOG_LEVEL", "warning", "debug", "info", "error").upper(),
+    },
+    "loggers": {"django": {"level": "ERROR"}},  # A refused request is the client's business.
+}

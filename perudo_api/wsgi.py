@@ -1,0 +1,12 @@
+"""The entry point for `manage.py runserver` and for WSGI servers. `perudo up` uses `asgi`."""
+
+import os
+
+from django.core.wsgi import get_wsgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "perudo_api.settings")
+application = get_wsgi_application()
+
+from games.pulse import Pulse  # noqa: E402 (models load only after the set-up)
+
+Pulse().start()
