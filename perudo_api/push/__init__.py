@@ -1,0 +1,1 @@
+"""Sends one notification over HTTP. It knows nothing of Django, and all its configuration comes in as arguments."""
