@@ -1,0 +1,1 @@
+"""Reading a player's email reply into a command, in plain Python."""

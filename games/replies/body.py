@@ -1,0 +1,56 @@
+"""Choosing the parts of a message that hold the reply, and reading them as lines."""
+
+from games.replies.decoding import decoded_text
+from games.replies.markup import html_text
+from games.replies.mime import Part
+
+MAX_LINES = 5000
+MAX_BODY_CHARS = 200_000
+
+
+def body_lines(message: Part) -> list[str]:
+    """Return the first lines of the body, each of them whole."""
+    text = _text(message)
+    lines = text[:MAX_BODY_CHARS].splitlines()
+    if len(text) > MAX_BODY_CHARS:
+        lines.pop()
+    return lines[:MAX_LINES]
+
+
+def _text(part: Part) -> str:
+    if part.header("content-disposition").lower().startswith("attachment"):
+        return ""
+    if part.type == "text/html":
+        return html_text(decoded_text(part))
+    if part.type == "text/plain":
+        text = decoded_text(part)
+        if part.parameter("format").lower() == "flowed":
+            return _unflowed(text, delete_space=part.parameter("delsp").lower() == "yes")
+        return text
+    if part.type == "multipart/alternative":
+        plain_first = sorted(part.children, key=lambda child: child.type != "text/plain")
+        return next((text for text in map(_text, plain_first) if text.strip()), "")
+    if part.type == "multipart/digest":
+        return ""
+    # Apple Mail cuts its text in two around a picture, so every inline part counts, unless it is a named file.
+    return "\n".join(filter(None, (_text(child) for child in part.children if not _is_file(child))))
+
+
+def _is_file(part: Part) -> bool:
+    return bool(part.parameter("name")) or "filename" in part.header("content-disposition").lower()
+
+
+def _unflowed(text: str, *, delete_space: bool) -> str:
+    """Join the lines that the sender's program wrapped (RFC 3676)."""
+    pieces = []
+    open_depth = None
+    for line in text[: MAX_BODY_CHARS * 2].splitlines():
+        content = line.lstrip(">")
+        depth = len(line) - len(content)
+        content = content.removeprefix(" ")
+        if depth != open_depth or content == "-- ":
+            pieces.append("\n> " if depth else "\n")
+        flows = content.endswith(" ") and content != "-- "
+        pieces.append(content[:-1] if flows and delete_space else content)
+        open_depth = depth if flows else None
+    return "".join(pieces)[1:]

@@ -1,0 +1,105 @@
+"""Reading what a player wrote as one command, and never guessing.
+
+A sentence is a command only if all of it is, courtesy aside. Any other sentence is chat, which does no harm unless it
+may take the command back, put a condition on it, or name another move.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from games.engine.orders import MAX_ORDERS
+from games.replies import doubts
+from games.replies.commands import DOUBTFUL, EMPTY, SEVERAL, UNKNOWN, Command, Help, Play, SetOrders, Status
+from games.replies.courtesy import is_only_courtesy, readings, without_name
+from games.replies.moves import read_faint_move, read_move
+from games.replies.orders import read_orders
+from games.replies.requests import read_answer, read_request, read_timezone
+from games.replies.sentences import plain, sentences
+
+MAX_CHARS = 12_000
+_LONGEST_COMMAND = 600
+
+
+class _Kind(Enum):
+    COMMAND = auto()
+    FAINT = auto()  # A move only where there is no chat: "3 4".
+    ANSWER = auto()  # Yes or no, which gives way to any command.
+    CHAT = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class _Sentence:
+    text: str
+    kind: _Kind = _Kind.CHAT
+    command: Command = UNKNOWN
+
+
+def read_command(text: str) -> Command:
+    if not text.strip():
+        return EMPTY
+    if len(text) > MAX_CHARS:
+        return UNKNOWN
+    said = [sentence for sentence in map(_read_sentence, sentences(text)) if sentence.text]
+    chat = [sentence.text for sentence in said if sentence.kind == _Kind.CHAT]
+    meant = [sentence for sentence in said if sentence.kind in (_Kind.COMMAND, _Kind.FAINT)]
+    meant = meant or [sentence for sentence in said if sentence.kind == _Kind.ANSWER]
+    if not meant:
+        return _why_unclear(chat)
+    command = _as_one([sentence.command for sentence in meant])
+    if command == SEVERAL or isinstance(command, Help | Status):
+        return command
+    if all(sentence.kind == _Kind.FAINT for sentence in meant) and not all(map(is_only_courtesy, chat)):
+        return UNKNOWN
+    afterwards = said[said.index(meant[0]) :]
+    if any(doubts.corrects(sentence.text) for sentence in afterwards if sentence not in meant):
+        return DOUBTFUL
+    if any(map(doubts.sets_condition, chat)):
+        return DOUBTFUL
+    if rivals := [sentence for sentence in chat if doubts.may_be_another_move(sentence)]:
+        return DOUBTFUL if any(map(doubts.hedges, rivals)) else SEVERAL
+    return command
+
+
+def _read_sentence(sentence: str) -> _Sentence:
+    text = plain(sentence)
+    if len(text) > _LONGEST_COMMAND:
+        return _Sentence(text)
+    if zone := read_timezone(sentence):
+        return _Sentence(text, _Kind.COMMAND, zone)
+    phrases = list(dict.fromkeys([*readings(text), *readings(plain(without_name(sentence)))]))
+    for phrase in phrases:
+        if command := _read_phrase(phrase):
+            return _Sentence(text, _Kind.COMMAND, command)
+    for phrase in phrases:
+        if move := read_faint_move(phrase):
+            return _Sentence(text, _Kind.FAINT, Play(move))
+    if answers := [answer for answer in map(read_answer, phrases) if answer]:
+        return _Sentence(text, _Kind.ANSWER, answers[-1])
+    return _Sentence(text)
+
+
+def _read_phrase(phrase: str) -> Command | None:
+    if orders := read_orders(phrase):
+        return SetOrders(orders)
+    unbroken = phrase.replace(" , ", " ")
+    if move := read_move(unbroken):
+        return Play(move)
+    if unbroken.rstrip(" ?") != unbroken:
+        asked = read_request(unbroken.rstrip(" ?"))
+        return asked if isinstance(asked, Help | Status) else None
+    if request := read_request(unbroken):
+        return request
+    moves = [read_move(piece) for piece in phrase.replace(" and ", " , ").replace(" и ", " , ").split(" , ")]
+    return _as_one([Play(move) for move in moves if move]) if all(moves) else None
+
+
+def _as_one(commands: list[Command]) -> Command:
+    lists = [command.orders for command in commands if isinstance(command, SetOrders) and command.orders]
+    if len(lists) == len(commands):
+        orders = tuple(dict.fromkeys(order for given in lists for order in given))
+        return SetOrders(orders) if len(orders) <= MAX_ORDERS else SEVERAL
+    return commands[0] if len(set(commands)) == 1 else SEVERAL
+
+
+def _why_unclear(chat: list[str]) -> Command:
+    return DOUBTFUL if any(doubts.mentions_move(text) and doubts.hedges(text) for text in chat) else UNKNOWN

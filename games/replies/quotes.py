@@ -1,0 +1,93 @@
+"""Leaving out of a reply whatever it quotes."""
+
+import re
+
+MARKERS = {"en": "Reply above this line to play Perudo", "ru": "Чтобы сыграть в Перудо, пишите над этой строкой"}
+
+_MARKER = re.compile("|".join(r"\s++".join(map(re.escape, line.split())) for line in MARKERS.values()), re.IGNORECASE)
+_QUOTED = re.compile(r"\s*+(?:[>|│＞»]|[A-Za-z]{1,10}> )")
+_SEPARATOR = re.compile(
+    r"[-_=—]{2,}+ ?[^-_=—]{0,30}(?:original|forwarded|reply message|ursprünglich|weitergeleitet|origine|transféré"
+    r"|oorspronkelijk|reenviado|исходное|пересылаемое|пересланное|原始|元の|원본)[^-_=—]{0,30}[-_=—]{2}"
+    r"|(?:begin forwarded message|начало переадресованного сообщения|original message):?$",
+    re.IGNORECASE,
+)
+_FIELD = re.compile(r"\*?([^\W\d][\w .-]{0,19}?)\*? ?[:：]")
+_FROM = re.compile(
+    r"from|от|от кого|від|von|de|da|van|od|fra|från|lähettäjä|kimden|发件人|寄件者|差出人|보낸 사람", re.I
+)
+_VERB = re.compile(
+    r"\b(?:wrote|writes|schrieb|a écrit|escribió|ha scritto|escreveu|schreef|skrev|kirjoitti|napisał|pisze|napsal"
+    r"|yazdı|írta|(?:на)?писал|пишет|пише)|写道|작성|έγραψε",
+    re.IGNORECASE,
+)
+_ADDRESS = re.compile(r"\w@\w")
+_TIME = re.compile(r"\d[:.h]\d\d\b")
+_YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)|\d[./]\d\d?[./]\d\d")
+# How an attribution opens: with a word that is followed by a date, or with a weekday or a date.
+_OPENING = (
+    r"(?:On|Am|Le|El|Il(?: giorno)?|Em|Op|Den|W dniu|Dne) (?:[^\W\d]{2,12}\.?,? ){0,2}\d"
+    r"|(?i:пн|вт|ср|чт|пт|сб|вс|понедельник|вторник|среда|четверг|пятница|суббота|воскресенье), \d"
+    r"|\d\d?[./]\d\d?[./]20\d\d|20\d\d[-/年]|\d\d? [а-я]{3,8}\.? 20\d\d"
+)
+_OPENS = re.compile(rf"(?<!\S)(?:{_OPENING})")
+_LONGEST_ATTRIBUTION = 400
+
+
+def unquoted(lines: list[str]) -> list[str]:
+    """Return the lines above, between and below marked quotes, as far as the first quote that is not marked."""
+    lines = _above_marker([">" if _QUOTED.match(line) else " ".join(line.split()) for line in lines])
+    own = []
+    index = 0
+    while index < len(lines):
+        line = lines[index]
+        if _SEPARATOR.match(line) or _opens_header_block(lines[index : index + 5]):
+            break
+        if length := _attribution_length(lines[index : index + 3]):
+            opening = _OPENS.search(line)
+            own.append(line[: opening.start()] if opening else "")
+            index += length
+            while index < len(lines) and not lines[index]:
+                index += 1
+            if lines[index : index + 1] != [">"]:
+                break
+        else:
+            own.append("" if line == ">" else line)
+            index += 1
+    return own
+
+
+def _above_marker(lines: list[str]) -> list[str]:
+    text = "\n".join(lines)
+    found = _MARKER.search(text)
+    return [line.strip() for line in text[: found.start()].split("\n")] if found else lines
+
+
+def _opens_header_block(lines: list[str]) -> bool:
+    """Recognise Outlook's "From: … Sent: … To: …", by its shape where the language is unknown."""
+    first = _FIELD.match(lines[0])
+    if not first:
+        return False
+    fields = [line for line in lines if _FIELD.match(line)]
+    if _FROM.fullmatch(first[1]):
+        return len(fields) > 1 or bool(_ADDRESS.search(lines[0]))
+    dated = any(_TIME.search(line) and _YEAR.search(line) for line in fields)
+    return len(fields) > 3 and dated and bool(_ADDRESS.search(lines[0]) or _YEAR.search(lines[0]))
+
+
+def _attribution_length(lines: list[str]) -> int:
+    """Return over how many lines "On Friday, Perudo wrote:" runs from here, or 0."""
+    for length in range(1, len(lines) + 1):
+        if lines[length - 1] in ("", ">"):
+            break
+        text = " ".join(lines[:length])
+        if len(text) > _LONGEST_ATTRIBUTION:
+            break
+        verb, address, time, year = (bool(sign.search(text)) for sign in (_VERB, _ADDRESS, _TIME, _YEAR))
+        if text.rstrip(" -").endswith((":", "：", "wrote")) and (verb or address + time + year > 1):
+            return length
+        if address and time and year and text.endswith(">"):
+            return length
+        if not _YEAR.search(lines[0]):
+            break
+    return 0
