@@ -19,12 +19,10 @@ from games.engine.view import SeatView
 JUMP_FLOOR = 0.4  # Besides the least raise of a face, it weighs the two highest that are this likely to hold.
 JUMPS = 2
 # Heads-up, a raise beyond the horizon is worth the first number, plus the second times its chance to hold.
-LATER_RAISE = (0.26, 0.75)
+LATER_RAISE = (0.28, 0.78)
 # At a table, the turn coming back costs this much, and is the likelier the lower the bid and the fewer the players.
-RETURN_COST = 0.3
-RETURN_DECAY = 1.0
-CALZA_LEANING = 0.02
-DUDO_LEANING = {True: -0.03, False: 0.0}  # Heads-up, and at a table.
+RETURN_COST = 0.34
+RETURN_DECAY = 0.85
 
 
 class Lookahead:
@@ -34,17 +32,23 @@ class Lookahead:
         self.stakes = stakes(view)
         self.next_seat = next_with_dice(view.round.dice, view.seat)
 
-    def calls(self) -> dict[Move, float]:
-        """Weigh the legal calls, but for any that its own hand shows to be wrong."""
+    def chances(self) -> dict[Move, float]:
+        """Return the chance that each legal call is right, leaving out any that its own hand shows to be wrong."""
         round_ = self.view.round
         possible = [call for call in calls(self.view) if chance(self.view, call)]
         if not possible:
             return {}
         standing = round_.bids[-1]
         count = self.beliefs.count(standing.face, round_.aces_wild)
-        calza = count.exactly(standing.quantity) * self.stakes.regains[self.view.seat] + CALZA_LEANING
-        dudo = (1 - count.at_least(standing.quantity)) * self.stakes.loses[standing.seat]
-        return {call: calza if call == CALZA else dudo + DUDO_LEANING[round_.heads_up] for call in possible}
+        exact, too_high = count.exactly(standing.quantity), 1 - count.at_least(standing.quantity)
+        return {call: exact if call == CALZA else too_high for call in possible}
+
+    def calls(self) -> dict[Move, float]:
+        view, stakes = self.view, self.stakes
+        return {
+            call: right * (stakes.regains[view.seat] if call == CALZA else stakes.loses[view.round.bids[-1].seat])
+            for call, right in self.chances().items()
+        }
 
     def bids(self) -> dict[Move, float]:
         allowed = self.view.legal

@@ -10,14 +10,13 @@ from games.engine.bids import Bid, Span, counting_faces
 from games.engine.legal import legal
 from games.engine.round import Round
 
-SHARPNESS = 4.8  # A move's weight is exp(SHARPNESS × its chance).
-FONDNESS = 0.5  # Added to that exponent for each die of the face that the player holds above the average.
-BLUFFS = 0.23  # The share of raises whose face has nothing to do with the hand.
-TRUST = 0.43  # How far a player credits the last bidder with one die of the face.
-DUDO_LEANING = {True: 0.0, False: 0.0}  # Added to a dudo's chance, heads-up and at a table.
-CALZA_LEANING = -0.04
-JUMP_SHARPNESS = 5.1  # As SHARPNESS, for the choice of a quantity once the face is chosen.
-JUMP_COST = 0.65  # Taken from that exponent for each die above the least raise.
+SHARPNESS = 4.4  # A move's weight is exp(SHARPNESS × its chance).
+FONDNESS = 0.6  # Added to that exponent for each die of the face that the player holds above the average.
+BLUFFS = 0.25  # The share of raises whose face has nothing to do with the hand.
+TRUST = 0.45  # How far a player credits the last bidder with one die of the face.
+PATIENCE = 0.07  # Taken from a dudo's chance with three or more players.
+JUMP_SHARPNESS = 5.2  # As SHARPNESS, for the choice of a quantity once the face is chosen.
+JUMP_COST = 0.9  # Taken from that exponent for each die above the least raise.
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,12 +91,12 @@ def _raise_weights(round_: Round, span: Span) -> list[float]:
 
 
 def _dudo_weights(round_: Round, standing: Bid) -> list[float]:
-    leaning = DUDO_LEANING[round_.heads_up]
+    patience = 0.0 if round_.heads_up else PATIENCE
     seems = _seems_true(round_, standing.quantity, standing.face)
-    return [exp(SHARPNESS * (1 - true + leaning)) * (held < standing.quantity) for held, true in enumerate(seems)]
+    return [exp(SHARPNESS * (1 - true - patience)) * (held < standing.quantity) for held, true in enumerate(seems)]
 
 
 def _calza_weights(round_: Round, standing: Bid) -> list[float]:
     dice, sides = round_.dice[round_.to_move], _sides(round_, standing.face)
     exact = (exactly(standing.quantity - held, round_.dice_in_play - dice, sides) for held in range(dice + 1))
-    return [exp(SHARPNESS * (chance + CALZA_LEANING)) for chance in exact]
+    return [exp(SHARPNESS * chance) for chance in exact]

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from games.engine.view import SeatView
 
-# A player's chance to win the game is taken as their share of dice ** this, heads-up and at a table.
-DICE_POWER = {True: 1.2, False: 1.2}
+DICE_POWER = 1.3  # A player's chance to win the game is taken as their share of dice ** this.
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +22,7 @@ def stakes(view: SeatView) -> Stakes:
     def share(changed: int, change: int) -> float:
         dice = list(round_.dice)
         dice[changed] = min(dice[changed] + change, round_.rules.dice)
-        strengths: list[float] = [count ** DICE_POWER[round_.heads_up] for count in dice]
+        strengths: list[float] = [count**DICE_POWER for count in dice]
         return strengths[view.seat] / sum(strengths)
 
     worst = share(view.seat, -1)
