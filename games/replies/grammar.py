@@ -7,6 +7,7 @@ may take the command back, put a condition on it, or name another move.
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from games.engine.moves import CALZA, DUDO
 from games.engine.orders import MAX_ORDERS
 from games.replies import doubts
 from games.replies.commands import DOUBTFUL, EMPTY, SEVERAL, UNKNOWN, Command, Help, Play, SetOrders, Status
@@ -50,14 +51,24 @@ def read_command(text: str) -> Command:
         return command
     if all(sentence.kind == _Kind.FAINT for sentence in meant) and not all(map(is_only_courtesy, chat)):
         return UNKNOWN
-    afterwards = said[said.index(meant[0]) :]
-    if any(doubts.corrects(sentence.text) for sentence in afterwards if sentence not in meant):
+    return _objection(command, said, meant) or command
+
+
+def _objection(command: Command, said: list[_Sentence], meant: list[_Sentence]) -> Command | None:
+    first = said.index(meant[0])
+    before = [sentence.text for sentence in said[:first]]
+    after = [sentence.text for sentence in said[first:] if sentence not in meant]
+    if any(map(doubts.corrects, after)) or any(map(doubts.qualifies, before + after)):
         return DOUBTFUL
-    if any(map(doubts.sets_condition, chat)):
+    if isinstance(command, SetOrders) and any(map(doubts.may_be_an_order, before + after)):
         return DOUBTFUL
-    if rivals := [sentence for sentence in chat if doubts.may_be_another_move(sentence)]:
+    move = command.move if isinstance(command, Play) else None
+    if move in (DUDO, CALZA):
+        before = [text for text in before if not doubts.disbelieves_bid(text, before_call=True)]
+        after = [text for text in after if not doubts.disbelieves_bid(text, before_call=False)]
+    if rivals := [text for text in before + after if doubts.may_be_another_move(text, move)]:
         return DOUBTFUL if any(map(doubts.hedges, rivals)) else SEVERAL
-    return command
+    return None
 
 
 def _read_sentence(sentence: str) -> _Sentence:
@@ -73,8 +84,9 @@ def _read_sentence(sentence: str) -> _Sentence:
     for phrase in phrases:
         if move := read_faint_move(phrase):
             return _Sentence(text, _Kind.FAINT, Play(move))
-    if answers := [answer for answer in map(read_answer, phrases) if answer]:
-        return _Sentence(text, _Kind.ANSWER, answers[-1])
+    answers = {answer for answer in map(read_answer, [*phrases, *text.split(" , ")]) if answer}
+    if len(answers) == 1 and any(map(read_answer, phrases)):
+        return _Sentence(text, _Kind.ANSWER, answers.pop())
     return _Sentence(text)
 
 

@@ -6,11 +6,12 @@ Tags are found by one pattern that never goes back: `html.parser` takes quadrati
 import html
 import re
 from collections import Counter
-from itertools import islice
 
 from games.replies.decoding import visible
 
-MAX_TAGS = 50_000
+MAX_TOKENS = 20_000  # Tags, and the runs of text between them.
+MAX_TEXT_CHARS = 200_000
+CUT_SHORT = "[…]"  # The line that stands for whatever lay beyond a limit.
 
 _TOKEN = re.compile(
     r"<!--.*?(?:-->|\Z)|<(style|script|title|xml)\b.*?(?:</\1\s*+>|\Z)|<[!?][^>]*+>?"
@@ -20,11 +21,11 @@ _TOKEN = re.compile(
 )
 _BLOCK = re.compile(r"p|div|tr|td|th|li|ul|ol|dd|dt|table|h[1-6]|blockquote|pre|hr|section|article|center|footer|body")
 _VOID = re.compile(r"br|hr|img|meta|link|input|col|area|base|wbr")
-_QUOTE = re.compile(r"gmail_quote|yahoo_quoted|protonmail_quote|moz-cite-prefix|zmail_extra|moz-forward-container")
+_QUOTE = re.compile(r"yahoo_quoted|protonmail_quote|moz-cite-prefix|zmail_extra|moz-forward-container")
 _REST_IS_QUOTE = re.compile(r"divrplyfwdmsg|olk_src_body_section|mail-editor-reference-message")
 _NOT_SHOWN = re.compile(
     r"display: ?none|line-through|href=.?mailto:[^ >]{0,300}body="
-    r"|gmail_signature|moz-signature|data-signature-widget|(?:mobile-|composer_|applemail|id=.?)signature"
+    r"|gmail_signature|moz-signature|data-signature-widget|(?:composer_|applemail|id=.?)signature"
 )
 _LONG_NUMBER = re.compile(r"&#[xX]?[0-9a-fA-F]{9,}")
 _SPACE = re.compile(r"\s+")
@@ -32,8 +33,12 @@ _SPACE = re.compile(r"\s+")
 
 def html_text(source: str) -> str:
     page = _Page()
-    tokens = _TOKEN.finditer(source)
-    for token in islice(tokens, MAX_TAGS):
+    room = MAX_TEXT_CHARS
+    for count, token in enumerate(_TOKEN.finditer(source)):
+        room -= len(token["text"] or "")
+        if count > MAX_TOKENS or room < 0:
+            page.line = [CUT_SHORT]
+            break
         if token["text"]:
             page.write(visible(html.unescape(_LONG_NUMBER.sub("", token["text"]))))
         elif token["closing"]:
@@ -43,9 +48,6 @@ def html_text(source: str) -> str:
             if _REST_IS_QUOTE.search(attributes):
                 break
             page.open(token["tag"].lower(), attributes)
-    else:
-        if next(tokens, None) and not page.inside["quote"]:
-            page.line.clear()  # Half a line may say something that the whole does not.
     page.end_line()
     return "\n".join(page.lines)
 

@@ -7,8 +7,9 @@ from games.replies import headers
 from games.replies.automatic import is_automatic
 from games.replies.body import body_lines
 from games.replies.bounces import Bounce, read_bounce
-from games.replies.commands import EMPTY, Command
+from games.replies.commands import EMPTY, UNKNOWN, Command
 from games.replies.grammar import read_command
+from games.replies.markup import CUT_SHORT
 from games.replies.mime import read_mime
 from games.replies.quotes import unquoted
 from games.replies.signatures import without_signature
@@ -34,7 +35,9 @@ class Reply:
 def read_message(raw: bytes) -> Reply:
     """Read any bytes, without raising, in time that is linear in their length."""
     message = read_mime(raw)
-    text = re.sub(r"\n{3,}", "\n\n", "\n".join(without_signature(unquoted(body_lines(message))))).strip()
+    lines = without_signature(unquoted(body_lines(message)))
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+    command = UNKNOWN if CUT_SHORT in lines else read_command(text)
     automatic = is_automatic(message, text)
     return Reply(
         sender=headers.sender(message),
@@ -43,5 +46,5 @@ def read_message(raw: bytes) -> Reply:
         automatic=automatic,
         bounce=read_bounce(message),
         text=text[:MAX_TEXT_CHARS],
-        command=EMPTY if automatic else read_command(text),
+        command=EMPTY if automatic else command,
     )

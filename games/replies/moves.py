@@ -11,17 +11,19 @@ CALZA_NAMES = r"calza|calzo|jonti|jontie|jonty|кальса|кальза|кал�
 PALIFICO_NAMES = r"palifico|palafico|calzon|палифико|кальсон|кальзон|калзон"
 RESIGN_NAMES = r"resign|сдаюсь|сдаться"
 
-_I = r"(?:(?:i|i'?ll|i will|i'?m going to|i'?m gonna|i want to|i'?d like to|i would like to|let'?s|я) )?"
+_I = r"(?:(?:i|(?:i think )?i(?:'?ll| will)|i'?m (?:going to|gonna)|i(?: want|'?d like| would like) to|let'?s|я) )?"
 _SAY = (
-    rf"{_I}(?:(?:bid|bet|call|say|play|raise(?: it| you)?(?: to)?|go(?: with| for)?|open(?: with)?|make it"
-    r"|(?:i'?m |i am )?(?:bidding|calling|raising(?: to)?|going with)|(?:my )?(?:bid|move|call)(?: is)?"
+    rf"{_I}(?:(?:bid|bet|call|say|play|try|raise(?: it| you)?(?: to)?|go(?: with| for)?|open(?: with)?|make it"
+    r"|(?:i'?m |i am )?(?:bidding|calling|raising(?: to)?|going with)"
+    r"|(?:here'?s |here is )?(?:my )?(?:bid|move|call)(?: is)?"
     r"|ставлю|поставлю|говорю|скажу|объявляю|хожу|(?:повышаю|поднимаю)(?: до)?|(?:моя )?ставка|(?:мой )?ход) )"
 )
-_CALL = re.compile(rf"(?:{_SAY}|я )?(?:(?P<dudo>{DUDO_NAMES})|{CALZA_NAMES})")
+_CALL = re.compile(rf"(?:{_SAY}|я )?(?:(?P<dudo>(?:{DUDO_NAMES})(?: (?:{DUDO_NAMES}))*)|{CALZA_NAMES})(?: it is)?")
 _RESIGN = re.compile(rf"{_I}(?:{RESIGN_NAMES})(?: (?:from )?(?:the|this) game)?")
 _PALIFICO = rf"(?:(?:(?:i )?declare|with|and) )?(?:{PALIFICO_NAMES})"
 _BID = re.compile(
-    rf"(?:{_SAY})?(?P<before>{_PALIFICO} (?:and |with )?)?(?:{_SAY})?(?P<dice>.+?)(?P<after> {_PALIFICO})?"
+    rf"(?:{_SAY})?(?P<before>{_PALIFICO} (?:and |with )?)?(?:{_SAY})?(?P<dice>.+?)"
+    rf"(?P<after> {_PALIFICO})?(?: it is)?"
 )
 _DICE = re.compile(
     rf"({NUMBER})(?: ?[xх] ?| (?:times|by|на|по) )({FACE}|{NUMBER})|({NUMBER})(?: of | |-(?=\D))({FACE})"
@@ -33,6 +35,7 @@ _EVERYDAY_DUDO = re.compile(r"doubt|(?:я )?не верю")
 
 def read_dice(phrase: str, *, bare: bool = False) -> tuple[int, int] | None:
     """Return a quantity and a face. Two bare numbers count only if `bare`."""
+    phrase = re.sub(r"^(?:a )?pair of |^пара |^пару ", "2 ", phrase)
     found = _DICE.fullmatch(phrase) or (_TWO_NUMBERS.fullmatch(phrase) if bare else None)
     if not found:
         return None

@@ -31,21 +31,24 @@ _OPENING = (
     r"|\d\d?[./]\d\d?[./]20\d\d|20\d\d[-/年]|\d\d? [а-я]{3,8}\.? 20\d\d"
 )
 _OPENS = re.compile(rf"(?<!\S)(?:{_OPENING})")
+_NOTES_DATE = re.compile(r"\d\d?[./]\d\d?[./]20\d\d \d\d?:\d\d(?: [AP]M)?")
+_RUNS_INTO_QUOTE = re.compile(r"@[\w.-]{1,200}> ?wrote: \S")
 _LONGEST_ATTRIBUTION = 400
 
 
 def unquoted(lines: list[str]) -> list[str]:
     """Return the lines above, between and below marked quotes, as far as the first quote that is not marked."""
-    lines = _above_marker([">" if _QUOTED.match(line) else " ".join(line.split()) for line in lines])
-    own = []
+    lines = _above_marker([_tidied(line) for line in lines])
+    own: list[str] = []
     index = 0
     while index < len(lines):
         line = lines[index]
         if _SEPARATOR.match(line) or _opens_header_block(lines[index : index + 5]):
             break
-        if length := _attribution_length(lines[index : index + 3]):
-            opening = _OPENS.search(line)
-            own.append(line[: opening.start()] if opening else "")
+        if _RUNS_INTO_QUOTE.search(line):
+            return [*own, _before_attribution(line)]
+        if length := _attribution_length(lines[index : index + 4]):
+            own.append(_before_attribution(line))
             index += length
             while index < len(lines) and not lines[index]:
                 index += 1
@@ -55,6 +58,20 @@ def unquoted(lines: list[str]) -> list[str]:
             own.append("" if line == ">" else line)
             index += 1
     return own
+
+
+def _before_attribution(line: str) -> str:
+    """Yahoo's plain text can have the reply and "On Friday…" on one line."""
+    opening = _OPENS.search(line)
+    return line[: opening.start()] if opening else ""
+
+
+def _tidied(line: str) -> str:
+    """Return a quoted line as `>` alone. GroupWise's ">>> sender, date >>>" is none: it opens an unmarked quote."""
+    line = " ".join(line.split())
+    if line.startswith(">>> ") and line.endswith(" >>>") and _ADDRESS.search(line):
+        return line.strip("> ") + ":"
+    return ">" if _QUOTED.match(line) else line
 
 
 def _above_marker(lines: list[str]) -> list[str]:
@@ -67,26 +84,29 @@ def _opens_header_block(lines: list[str]) -> bool:
     """Recognise Outlook's "From: … Sent: … To: …", by its shape where the language is unknown."""
     first = _FIELD.match(lines[0])
     if not first:
-        return False
+        # Lotus Notes gives the sender and the date on two lines, with no labels.
+        return bool(_ADDRESS.search(lines[0])) and any(_NOTES_DATE.fullmatch(line) for line in lines[1:2])
     fields = [line for line in lines if _FIELD.match(line)]
     if _FROM.fullmatch(first[1]):
         return len(fields) > 1 or bool(_ADDRESS.search(lines[0]))
-    dated = any(_TIME.search(line) and _YEAR.search(line) for line in fields)
-    return len(fields) > 3 and dated and bool(_ADDRESS.search(lines[0]) or _YEAR.search(lines[0]))
+    dated = [bool(_TIME.search(line) and _YEAR.search(line)) for line in fields]
+    return len(fields) > 3 and any(dated if _ADDRESS.search(lines[0]) else dated[:2])
 
 
 def _attribution_length(lines: list[str]) -> int:
     """Return over how many lines "On Friday, Perudo wrote:" runs from here, or 0."""
-    for length in range(1, len(lines) + 1):
+    for length in range(1, min(len(lines), 3) + 1):
         if lines[length - 1] in ("", ">"):
             break
         text = " ".join(lines[:length])
         if len(text) > _LONGEST_ATTRIBUTION:
             break
         verb, address, time, year = (bool(sign.search(text)) for sign in (_VERB, _ADDRESS, _TIME, _YEAR))
-        if text.rstrip(" -").endswith((":", "：", "wrote")) and (verb or address + time + year > 1):
+        signs = address + time + year
+        wrote = verb and (signs or text.count(" ") < 2 or ">" in lines[length : length + 2])
+        if text.rstrip(" -").endswith((":", "：", "wrote")) and (wrote or signs > 1):
             return length
-        if address and time and year and text.endswith(">"):
+        if signs == 3 and text.endswith(">"):
             return length
         if not _YEAR.search(lines[0]):
             break

@@ -39,7 +39,7 @@ _PHRASES: dict[str, Command] = {
     rf"{_LANGUAGE}?(?:(?:in )?russian|русский|по-русски)|{_LANGUAGE}ru": SetLanguage("ru"),
 }
 _ANSWERS: dict[str, Command] = {
-    r"yes|yeah|yep|sure|ok|okay|да|согласен|согласна|конечно": Accept(),
+    r"yes|yeah|yep|sure|да|согласен|согласна|конечно": Accept(),
     r"no|nope|нет": Decline(),
 }
 _VACATION_LENGTH = re.compile(
@@ -47,8 +47,10 @@ _VACATION_LENGTH = re.compile(
     r"(?:days?|d|день|дня|дней|дн|(?P<weeks>weeks?|w|недел[яиюь]|нед))?"
 )
 _TIMEZONE = re.compile(
-    r"(?:please )?(?:set )?(?:my |мой )?(?:time[ -]?zone|tz|часовой пояс|таймзона)(?: is| to| -)?(?: ?[:=] ?| )"
-    r"[\"«“]?(?P<zone>[\w/+:'.-]+?(?: [\w/+:'.-]+?){0,2}?)[\"»”]?(?:[ ,]+(?:please|thanks|пожалуйста|спасибо))?[ ,.!;]*",
+    r"(?:(?:please|hi|hello|привет),? )?(?:set )?(?:my |мой )?"
+    r"(?:time[ -]?zone|tz|часовой пояс|таймзона)(?: is| to| -)?(?: ?[:=] ?| )"
+    r"[\"«“]?(?P<zone>[\w/+:'.-]+?(?: [\w/+:'.-]+?){0,2}?)[\"»”]?"
+    r"(?:[ ,]+(?:please|thanks|пожалуйста|спасибо))?[ ,.!;]*",
     re.IGNORECASE,
 )
 

@@ -4,6 +4,8 @@ import re
 import unicodedata
 
 from games.replies.decoding import visible
+from games.replies.doubts import hedges
+from games.replies.moves import PALIFICO_NAMES
 
 _SIGNS = str.maketrans(
     {
@@ -18,15 +20,21 @@ _SIGNS = str.maketrans(
         **{"。": ". ", "—": " - ", "≥": ">=", "≤": "<="},
     }
 )
-_SMILEY = re.compile(r"(?<!\d)[:;=]-?(?:[()]++|[DPp]\b)|(?<=\d)[:;]-?[()]++|(?<!\S)(?:[xX]D|\^_?\^|:/)(?!\S)")
+_SMILEY = re.compile(
+    r"(?<!\d)[:;=]-?(?:[()]++|[DPp]\b)|(?<=\d)[:;]-?[()]++|(?<!\S)(?<!if )(?:[xX]D|<3|\^_?\^|:/)(?!\S)"
+)
 _ABBREVIATION = re.compile(r"\b(e\.g|i\.e|vs|st|напр)\.", re.IGNORECASE)
 _END = re.compile(r"(?<=[.!?;])(?<![ .]\.)\s+(?![?!])|(?<=[^\W\d][!])(?=\w)")
-_ELLIPSIS = re.compile(r"\.{2,}+(?![?!])")
+_ELLIPSIS = re.compile(r"\.{2,}+(?![?!])\s*+")
 _UNFINISHED = re.compile(
-    r"(?:\b(?:not|never|to|a|an|the|of|if|unless|or|and|than|would|should|could|might|may|will|say|said|says|called"
-    r"|was|about|maybe|perhaps|не|бы|если|или|сказала?|может)|n't|\w:)$",
+    r"\b(?:a|an|the|of|if|unless|or|and|than|would|should|could|might|may|will|say|said|says|called|was|about|maybe"
+    r"|perhaps|i|have|has|is it|(?:i|to|you|he|she|should|\w+'s) (?:bid|call)|у (?:меня|тебя|вас)"
+    r"|бы|если|или|сказала?|может)$",
     re.IGNORECASE,
 )
+_NEGATING = re.compile(r"(?:\b(?:not|never|to|не)|n't)$", re.IGNORECASE)
+_LIST_NUMBER = re.compile(r"^ ?\d\d?[.)] (?=.{0,40}\b(?:if|если) )", re.IGNORECASE | re.MULTILINE)
+_DECLARATION = re.compile(rf"^ ?({PALIFICO_NAMES}|calzón|palífico)[!.\s]++", re.IGNORECASE | re.MULTILINE)
 _CONTINUES = re.compile(r"(?:if|unless|when|or|from|is|was|would|means|если|или|когда)\b")
 _WRAPPED_LENGTH = 55
 _PAUSE = re.compile(r"[,;()\[\]]|(?<!\d):|:(?!\d)|(?<!\S)-++(?!\S)|(?<!\w)-++(?!\d)|[•·]")
@@ -37,10 +45,8 @@ def sentences(text: str) -> list[str]:
     """Return the sentences, in their own letter case. A line ends one, unless it plainly runs on."""
     text = unicodedata.normalize("NFKC", visible(text).replace("…", "...").translate(_SIGNS))
     text = _ABBREVIATION.sub(lambda found: found[1].replace(".", ""), _SMILEY.sub(" , ", text))
-    text = "".join(
-        " , " if unicodedata.category(sign) in ("So", "Sk") and sign > "\u2000" and sign != "\ufffd" else sign
-        for sign in text
-    )
+    text = "".join(" , " if _is_emoji(sign) else sign for sign in text)
+    text = _DECLARATION.sub(r"\1 ", _LIST_NUMBER.sub("", text))
     runs: list[list[str]] = []
     previous = ""
     gap = False
@@ -53,14 +59,20 @@ def sentences(text: str) -> list[str]:
     return [sentence for run in runs for sentence in _END.split(" ".join(run))]
 
 
+def _is_emoji(sign: str) -> bool:
+    return sign > "\u2000" and sign != "\ufffd" and unicodedata.category(sign) in ("So", "Sk")
+
+
 def _runs_on(line: str, following: str, *, gap: bool) -> bool:
     if line[-1] in ".!?":
         return False
-    if line[-1] == ":" or not following.strip("?! "):
+    if line[-1] == ":" or _NEGATING.search(line[-20:]) or not following.strip("?! "):
         return True
     if gap:
         return False
-    if _UNFINISHED.search(line[-12:]) or len(line) >= _WRAPPED_LENGTH:
+    if _UNFINISHED.search(line[-20:]):
+        return True
+    if len(line) >= _WRAPPED_LENGTH and (following[0].islower() or hedges(line.lower())):
         return True
     # A line that opens with "if" may be an order of its own, after another.
     return bool(_CONTINUES.match(following)) and not re.search(r"\b(?:if|если)\b", line, re.IGNORECASE)

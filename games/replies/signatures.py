@@ -1,10 +1,12 @@
 """Leaving out of a reply its signature and what mail programs and employers add."""
 
 import re
+from collections.abc import Iterator
 
 from games.replies.commands import Play, SetOrders
-from games.replies.doubts import corrects, mentions_move
-from games.replies.grammar import read_command
+from games.replies.doubts import corrects, mentions_move, proposes_move
+from games.replies.grammar import MAX_CHARS, read_command
+from games.replies.markup import CUT_SHORT
 from games.replies.sentences import plain
 
 _DELIMITER = re.compile(r"(?:- )?--|—|__|-----BEGIN PGP SIGNATURE-----")
@@ -15,11 +17,13 @@ _ADDED_LINE = re.compile(
     r"|[-_=*]{3,}|\[(?:cid|image):.*|-----BEGIN PGP SIGNED MESSAGE-----|hash: sha\d+",
     re.IGNORECASE,
 )
+_ADDED_ENDING = re.compile(r" ?(?:Sent from my (?:iPhone|iPad|Galaxy|phone)|Отправлено с (?:iPhone|iPad))$")
 _DISCLAIMER = re.compile(
     r"\W*+(?:confidentiality|disclaimer|legal notice|privileged|уведомление о конфиденциальности"
-    r"|(?:\w+: )?(?:this|the information (?:contained )?in this|the contents? of this) (?:e-?mail|message|communication)"
+    r"|(?:\w+: )?(?:the information (?:contained )?in |the contents? of )?this (?:e-?mail|message|communication)"
     r".{0,200}(?:confidential|privileged|intended|scanned|checked for)"
     r"|(?:это|данное|настоящее) (?:электронное )?(?:сообщение|письмо).{0,200}(?:конфиденциал|предназначен)"
+    r"|if you (?:have )?received? this.{0,40} (?:in error|by mistake)|if you are not the (?:intended|named)"
     r"|diese e-?mail.{0,200}vertraulich|ce (?:message|courriel).{0,200}confidentiel)",
     re.IGNORECASE,
 )
@@ -29,36 +33,57 @@ _CLOSING = re.compile(
     r"|(?:mit freundlichen|viele|beste|liebe) gr(?:ü|ue)(?:ß|ss)en?|cordialement|saludos|met vriendelijke groet",
     re.IGNORECASE,
 )
+_LONGEST_LINE = 200
 _POSTSCRIPT = re.compile(r"(?:p\.? ?){1,2}s\b|з\.?ы\b", re.IGNORECASE)
 
 
 def without_signature(lines: list[str]) -> list[str]:
+    """Return the lines down to the sender's name, with any postscript or change of mind from below it."""
     own: list[str] = []
-    signed = after_closing = has_move = False
-    for line in map(str.strip, lines):
-        if _DELIMITER.fullmatch(line) or _DISCLAIMER.match(line):
-            break
-        if _ADDED_LINE.fullmatch(line):
-            own.append("")
-            continue
+    signed = has_move = False
+    last = ""
+    room = MAX_CHARS
+    for line in _without_additions(lines):
+        room -= len(line)
+        if room < 0:
+            return own if signed else [*own, line, CUT_SHORT]
         if signed and _POSTSCRIPT.match(line):
             signed = False
-        # A change of mind below the name is still the player's, and must stop the move above it.
         if not signed or (has_move and _changes_mind(line)):
             own.append(line)
-        if after_closing and not signed and _is_name(line):
-            signed, has_move = True, has_move or any(_is_move(earlier) for earlier in own[:20])
-        if line:
-            after_closing = bool(_CLOSING.fullmatch(line.rstrip(",.! ")))
+        if not signed:
+            has_move = has_move or _is_move(line)
+            # Above any move, a name that follows no closing may as well be a greeting.
+            signed = _signs(line, last, set_apart=has_move and own[-2:-1] == [""])
+        last = line or last
     return own
 
 
+def _without_additions(lines: list[str]) -> Iterator[str]:
+    lines = [line.strip() for line in lines]
+    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+        if _DELIMITER.fullmatch(line) or _DISCLAIMER.match(f"{line} {following}" if line else ""):
+            return
+        added = len(line) < _LONGEST_LINE and _ADDED_LINE.fullmatch(line) and not _changes_mind(line)
+        yield "" if added else _ADDED_ENDING.sub("", line)
+
+
+def _signs(line: str, last: str, *, set_apart: bool) -> bool:
+    closing, _, name = line.partition(",")
+    if _CLOSING.fullmatch(closing) and _is_name(name):
+        return True
+    return _is_name(line) and bool(_CLOSING.fullmatch(last.rstrip(",.! ")) or (set_apart and " " in line))
+
+
 def _is_move(line: str) -> bool:
-    return isinstance(read_command(line), Play | SetOrders)
+    return len(line) < _LONGEST_LINE and mentions_move(plain(line)) and isinstance(read_command(line), Play | SetOrders)
 
 
 def _changes_mind(line: str) -> bool:
-    return len(line) < 200 and (corrects(plain(line)) or _is_move(line))
+    if not 0 < len(line) < _LONGEST_LINE:
+        return False
+    text = plain(line)
+    return corrects(text) or proposes_move(text) or _is_move(line)
 
 
 def _is_name(line: str) -> bool:
