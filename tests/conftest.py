@@ -1,0 +1,49 @@
+import pytest
+import time_machine
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from perudo_api.local.database import database
+from perudo_api.local.folder import DataFolder
+from tests.support.client import Client, new_player
+from tests.support.clock import START, Clock
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings():
+    """pytest-django asks for this before it makes the test database, which is the moment to start Postgres."""
+    folder = DataFolder.chosen()
+    folder.prepare()
+    with database(folder):
+        yield
+
+
+@pytest.fixture
+def ann(db):
+    return new_player("ann")
+
+
+@pytest.fixture
+def bo(db):
+    return new_player("bo")
+
+
+@pytest.fixture
+def cy(db):
+    return new_player("cy")
+
+
+@pytest.fixture
+def anyone(db):
+    return Client()
+
+
+@pytest.fixture
+def clock(db):
+    with time_machine.travel(START, tick=False) as traveller:
+        yield Clock(traveller)

@@ -1,0 +1,11 @@
+import pytest
+
+from tests.support.system import System
+
+
+@pytest.fixture(scope="package")
+def system(tmp_path_factory):
+    """One running system for the journeys that do it no harm."""
+    with System(tmp_path_factory.mktemp("journeys") / "data") as running:
+        yield running
+    assert "Traceback" not in running.output()

@@ -1,0 +1,100 @@
+"""Real connections and real commits. No broker listens here, which must cost a move nothing."""
+
+import time
+from functools import partial
+
+import pytest
+from django.db import transaction
+
+from games.models import Bid, Game, StoredMove
+from games.services.sweep import sweep, tend
+from games.services.table import locking
+from tests.support.client import PASSWORD
+from tests.support.match import Match, rigged
+
+ROUNDS = 8
+
+
+def test_sixteen_copies_of_one_move_apply_once(at_once, ann, bo):
+    match = rigged(ann, bo)
+    answers = at_once(*[partial(match.send, ann, "3x4", turn=0)] * 16)
+    assert sorted(answer.status for answer in answers) == [200] * 15 + [201]
+    assert len({answer.json["move"]["id"] for answer in answers}) == Bid.objects.count() == match.view()["turn"] == 1
+
+
+def test_copies_at_once_and_queued_apply_once_among_workers(at_once, ann, bo):
+    match = rigged(ann, bo)
+    copies = [partial(match.send, ann, "3x4", turn=0, queued=bool(copy % 4)) for copy in range(12)]
+    answers = at_once(*copies, *[partial(tend, match.id)] * 4)[:12]
+    sweep()
+    assert {answer.json["move"]["id"] for answer in answers} == {str(StoredMove.objects.get(status="applied").pk)}
+    assert match.view()["turn"] == 1
+
+
+def test_a_raise_against_a_jonti_out_of_turn(at_once, ann, bo, cy):
+    for _ in range(ROUNDS):
+        match = rigged(ann, bo, cy)
+        match.play("2x3")
+        raised, called = at_once(partial(match.send, bo, "3x3", turn=1), partial(match.send, cy, "jonti", turn=1))
+        assert {raised.refusal, called.refusal} == {(201, None), (409, "stale_turn")}
+        assert (match.view()["turn"], match.view()["round"]["number"]) == (2, 1 if raised.status == 201 else 2)
+
+
+@pytest.mark.parametrize("queued", [False, True])
+def test_a_move_against_its_own_timeout(at_once, clock, ann, bo, queued):
+    def sweep_after(seconds):
+        time.sleep(seconds)  # The contenders meet at a different point each time.
+        sweep()
+
+    for attempt in range(ROUNDS):
+        match = rigged(ann, bo, clock={"turn_seconds": 5, "on_timeout": "forfeit"})
+        clock.skip(5)
+        answer, *_ = at_once(
+            partial(match.send, ann, "3x4", turn=0, queued=queued), *[partial(sweep_after, attempt * 0.002)] * 2
+        )
+        clock.settle()
+        moved = ann.get(answer.headers["Location"])["status"] == "applied" if queued else answer.status == 201
+        assert (match.view()["turn"], len(match.events("player_timed_out"))) == (1, 0 if moved else 1)
+        Game.objects.all().delete()
+
+
+def test_two_players_for_the_last_seat(at_once, ann, bo, cy):
+    for _ in range(ROUNDS):
+        match = Match(ann, seats=2)
+        answers = at_once(*[partial(player.send, "POST", f"{match.path}/join") for player in (bo, cy)])
+        assert sorted(answer.status for answer in answers) == [200, 409]
+        assert (len(match.view()["players"]), len(match.events("game_started"))) == (2, 1)
+
+
+def test_one_idempotency_key_makes_one_game(at_once, ann):
+    answers = at_once(*[partial(ann.send, "POST", "/games", Idempotency_Key="k")] * 8)
+    assert {answer.refusal for answer in answers} <= {(201, None), (409, "key_in_use")}
+    assert {answer.json["id"] for answer in answers if answer.status == 201} == {str(Game.objects.get().pk)}
+
+
+def test_one_username_goes_to_one_account(at_once, anyone):
+    sign_ups = [partial(anyone.send, "POST", "/accounts", {"username": n, "password": PASSWORD}) for n in ("zo", "ZO")]
+    assert sorted(answer.status for answer in at_once(*sign_ups)) == [201, 400]
+
+
+def test_a_game_that_is_locked_holds_up_no_other(at_once, clock, ann, bo):
+    held, free = (rigged(ann, bo, clock={"turn_seconds": s, "on_timeout": "forfeit"}) for s in (5, 6))
+    clock.skip(6)
+    with transaction.atomic():
+        list(locking(held.id))
+        at_once(sweep)
+    assert (held.view()["status"], free.view()["status"]) == ("active", "finished")
+
+
+def test_a_reader_never_sees_half_a_move(at_once, ann, bo, anyone):
+    match = rigged(ann, bo)
+
+    def read():
+        views = [match.view(anyone)]
+        while views[-1]["turn"] < 30:
+            views.append(match.view(anyone))
+        return views
+
+    bids = " ".join(f"{quantity}x{face}" for quantity in range(1, 7) for face in range(2, 7))
+    _, views = at_once(partial(match.play, bids), read)
+    assert all(len(view["round"]["bids"]) == view["turn"] for view in views)

@@ -1,0 +1,80 @@
+"""A client of the API, in this process or over a socket. It checks every answer against the schema."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+import django.test
+import httpx
+
+from accounts.models import User
+from accounts.services.tokens import issue_token
+from tests.support.schema import check_answer
+
+PASSWORD = "five dice under a cup"
+_http = httpx.Client(timeout=30, trust_env=False, limits=httpx.Limits(max_keepalive_connections=0))
+
+
+@dataclass
+class Answer:
+    status: int
+    headers: Any
+    content: bytes
+
+    @property
+    def json(self):
+        return json.loads(self.content) if self.content else None
+
+    @property
+    def refusal(self):
+        return self.status, self.json.get("code")
+
+
+class Client:
+    def __init__(self, token=None, *, url=None, user=None):
+        self.token, self.url, self.user = token, url, user
+
+    def send(self, method, path, body=None, *, raw=None, **headers):
+        parts = urlsplit(path)
+        path = (parts.path if parts.scheme else f"/api/v1{parts.path}") + (f"?{parts.query}" if parts.query else "")
+        headers = {name.replace("_", "-"): value for name, value in headers.items()}
+        if self.token:
+            headers.setdefault("Authorization", f"Bearer {self.token}")
+        content = raw if raw is not None else b"" if body is None else json.dumps(body).encode()
+        if self.url:
+            response = _http.request(method, self.url + path, content=content, headers=headers)
+        else:
+            response = django.test.Client().generic(method, path, content, "application/json", headers=headers)
+        answer = Answer(response.status_code, response.headers, response.content)
+        check_answer(method, path, answer)
+        return answer
+
+    def ok(self, method, path, body=None, **headers):
+        answer = self.send(method, path, body, **headers)
+        assert answer.status < 300, answer.json
+        return answer.json
+
+    def get(self, path):
+        return self.ok("GET", path)
+
+    def post(self, path, body=None, **headers):
+        return self.ok("POST", path, body, **headers)
+
+    def all(self, path):
+        results = []
+        while path:
+            page = self.get(path)
+            results, path = results + page["results"], page["next"]
+        return results
+
+
+def new_player(name, **fields):
+    user = User.objects.create_user(name, **fields)
+    return Client(issue_token(user=user), user=user)
+
+
+def sign_up(url, name, **fields):
+    return Client(
+        Client(url=url).post("/accounts", {"username": name, "password": PASSWORD, **fields})["token"], url=url
+    )

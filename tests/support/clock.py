@@ -1,0 +1,47 @@
+"""Time under a test's control. The sweep is the real one, called here as beat would have a worker call it."""
+
+from datetime import UTC, datetime, timedelta
+
+from django.utils import timezone
+
+from games.models import Game, Heartbeat, Recheck, Role
+from games.services import heartbeats
+from games.services.sweep import sweep
+
+START = datetime(2027, 1, 4, 12, tzinfo=UTC)
+
+
+class Clock:
+    def __init__(self, traveller):
+        self.traveller = traveller
+        for role in Role:
+            heartbeats.beat(role)
+
+    @property
+    def now(self):
+        return timezone.now()
+
+    def skip(self, seconds, down=()):
+        """Let time pass with no sweep. The roles in `down` do not beat."""
+        self.traveller.shift(timedelta(seconds=seconds))
+        Heartbeat.objects.exclude(role__in=down).update(at=self.now)
+
+    def run(self, seconds=0):
+        self.skip(seconds)
+        self.settle()
+
+    def run_until(self, moment):
+        self.run((moment - self.now).total_seconds())
+
+    def outage(self, seconds, *roles):
+        self.skip(seconds, down=roles)
+        for role in roles:
+            heartbeats.beat(role)
+        self.settle()
+
+    def settle(self):
+        for _ in range(500):
+            sweep()
+            if not (Recheck.objects.exists() or Game.objects.filter(due_at__lte=self.now).exists()):
+                return
+        raise AssertionError("Something is due for ever.")
