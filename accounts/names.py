@@ -1,4 +1,4 @@
-"""What a username may be, and when two are the same."""
+"""What a username may be."""
 
 import unicodedata
 
@@ -6,11 +6,6 @@ from django.core.exceptions import ValidationError
 
 MIN_LENGTH = 2
 MAX_LENGTH = 30
-
-
-def name_key(text: str) -> str:
-    """Return the form in which usernames and addresses are compared."""
-    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).strip().casefold())
 
 
 def validate_username(name: str) -> None:

@@ -1,9 +1,10 @@
 from django.utils import timezone
 
-from accounts.models import IdempotencyKey
+from accounts.models import IdempotencyKey, MailedLink
 from perudo_api.celery import app
 
 
 @app.task(name="accounts.forget_keys")
 def forget_keys() -> None:
     IdempotencyKey.objects.filter(created_at__lt=timezone.now() - IdempotencyKey.LIFE).delete()
+    MailedLink.objects.filter(expires_at__lt=timezone.now()).delete()

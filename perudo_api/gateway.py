@@ -18,6 +18,7 @@ from django.http import HttpResponseBase
 
 from perudo_api.common import problems
 from perudo_api.common.api.errors import respond
+from perudo_api.outbox.provider import is_mail_provider
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -35,7 +36,7 @@ class Gateway(BaseHandler):
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         try:
-            body = await _read_body(receive)
+            body = await _read_body(receive, _body_limit(scope))
         except problems.Problem as problem:
             start, content = _serialise(respond(problem))
         else:
@@ -59,13 +60,19 @@ class Gateway(BaseHandler):
             response.close()
 
 
-async def _read_body(receive: Receive) -> bytes | None:
+def _body_limit(scope: Message) -> int:
+    """Only the mail provider may make us hold a large body."""
+    credentials = dict(scope["headers"]).get(b"authorization", b"").decode("latin1")
+    trusted = scope["path"].startswith("/anymail/") and is_mail_provider(credentials)
+    return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE if trusted else settings.MAX_BODY_BYTES)
+
+
+async def _read_body(receive: Receive, limit: int) -> bytes | None:
     """Return None if the client has gone."""
-    limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     body, size, more = bytearray(), 0, True
     try:
         async with asyncio.timeout(BODY_SECONDS):
-            while more and size <= _MAX_DRAINED:
+            while more and size <= limit + _MAX_DRAINED:
                 message = await receive()
                 if message["type"] != "http.request":
                     return None

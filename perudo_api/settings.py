@@ -1,14 +1,16 @@
 """Django's and Celery's settings. docs/settings.md describes the variables. Loading this writes nothing."""
 
+from email.utils import parseaddr
 from importlib.metadata import version
 
-from perudo_api import environment
+from perudo_api import environment, mail_settings
 from perudo_api.local.folder import DataFolder
 
 _folder = DataFolder.chosen()
 
 DATA_DIR = _folder.path
 BASE_URL = environment.url("PERUDO_BASE_URL", "https", "http").rstrip("/")
+SITE_URL = BASE_URL or environment.text("PERUDO_LISTENING_URL", "http://127.0.0.1:8000")  # `perudo up` sets that.
 RATE_LIMITS = environment.switch("PERUDO_RATE_LIMITS", default=True)
 SECRET_KEY = environment.text("PERUDO_SECRET_KEY") or _folder.secret_key()
 DEBUG = False
@@ -23,6 +25,7 @@ INSTALLED_APPS = [
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
+    "perudo_api.outbox",
     "accounts",
     "games",
 ]
@@ -36,7 +39,9 @@ MIDDLEWARE = [
 ROOT_URLCONF = "perudo_api.urls"
 WSGI_APPLICATION = "perudo_api.wsgi.application"
 APPEND_SLASH = False
-DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
+MAX_BODY_BYTES = 64 * 1024
+MAX_MAIL_BYTES = 10 * 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = 3 * MAX_MAIL_BYTES  # For a provider's webhook, which encodes a mail again.
 TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # Served from the installed packages, so there is no collectstatic step.
@@ -44,7 +49,23 @@ WHITENOISE_USE_FINDERS = True  # Served from the installed packages, so there is
 DATABASES = {"default": environment.database(_folder)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
-USE_I18N = False
+
+MAIL_DOMAIN = mail_settings.domain(BASE_URL)
+DEFAULT_FROM_EMAIL = environment.text("PERUDO_MAIL_FROM", f"Perudo <perudo@{MAIL_DOMAIN}>")
+CONTACT_ADDRESS = parseaddr(DEFAULT_FROM_EMAIL)[1]
+MAIL_WEBHOOK_SECRET = environment.text("PERUDO_MAIL_WEBHOOK_SECRET")
+EMAIL_TIMEOUT = 20
+globals().update(mail_settings.backend())
+SMTP_CERTIFICATE = environment.text("PERUDO_SMTP_CERTIFICATE")
+WEBHOOK_PRIVATE_HOSTS = environment.text("PERUDO_WEBHOOK_PRIVATE_HOSTS").lower().replace(",", " ").split()
+FCM_CREDENTIALS = environment.text("PERUDO_FCM_CREDENTIALS")
+FCM_URL = environment.url("PERUDO_FCM_URL", "https", "http") or "https://fcm.googleapis.com"
+OUTBOX_COMPOSERS = {
+    **dict.fromkeys(["verify", "reset"], "accounts.letters.compose"),
+    **dict.fromkeys(["turn", "bid", "nudge", "timed_out", "out", "game_over"], "games.letters.news.compose"),
+    "invitation": "games.letters.invitations.compose",
+    "answer": "games.letters.answers.compose",
+}
 
 AUTH_USER_MODEL = "accounts.User"
 PASSWORD_HASHERS = ["accounts.passwords.Argon2Hasher"]
@@ -93,10 +114,17 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
 CELERY_TASK_TIME_LIMIT = 300
 CELERY_DB_REUSE_MAX = 1000  # Without it, Celery opens a new database connection for every task.
+CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {"celery": {}, "outbox": {"routing_key": "outbox"}}
+CELERY_TASK_ROUTES = {"outbox.*": {"queue": "outbox"}}
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # It keeps no file: due times are rows.
 CELERY_BEAT_SCHEDULE = {
     # Ticks expire, or they would pile up while the workers are down.
     "sweep": {"task": "games.sweep", "schedule": 0.5, "options": {"expires": 3}},
+    **{
+        f"deliver-{lane}": {"task": "outbox.deliver", "args": [lane], "schedule": 2, "options": {"expires": 4}}
+        for lane in ("mail", "push", "webhook")
+    },
+    "read-mail": {"task": "games.read_mail", "schedule": 10, "options": {"expires": 10}},
     "forget-keys": {"task": "accounts.forget_keys", "schedule": 600, "options": {"expires": 600}},
 }
 

@@ -2,6 +2,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerView
 
+from games.inbound.webhook import provider_webhook
 from perudo_api import health
 from perudo_api.common.api import errors
 
@@ -10,6 +11,8 @@ urlpatterns = [
     path("api/v1/", include("accounts.api.urls")),
     path("api/v1/schema", SpectacularJSONAPIView.as_view(), name="schema"),
     path("api/docs", SpectacularSwaggerView.as_view(url_name="schema"), name="docs"),
+    path("", include("accounts.pages")),
+    path("anymail/<str:provider>/<str:hook>/", provider_webhook),
     path("healthz", health.healthz),
     path("readyz", health.readyz),
     path("", RedirectView.as_view(pattern_name="docs")),

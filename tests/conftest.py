@@ -7,6 +7,7 @@ from perudo_api.local.database import database
 from perudo_api.local.folder import DataFolder
 from tests.support.client import Client, new_player
 from tests.support.clock import START, Clock
+from tests.support.mail import MailPlayer
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -36,6 +37,17 @@ def bo(db):
 @pytest.fixture
 def cy(db):
     return new_player("cy")
+
+
+@pytest.fixture
+def dee(clock, mailoutbox):
+    """A player with a verified address."""
+    return MailPlayer("dee", clock, mailoutbox)
+
+
+@pytest.fixture
+def eve(clock, mailoutbox):
+    return MailPlayer("eve", clock, mailoutbox)
 
 
 @pytest.fixture

@@ -44,3 +44,9 @@ def signed_in(request: Request) -> User:
     if (user := viewer(request)) is None:
         raise NotAuthenticated
     return user
+
+
+def device(request: Request) -> Token:
+    if not isinstance(request.auth, Token):
+        raise NotAuthenticated
+    return request.auth

@@ -3,19 +3,18 @@
 import re
 import unicodedata
 from datetime import date, datetime, time, timedelta
-from functools import cache
 from typing import Any
-from zoneinfo import available_timezones
 
 from django.contrib.auth.password_validation import validate_password
 from django.core.validators import validate_email
 from rest_framework.exceptions import ValidationError
 
-from accounts.models.user import LANGUAGES
 from accounts.names import MAX_LENGTH, MIN_LENGTH, validate_username
 from accounts.passwords import MAX_PASSWORD_LENGTH
 from accounts.services.vacations import DAYS_A_YEAR
+from accounts.zones import find_zone
 from perudo_api.common.api.fields import Choice, Input, Integer, Text, keyword
+from perudo_api.common.words import LANGUAGES
 
 MAX_QUIET = timedelta(hours=12)
 MAX_EMAIL_LENGTH = 254
@@ -42,9 +41,19 @@ class Email(Text):
         return super().run_validation(data) or ""
 
 
+class NewPassword(Text):
+    def __init__(self) -> None:
+        super().__init__(
+            max_length=MAX_PASSWORD_LENGTH,
+            trim_whitespace=False,
+            validators=[validate_password],
+            help_text="At least 8 characters, and not a common password.",
+        )
+
+
 class Zone(Text):
     def to_internal_value(self, data: Any) -> str:
-        if zone := _zones().get(keyword(super().to_internal_value(data))):
+        if zone := find_zone(super().to_internal_value(data)):
             return zone
         raise ValidationError("Give a zone of the IANA database, such as Europe/Berlin, or its city.")
 
@@ -64,13 +73,9 @@ class TimeOfDay(Text):
 
 class NewAccount(Input):
     username = Username()
-    password = Text(
-        max_length=MAX_PASSWORD_LENGTH,
-        trim_whitespace=False,
-        validators=[validate_password],
-        help_text="At least 8 characters, and not a common password.",
-    )
+    password = NewPassword()
     email = Email()
+    language = Language(LANGUAGES, required=False, help_text="Of the mail that you get.")
 
 
 class Credentials(Input):
@@ -107,13 +112,13 @@ class VacationPlan(Input):
     days = Integer(1, DAYS_A_YEAR, required=False, help_text="From now. Without it, all that are left this year.")
 
 
-@cache
-def _zones() -> dict[str, str]:
-    """Each zone by its name, and by its city where that is one place's alone."""
-    names = sorted(available_timezones() - {"localtime", "Factory"})
-    cities: dict[str, list[str]] = {}
-    for name in names:
-        if "/" in name and not name.startswith("Etc/"):  # The sign of Etc/GMT+3 is the reverse of what GMT+3 means.
-            cities.setdefault(keyword(name.rpartition("/")[2]), []).append(name)
-    by_city = {city: zones[0] for city, zones in cities.items() if len(zones) == 1}
-    return by_city | {keyword(name): name for name in names}
+class LinkToken(Input):
+    token = Text(max_length=200, help_text="The end of the link in the mail.")
+
+
+class ResetRequest(Input):
+    email = Text(max_length=MAX_EMAIL_LENGTH)
+
+
+class PasswordReset(LinkToken):
+    password = NewPassword()

@@ -9,6 +9,7 @@ from accounts.api.inputs import QuietHours
 from accounts.models import User
 from accounts.services.vacations import days_left, is_away
 from perudo_api.common.times import stamp
+from perudo_api.outbox.models import Mailbox
 
 
 def account_json(user: User) -> dict[str, Any]:
@@ -16,12 +17,16 @@ def account_json(user: User) -> dict[str, Any]:
     quiet_hours = None
     if user.quiet_start is not None and user.quiet_end is not None:
         quiet_hours = {"start": f"{user.quiet_start:%H:%M}", "end": f"{user.quiet_end:%H:%M}"}
+    bounced = (
+        Mailbox.objects.filter(key=user.email_key, bounced_at__isnull=False).first() if user.email_verified else None
+    )
     return {
         "id": str(user.id),
         "username": user.username,
         "kind": user.kind,
         "email": user.email or None,
         "email_verified": user.email_verified,
+        "email_bounce": bounced and {"at": stamp(bounced.bounced_at), "detail": bounced.bounce_detail},
         "timezone": user.timezone,
         "language": user.language,
         "quiet_hours": quiet_hours,
@@ -43,9 +48,15 @@ class Vacation(serializers.Serializer[Any]):
     days_left = serializers.IntegerField(help_text="Of this year's, after those that are planned.")
 
 
+class Bounce(serializers.Serializer[Any]):
+    at = serializers.DateTimeField()
+    detail = serializers.CharField()
+
+
 class Account(PublicUser):
     email = serializers.CharField(allow_null=True)
     email_verified = serializers.BooleanField()
+    email_bounce = Bounce(allow_null=True, help_text="If set, no mail is sent until the address is verified again.")
     timezone = serializers.CharField()
     language = serializers.CharField()
     quiet_hours = QuietHours(allow_null=True)

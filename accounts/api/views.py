@@ -5,9 +5,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api import inputs, outputs
-from accounts.models import Token
+from accounts.api.authentication import device
 from accounts.services.profiles import sign_up
-from accounts.services.tokens import sign_in
+from accounts.services.tokens import sign_in, sign_out
 from perudo_api.common.api.views import PrivateView
 
 _NO_STORE = {"Cache-Control": "no-store"}
@@ -39,6 +39,5 @@ class CurrentTokenView(PrivateView):
     @extend_schema("sign_out", responses={204: None}, tags=["accounts"])
     def delete(self, request: Request) -> Response:
         """Sign this device out."""
-        assert isinstance(request.auth, Token)
-        request.auth.delete()
+        sign_out(token=device(request))
         return Response(status=204)

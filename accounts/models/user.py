@@ -7,9 +7,9 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
-from accounts.names import MAX_LENGTH, name_key, validate_username
-
-LANGUAGES = ("en", "ru")
+from accounts.names import MAX_LENGTH, validate_username
+from perudo_api.common.text import name_key
+from perudo_api.common.words import LANGUAGES
 
 
 class UserManager(BaseUserManager["User"]):
@@ -17,6 +17,10 @@ class UserManager(BaseUserManager["User"]):
         """A verified address serves as a username too. No username has an @."""
         key = name_key(username or "")
         return self.get(email_key=key, email_verified=True) if "@" in key else self.get(username_key=key)
+
+    def lock(self, user: "User") -> "User":
+        """Read a user again, to change them."""
+        return self.select_for_update(no_key=True).get(pk=user.pk)
 
     def create_user(self, username: str, password: str | None = None, **fields: Any) -> "User":
         user = self.model(username=self.model.normalize_username(username), **fields)
@@ -50,6 +54,9 @@ class User(AbstractBaseUser, PermissionsMixin):
     language = models.CharField(max_length=8, default=LANGUAGES[0])
     quiet_start = models.TimeField(null=True, blank=True)
     quiet_end = models.TimeField(null=True, blank=True)
+
+    preferences = models.JSONField(default=dict, blank=True)  # By kind and way, only what the user has chosen.
+    has_endpoints = models.BooleanField(default=False)  # Spares each move a query for users who have never had one.
 
     # The latest vacation, and the days taken in the year in which it began.
     vacation_from = models.DateTimeField(null=True, blank=True)

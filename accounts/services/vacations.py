@@ -7,7 +7,6 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.services.profiles import lock_user
 from perudo_api.common.problems import conflict
 
 DAYS_A_YEAR = 30
@@ -30,7 +29,7 @@ def set_vacation(*, user: User, days: int | None) -> User:
     A day that has begun is spent, so that switching on and off cannot stretch the allowance over every turn.
     """
     with transaction.atomic():
-        user = lock_user(user)
+        user = User.objects.lock(user)
         now = timezone.now()
         start, planned = now, 0
         if user.vacation_from and user.vacation_until and is_away(user, now):

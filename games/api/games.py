@@ -11,9 +11,9 @@ from accounts.api.authentication import signed_in, viewer
 from accounts.api.idempotency import idempotent
 from games.api import inputs
 from games.api.base import WatchableView, game_response
-from games.api.shapes.game import Game, Invitation
+from games.api.shapes.game import Game
 from games.selectors import games
-from games.selectors.views import game_view, invitation_view
+from games.selectors.views import game_view
 from games.services import lobby
 from perudo_api.common.api.answers import conditional_response, link, page_of, page_response
 from perudo_api.common.api.fields import NoFields
@@ -72,20 +72,3 @@ class LeaveView(PrivateView):
         """Give up your seat, before the start."""
         NoFields.read(request.data)
         return game_response(request, lobby.leave(game_id=id, player=signed_in(request)))
-
-
-class InvitationView(WatchableView):
-    @extend_schema("get_invitation", responses=Invitation, tags=["games"])
-    def get(self, request: Request, code: str) -> Response:
-        """See what you are invited to. It needs no account."""
-        return Response(invitation_view(games.invited_state(code=code)))
-
-
-class AcceptView(PrivateView):
-    @extend_schema("accept_invitation", request=inputs.Contribution, responses=Game, tags=["games"])
-    @idempotent
-    def post(self, request: Request, code: str) -> Response:
-        """Take a seat by invitation, in a private game too."""
-        given = inputs.Contribution.read(request.data)
-        game_id = games.invited_state(code=code).game.pk
-        return game_response(request, lobby.join(game_id=game_id, player=signed_in(request), invited=True, **given))

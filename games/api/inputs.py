@@ -8,6 +8,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
+from accounts.api.inputs import MAX_EMAIL_LENGTH, Email, Language
 from games.api.shapes.moves import RuleChoices
 from games.bots.levels import LEVELS
 from games.engine import pace
@@ -22,6 +23,7 @@ from games.services.hosting import MAX_EXTRA_SECONDS
 from perudo_api.common.api.answers import PageQuery
 from perudo_api.common.api.fields import Boolean, Choice, Input, Integer, Line, Moment, QueryInteger, Text
 from perudo_api.common.problems import invalid_field
+from perudo_api.common.words import LANGUAGES
 
 MAX_COUNTER = 2**31 - 1
 _USUAL = pace.Pace()
@@ -134,6 +136,17 @@ class Contribution(Input):
         trim_whitespace=False,
         help_text="A string of your own that is mixed into all the dice. It is public.",
     )
+
+
+class Invitee(Input):
+    username = Text(max_length=MAX_EMAIL_LENGTH, required=False)
+    email = Email()
+    language = Language(LANGUAGES, required=False, help_text="For someone with no account. By default, yours.")
+
+    def validate(self, attrs: dict[str, str]) -> dict[str, str]:
+        if bool(attrs.get("username")) == bool(attrs.get("email")):
+            raise ValidationError({"email": "Give either `username` or `email`."})
+        return attrs
 
 
 class PauseProposal(Input):

@@ -1,11 +1,13 @@
 from django.urls import include, path
 
-from games.api import clocks, games, history, me, moves
+from games.api import clocks, games, history, invitations, me, moves
 
 _of_a_game = [
     path("join", games.JoinView.as_view()),
     path("start", games.StartView.as_view()),
     path("leave", games.LeaveView.as_view()),
+    path("invitations", invitations.SentView.as_view()),
+    path("invitations/<uuid:invitation_id>", invitations.WithdrawView.as_view()),
     path("moves", moves.MovesView.as_view()),
     path("moves/<uuid:move_id>", moves.ReceiptView.as_view()),
     path("orders", moves.OrdersView.as_view()),
@@ -22,8 +24,10 @@ urlpatterns = [
     path("games/<uuid:id>/", include(_of_a_game)),
     path("games/<uuid:id>", games.GameView.as_view()),
     path("games", games.GamesView.as_view()),
-    path("invitations/<str:code>", games.InvitationView.as_view()),
-    path("invitations/<str:code>/accept", games.AcceptView.as_view()),
+    path("invitations/<str:code>", invitations.InvitationView.as_view()),
+    path("invitations/<str:code>/accept", invitations.AcceptView.as_view()),
+    path("invitations/<str:code>/decline", invitations.DeclineView.as_view()),
+    path("me/invitations", invitations.ReceivedView.as_view()),
     path("me", me.MeView.as_view()),
     path("me/vacation", me.VacationView.as_view()),
 ]

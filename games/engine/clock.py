@@ -92,11 +92,10 @@ class TurnClock:
     def with_outages(self, outages: Iterable[Stop]) -> Self:
         """Give back the time of `outages`, which are all that are known."""
         stops = [stop for stop in self.stops if stop.reason not in (Reason.OUTAGE, Reason.UNTOLD)]
-        allowed = MAX_UNTOLD
+        allowed, counted_to = MAX_UNTOLD, self.began
         for start, end, reason in sorted(outages):
-            start = max(start, self.began)
-            if reason == Reason.UNTOLD and start < end:
-                end = min(end, start + allowed)
+            if reason == Reason.UNTOLD and (start := max(start, counted_to)) < end:
+                end = counted_to = min(end, start + allowed)
                 allowed -= end - start
             stops.append(Stop(start, end, reason))
         return self._with_stops(stops)

@@ -31,6 +31,11 @@ class Pace:
         return self.turn_seconds >= HOUR
 
     @property
+    def by_mail(self) -> bool:
+        """Whether a turn is long enough to be announced, and answered, by mail."""
+        return self.turn_seconds >= 600
+
+    @property
     def allows_vacation(self) -> bool:
         return self.slow and self.vacation
 

@@ -1,8 +1,25 @@
 from games.models.event import Event
 from games.models.game import Game, Recheck
+from games.models.invitation import Invitation
+from games.models.mail import InboundMail, ReplyAddress
 from games.models.move import StoredMove
 from games.models.round import Bid, Hand, Round
 from games.models.seat import Seat
 from games.models.uptime import Heartbeat, Outage, Role
 
-__all__ = ["Bid", "Event", "Game", "Hand", "Heartbeat", "Outage", "Recheck", "Role", "Round", "Seat", "StoredMove"]
+__all__ = [
+    "Bid",
+    "Event",
+    "Game",
+    "Hand",
+    "Heartbeat",
+    "InboundMail",
+    "Invitation",
+    "Outage",
+    "Recheck",
+    "ReplyAddress",
+    "Role",
+    "Round",
+    "Seat",
+    "StoredMove",
+]

@@ -40,6 +40,7 @@ class Game(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     visibility = models.CharField(max_length=10, choices=Visibility)
     seat_count = models.PositiveSmallIntegerField()
+    held_seats = models.PositiveSmallIntegerField(default=0)  # By invitations that are pending.
     auto_start = models.BooleanField()
     rule_options = models.JSONField()
     clock_options = models.JSONField()

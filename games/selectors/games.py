@@ -9,13 +9,7 @@ from games.models import Game
 from games.models.game import Status, Visibility
 from games.selectors.state import GameState, load_states, no_such_game
 from perudo_api.common.paging import Page, paginate
-from perudo_api.common.problems import not_found
 from perudo_api.common.snapshot import snapshot
-
-# Crockford's base 32, in which no two characters look alike. Sixteen of them are 80 bits.
-CODE_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
-CODE_LENGTH = 16
-_AS_TYPED = str.maketrans("oil", "011", "- ")
 
 
 def game_state(*, game_id: UUID, viewer: User | None) -> GameState:
@@ -33,14 +27,6 @@ def visible_game(*, game_id: UUID, viewer: User | None) -> Game:
     if game and (game.visibility == Visibility.PUBLIC or (viewer and game.seats.filter(user=viewer).exists())):
         return game
     raise no_such_game()
-
-
-def invited_state(*, code: str) -> GameState:
-    code = code.strip().casefold().translate(_AS_TYPED)
-    with snapshot():
-        if set(code) <= set(CODE_ALPHABET) and (games := list(Game.objects.filter(join_code=code))):
-            return load_states(games)[0]
-    raise not_found("There is no such invitation. Check the code, or ask for it again.")
 
 
 def list_games(

@@ -22,8 +22,9 @@ def game_view(state: GameState, viewer: User | None) -> Json:
     game, now = state.game, timezone.now()
     seat = state.seat_of(viewer)
     last_round = state.last_round
-    return _settings(game) | {
+    return settings_view(game) | {
         "join_code": game.join_code if seat and game.status == Status.WAITING else None,
+        "held_seats": game.held_seats if game.status == Status.WAITING else 0,
         "host": game.host,
         "created_at": stamp(game.created_at),
         "started_at": stamp(game.started_at),
@@ -37,15 +38,6 @@ def game_view(state: GameState, viewer: User | None) -> Json:
         "pause": _pause(game, now),
         "fairness": fairness_view(game),
         "you": seat and _you(state, seat),
-    }
-
-
-def invitation_view(state: GameState) -> Json:
-    game = state.game
-    return _settings(game) | {
-        "invited_by": None if game.host is None else user_view(state.seats[game.host].user),
-        "free_seats": game.seat_count - len(state.seats) if game.status == Status.WAITING else 0,
-        "commitment": game.commitment,
     }
 
 
@@ -88,7 +80,7 @@ def fairness_view(game: Game) -> Json:
     return {"commitment": game.commitment, "entropy": game.entropy, "secret": secret}
 
 
-def _settings(game: Game) -> Json:
+def settings_view(game: Game) -> Json:
     return {
         "id": str(game.id),
         "name": game.name,

@@ -28,6 +28,13 @@ def stale_turn(table: Table, turn: int) -> Problem:
     return conflict("stale_turn", f"The game is at turn {now}, not {turn}. Look at it again, then decide.", turn=now)
 
 
+def require_waiting(table: Table, advice: str = "") -> None:
+    if table.game.status == Status.CANCELLED:
+        raise not_active(table)
+    if table.game.status != Status.WAITING:
+        raise conflict("already_started", f"This game has already started.{advice}")
+
+
 def require_running(table: Table) -> None:
     if not table.game.running:
         raise not_active(table)

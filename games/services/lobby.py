@@ -13,14 +13,15 @@ from accounts.models import User
 from games.engine.dice import MAX_ENTROPY_ITEMS, SECRET_BYTES
 from games.engine.pace import Pace
 from games.engine.rules import MIN_PLAYERS, Rules
-from games.models import Game, Seat
+from games.models import Game, Invitation, Seat
 from games.models.game import OPEN, Status
-from games.selectors.games import CODE_ALPHABET, CODE_LENGTH
+from games.selectors.invitations import CODE_LENGTH, held_for, no_such_invitation
 from games.selectors.state import GameState
 from games.services import referee
-from games.services.guards import not_active, require_host
+from games.services.guards import require_host, require_waiting
 from games.services.table import Table, open_table
 from perudo_api.common.problems import conflict, invalid_field, rate_limited
+from perudo_api.common.text import new_code
 
 MAX_OPEN_GAMES = 500
 
@@ -43,7 +44,7 @@ def create_game(
         auto_start=auto_start,
         rule_options=asdict(rules),
         clock_options=asdict(pace),
-        join_code="".join(secrets.choice(CODE_ALPHABET) for _ in range(CODE_LENGTH)),
+        join_code=new_code(CODE_LENGTH),
         secret=secrets.token_bytes(SECRET_BYTES),
         created_at=timezone.now(),
     )
@@ -56,23 +57,44 @@ def create_game(
     return table
 
 
-def join(*, game_id: UUID, player: User, entropy: str | None, invited: bool = False) -> GameState:
+def join(
+    *, game_id: UUID, player: User, entropy: str | None, invited: bool = False, invitation_id: UUID | None = None
+) -> GameState:
+    """However a player comes in, a seat that is held for them is theirs."""
     with open_table(game_id) as table:
-        if not invited:
+        game = table.game
+        held = list(held_for(player).filter(game=game)) if game.held_seats else []
+        if invitation_id:
+            held.append(game.invitations.get(pk=invitation_id))
+            if not held[-1].admits(player):
+                raise no_such_invitation()
+        if not (invited or held):
             table.require_visible(player)
+        for invitation in held:
+            release_seat(table, invitation.pk, Invitation.State.ACCEPTED)
+            game.invitations.filter(pk=invitation.pk).update(state=Invitation.State.ACCEPTED, user=player)
         if not table.seat_of(player):
-            _require_waiting(table)
-            if len(table.seats) == table.game.seat_count:
-                raise conflict("game_full", "Every seat in this game is taken. Join another, or make one.")
+            require_waiting(table)
+            if len(table.seats) + game.held_seats >= game.seat_count:
+                raise conflict("game_full", "Every seat in this game is taken, or held for someone who is invited.")
             _add_entropy(table, entropy)
             _seat(table, user=player, entropy=entropy)
     return table
 
 
+def release_seat(table: Table, invitation_id: UUID, state: Invitation.State) -> None:
+    """End an invitation's hold on a seat, if it has one."""
+    game = table.game
+    if game.invitations.filter(pk=invitation_id, state=Invitation.State.PENDING).update(state=state):
+        game.held_seats -= 1
+        if game.status == Status.WAITING:
+            table.emit("seats_held", held_seats=game.held_seats)
+
+
 def start(*, game_id: UUID, player: User, entropy: str | None) -> GameState:
     with open_table(game_id) as table:
         require_host(table, table.require_seat(player))
-        _require_waiting(table)
+        require_waiting(table)
         if len(table.seats) < MIN_PLAYERS:
             raise conflict("too_few_players", "A game needs two players. Share its `join_code`, and wait for one more.")
         _add_entropy(table, entropy)
@@ -83,7 +105,7 @@ def start(*, game_id: UUID, player: User, entropy: str | None) -> GameState:
 def leave(*, game_id: UUID, player: User) -> GameState:
     with open_table(game_id) as table:
         seat = table.require_seat(player)
-        _require_waiting(table, advice=" To give it up, send the move `resign`.")
+        require_waiting(table, advice=" To give it up, send the move `resign`.")
         table.seats.remove(seat)
         Seat.objects.filter(pk=seat.pk).delete()
         for number, other in enumerate(table.seats):
@@ -125,10 +147,3 @@ def _add_entropy(table: Table, entropy: str | None) -> None:
     if len(table.game.entropy) >= MAX_ENTROPY_ITEMS:
         raise invalid_field("entropy", f"This game has {MAX_ENTROPY_ITEMS} strings, the most allowed. Send none.")
     table.game.entropy = [*table.game.entropy, entropy]
-
-
-def _require_waiting(table: Table, advice: str = "") -> None:
-    if table.game.status == Status.CANCELLED:
-        raise not_active(table)
-    if table.game.status != Status.WAITING:
-        raise conflict("already_started", f"This game has already started.{advice}")

@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 
 from accounts.models import User
-from accounts.services import profiles, vacations
+from accounts.services import preferences, profiles, vacations
 from games.models import Recheck
 from games.models.game import RUNNING
 from games.services import turns
@@ -19,6 +19,7 @@ def change_profile(*, user: User, changes: dict[str, Any]) -> User:
         user = profiles.change_profile(user=user, changes=changes)
         if _SCHEDULE & changes.keys():
             _recheck_games(user)
+            preferences.release_held(user=user)
     return user
 
 

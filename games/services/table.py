@@ -14,8 +14,10 @@ from accounts.models import User
 from games.engine.clock import TurnClock
 from games.models import Bid, Event, Game, Hand, Round, Seat, StoredMove
 from games.models.game import Status
+from games.notifications import news
 from games.selectors.state import GameState, load_states, no_such_game
 from perudo_api.common.wake import wake
+from perudo_api.outbox.posting import post
 
 Row = TypeVar("Row", bound=Model)
 
@@ -69,6 +71,7 @@ class Table(GameState):
         for model in _INSERT_ORDER:
             if rows := [row for row in self._new if type(row) is model]:
                 model._default_manager.bulk_create(rows)
+        post(news(self, [row for row in self._new if isinstance(row, Event)]))
         self._read, self._new = [], []
         if game.queued or (game.status == Status.ACTIVE and game.bots_at and game.bots_at <= self.now):
             wake("games.tend", str(game.pk))

@@ -7,6 +7,7 @@ from games.engine.legal import legal
 from games.engine.quiet import QuietHours
 from games.models import Seat, StoredMove
 from games.models.game import Status
+from games.selectors.schedule import quiet_hours
 from games.selectors.uptime import uptime
 from games.services.table import Table
 from perudo_api.common.times import stamp
@@ -34,7 +35,7 @@ def end_turn(table: Table, move: StoredMove) -> None:
     if seat.bot:
         return
     if clock.bank_left(move.received_at) < seat.bank_seconds and not seat.substituted:
-        clock = _with_vacation(table, clock).with_outages(uptime(since=clock.began, now=table.now).outages)
+        clock = _with_vacation(table, clock).with_outages(uptime(table, since=clock.began, now=table.now).outages)
         if (left := clock.bank_left(move.received_at)) < seat.bank_seconds:
             seat.bank_seconds = left
             table.emit("bank_spent", seat=seat.number, bank_seconds=left)
@@ -51,7 +52,7 @@ def set_clock(table: Table, clock: TurnClock) -> None:
 def refresh_clock(table: Table) -> datetime:
     """Take in what has changed outside the game. Return the moment up to which the clock can be trusted."""
     announce_vacations(table)
-    known = uptime(since=table.clock.began, now=table.now)
+    known = uptime(table, since=table.clock.began, now=table.now)
     clock = table.clock.with_quiet(_quiet_hours(table), table.now)
     set_clock(table, _with_vacation(table, clock).with_outages(known.outages))
     return known.horizon
@@ -101,10 +102,7 @@ def _new_clock(table: Table) -> TurnClock:
 
 
 def _quiet_hours(table: Table) -> QuietHours | None:
-    user = table.mover.user
-    if table.game.pace.slow and user and user.quiet_start is not None and user.quiet_end is not None:
-        return QuietHours(user.quiet_start, user.quiet_end, user.timezone)
-    return None
+    return quiet_hours(table.mover.user) if table.game.pace.slow else None
 
 
 def _with_vacation(table: Table, clock: TurnClock) -> TurnClock:

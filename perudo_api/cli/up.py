@@ -1,4 +1,4 @@
-"""Start the whole system: Postgres, the broker, the web server, a Celery worker and beat."""
+"""Start the whole system: Postgres, the broker, the web server, Celery workers, beat and inbound mail."""
 
 import argparse
 import os
@@ -23,7 +23,7 @@ class _Stop(BaseException):
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
     parser.add_argument("--port", type=_port, default=8000, help="the port for HTTP (default: %(default)s)")
-    parser.add_argument("--smtp-port", type=_port, default=2525, help="reserved for inbound mail; nothing listens yet")
+    parser.add_argument("--smtp-port", type=_port, default=2525, help="the port for replies (default: %(default)s)")
     parser.add_argument("--data-dir", metavar="DIR", help="where games are kept (default: PERUDO_DATA_DIR, see docs)")
 
 
@@ -43,12 +43,15 @@ def run(args: argparse.Namespace) -> int:
                 "Stop that, or choose another with --data-dir."
             )
         host = free_address(args.host, args.port, "--port")
+        if args.smtp_port == args.port:
+            raise LocalError("--port and --smtp-port are the same. Choose another for one of them.")
+        free_address(args.host, args.smtp_port, "--smtp-port")
         supervisor = Supervisor()
         try:
             for number in _STOP_SIGNALS:
                 if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup ignores it.
                     signal.signal(number, _stop)
-            return _serve(supervisor, folder, host, args.port)
+            return _serve(supervisor, folder, host, args.port, args.smtp_port)
         except _Stop:
             return 0
         finally:
@@ -56,19 +59,25 @@ def run(args: argparse.Namespace) -> int:
             supervisor.stop()
 
 
-def _serve(supervisor: "Supervisor", folder: DataFolder, host: str, port: int) -> int:
+def _serve(supervisor: "Supervisor", folder: DataFolder, host: str, port: int, smtp_port: int) -> int:
     from perudo_api.local import roles
 
-    web, worker, beat = roles.Web(folder, host, port), roles.worker(folder), roles.beat(folder)
+    web, listener = roles.Web(folder, host, port), roles.MailListener(folder, host, smtp_port)
+    others = roles.worker(folder), roles.courier(folder), roles.beat(folder)
+    shown = f"[{web.address[0]}]" if ":" in web.address[0] else web.address[0]
+    url = os.environ["PERUDO_LISTENING_URL"] = f"http://{shown}:{port}"
     _start_services(supervisor, folder)
     if not _migrate(folder):
         return 1
-    supervisor.start(web, worker, beat)
+    supervisor.start(listener, web, *others)
+    listener.wait_until_ready(120)
     web.wait_until_ready(120)
-    shown = f"[{web.address[0]}]" if ":" in web.address[0] else web.address[0]
-    print(f"Perudo is up at http://{shown}:{port}")
-    print(f"  API docs:  http://{shown}:{port}/api/docs")
+    print(f"Perudo is up at {url}")
+    print(f"  API docs:  {url}/api/docs")
     print(f"  Data:      {folder.path}")
+    print(f"  Mail in:   SMTP on port {smtp_port}")
+    if not os.environ.get("PERUDO_EMAIL_URL", "").strip():
+        print(f"  Mail out:  files in {folder.path / 'mail'}, until PERUDO_EMAIL_URL is set")
     if is_root():
         print("It runs as root. To serve the public, run it as an ordinary user.")
     print("Ctrl-C stops it.", flush=True)

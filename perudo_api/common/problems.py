@@ -49,7 +49,8 @@ def conflict(code: str, detail: str, **extra: Any) -> Problem:
 
 
 def too_large(limit: int) -> Problem:
-    return Problem(413, "too_large", f"The request's body is over {limit // 1024} KiB. Send less.")
+    size = f"{limit // 2**20} MiB" if limit >= 2**20 else f"{limit // 1024} KiB"
+    return Problem(413, "too_large", f"The request's body is over {size}. Send less.")
 
 
 def rate_limited(detail: str, retry_after: int) -> Problem:

@@ -1,4 +1,4 @@
-"""The project's own processes: web server, Celery worker and beat."""
+"""The project's own processes: web server, Celery workers, beat and the mail listener."""
 
 import http.client
 import os
@@ -13,11 +13,12 @@ from perudo_api.local.folder import DataFolder
 _PYTHON = [sys.executable, "-P", "-m"]
 # Celery's eight lines about root would bury the address. `perudo up` says it in one.
 _CELERY = [sys.executable, "-P", "-Wignore:You're running the worker", "-m", "celery", "-q", "-A", "perudo_api.celery"]
+_WORKER = [*_CELERY, "--skip-checks", "worker", "--without-mingle", "--without-gossip", "--without-heartbeat"]
 
 
 class Web(Child):
     def __init__(self, folder: DataFolder, host: str, port: int) -> None:
-        self.address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port
+        self.address = _reachable(host), port
         options = f"--interface asgi --host {host} --port {port} --workers {_count('PERUDO_WEB_WORKERS', 1)}"
         options += " --no-ws --log-level warning --workers-kill-timeout 10"
         super().__init__("web server", folder, [*_PYTHON, "granian", *options.split(), "perudo_api.asgi:application"])
@@ -37,13 +38,32 @@ def migration(folder: DataFolder) -> Child:
     return Child("migration", folder, [*_PYTHON, "perudo_api.local.migrate"])
 
 
+class MailListener(Child):
+    def __init__(self, folder: DataFolder, host: str, port: int) -> None:
+        self.address = _reachable(host), port
+        command = [*_PYTHON, "django", "listen_for_mail", "--host", host, "--port", str(port)]
+        super().__init__("mail listener", folder, command)
+
+    def ready(self) -> bool:
+        try:
+            with socket.create_connection(self.address, timeout=5) as connection:
+                return connection.recv(512).startswith(b"220")
+        except OSError:
+            return False
+
+
 def worker(folder: DataFolder) -> Child:
-    options = f"--concurrency {_count('PERUDO_WORKERS', 2)} --without-mingle --without-gossip --without-heartbeat"
-    return Child("worker", folder, [*_CELERY, "worker", *options.split()])
+    options = ["--queues", "celery", "--concurrency", str(_count("PERUDO_WORKERS", 2))]
+    return Child("worker", folder, [*_WORKER, *options])
+
+
+def courier(folder: DataFolder) -> Child:
+    """It mostly waits on other servers, so it has threads: two for each of the outbox's lanes, and one to spare."""
+    return Child("courier", folder, [*_WORKER, "--queues", "outbox", "--pool", "threads", "--concurrency", "7"])
 
 
 def beat(folder: DataFolder) -> Child:
-    return Child("beat", folder, [*_CELERY, "beat"])
+    return Child("beat", folder, [*_CELERY, "--skip-checks", "beat"])
 
 
 def free_address(host: str, port: int, flag: str) -> str:
@@ -65,6 +85,10 @@ def free_address(host: str, port: int, flag: str) -> str:
                 f"Cannot listen on port {port} of {host}: {error.strerror}. Choose another with {flag} or --host."
             ) from None
     return str(address[0])
+
+
+def _reachable(host: str) -> str:
+    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
 
 
 def _count(setting: str, default: int) -> int:

@@ -12,6 +12,8 @@ import pytest
 from tests.support.match import Match
 from tests.support.system import System, alive, eventually, free_port, perudo
 
+CHILDREN = ("postgres", "-server", "granian", "--queues celery", "--queues outbox", "beat", "listen_for_mail")
+
 
 def test_after_a_power_cut_longer_than_a_turn_nothing_is_lost_and_nobody_is_timed_out(tmp_path):
     with System(
@@ -20,8 +22,8 @@ def test_after_a_power_cut_longer_than_a_turn_nothing_is_lost_and_nobody_is_time
         players = system.player(), system.player()
         match = Match(*players, clock={"turn_seconds": 8, "on_timeout": "forfeit"})
         slow = Match(*players)
-        system.child("worker").suspend()
-        for process in system.child("worker").children():
+        system.child("--queues celery").suspend()
+        for process in system.child("--queues celery").children():
             process.suspend()
         sender = slow.mover
         receipt = slow.send(sender, "2x3", queued=True).headers["Location"]
@@ -42,12 +44,12 @@ def test_every_child_is_restarted_and_none_outlives_the_command(tmp_path):
     with System(tmp_path / "data") as system:
         players = system.player(), system.player()
         killed = []
-        for word in ("postgres", "-server", "granian", "worker", "beat"):
+        for word in CHILDREN:
             child = system.child(word)
             killed += [child, *child.children(recursive=True)]
             child.kill()
         eventually(lambda: not any(map(alive, killed)))
-        eventually(lambda: all(system.child(word) for word in ("postgres", "-server", "granian", "worker", "beat")))
+        eventually(lambda: all(system.child(word) for word in CHILDREN))
         eventually(system.is_ready)
         match = Match(*players, clock={"nudges": [0.000001]})
         match.send(match.mover, "1x2", queued=True)
@@ -96,4 +98,4 @@ def test_no_other_user_can_reach_the_embedded_services(system):
         pass
     ours = {process.pid for process in system.processes()}
     listening = {c.laddr.port for c in psutil.net_connections("tcp") if c.pid in ours and c.status == "LISTEN"}
-    assert {system.port} <= listening <= {system.port, system.smtp_port}
+    assert listening == {system.port, system.smtp_port}

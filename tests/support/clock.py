@@ -7,6 +7,9 @@ from django.utils import timezone
 from games.models import Game, Heartbeat, Recheck, Role
 from games.services import heartbeats
 from games.services.sweep import sweep
+from perudo_api.outbox.delivery import deliver
+from perudo_api.outbox.models import Notification
+from perudo_api.outbox.posting import LANES
 
 START = datetime(2027, 1, 4, 12, tzinfo=UTC)
 
@@ -41,7 +44,10 @@ class Clock:
 
     def settle(self):
         for _ in range(500):
+            for lane in LANES:
+                deliver(lane)
             sweep()
-            if not (Recheck.objects.exists() or Game.objects.filter(due_at__lte=self.now).exists()):
+            due = (model.objects.filter(due_at__lte=self.now) for model in (Game, Notification))
+            if not (Recheck.objects.exists() or any(due)):
                 return
         raise AssertionError("Something is due for ever.")

@@ -100,7 +100,7 @@ class System:
     def child(self, word):
         for child in psutil.Process(self.process.pid).children():
             with suppress(psutil.NoSuchProcess):
-                if child.name().endswith(word) or word in child.cmdline():
+                if child.name().endswith(word) or f" {word} " in " ".join([*child.cmdline(), ""]):
                     return child
         return None
 

@@ -32,6 +32,7 @@ class _Someone(_Seated):
 _EVENTS: dict[str, tuple[type[Shape], dict[str, Any]]] = {
     "player_joined": (_Someone, {"entropy": serializers.CharField(allow_null=True)}),
     "player_left": (_Someone, {"host": number("After the seats have closed up.", allow_null=True)}),
+    "seats_held": (Shape, {"held_seats": number()}),
     "game_started": (Shape, {"roll_off": roll_off(), "entropy": serializers.ListField(child=serializers.CharField())}),
     "round_started": (
         Shape,

@@ -3,6 +3,7 @@
 from rest_framework import serializers
 
 from accounts.api.outputs import PublicUser
+from games import models
 from games.api.shapes.moves import ResolvedRules, Shape, face, number, numbers
 from games.bots.levels import LEVELS
 from games.engine.game import VOID_REASONS
@@ -118,6 +119,7 @@ class GameSettings(Shape):
 
 class Game(GameSettings):
     join_code = serializers.CharField(allow_null=True, help_text="An invitation. For the players of a waiting game.")
+    held_seats = number("For people who are invited, and have not answered.")
     host = number(allow_null=True)
     created_at = serializers.DateTimeField()
     started_at = serializers.DateTimeField(allow_null=True)
@@ -134,9 +136,18 @@ class Game(GameSettings):
 
 
 class Invitation(GameSettings):
+    code = serializers.CharField()
     invited_by = PublicUser(allow_null=True)
     free_seats = number()
     commitment = serializers.CharField()
+
+
+class SentInvitation(Shape):
+    id = serializers.CharField()
+    user = PublicUser(allow_null=True, help_text="If they were invited by name.")
+    email = serializers.CharField(allow_null=True, help_text="For the inviter alone.")
+    status = serializers.ChoiceField(models.Invitation.State.values)
+    created_at = serializers.DateTimeField()
 
 
 class MoveState(Shape):

@@ -29,7 +29,7 @@ class JSONParser(BaseParser):
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> dict[str, Any]:
-        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        limit = settings.MAX_BODY_BYTES
         raw = stream.read(limit + 1)
         if len(raw) > limit:
             raise too_large(limit)

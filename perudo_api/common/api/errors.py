@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import orjson
-from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from rest_framework import exceptions
@@ -44,8 +42,6 @@ def handle(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
         case exceptions.MethodNotAllowed():
             allowed = ", ".join(method for method in context["view"].allowed_methods if method != "OPTIONS")
             return respond(Problem(405, "method_not_allowed", f"This path takes {allowed}."))
-        case RequestDataTooBig():
-            return respond(problems.too_large(settings.DATA_UPLOAD_MAX_MEMORY_SIZE))
         case OperationalError() | InterfaceError():
             logger.warning("The database failed: %s", " ".join(str(error).split()))
             return respond(problems.unavailable())

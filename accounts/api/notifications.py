@@ -1,0 +1,71 @@
+"""What a user is told: their choices, and what has been sent."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.authentication import signed_in
+from accounts.audience import KINDS, WAYS, preferences
+from accounts.services.preferences import choose
+from perudo_api.common.api.answers import PageQuery, page_of, page_response
+from perudo_api.common.api.fields import Boolean, Input
+from perudo_api.common.api.views import PrivateView
+from perudo_api.common.paging import Page, paginate
+from perudo_api.common.times import stamp
+from perudo_api.outbox import models
+
+Ways: type[Input] = type("Ways", (Input,), {way: Boolean(required=False) for way in WAYS})
+Preferences: type[Input] = type("Preferences", (Input,), {kind: Ways(required=False) for kind in KINDS})
+
+
+class Notification(serializers.Serializer[Any]):
+    kind = serializers.CharField()
+    game = serializers.CharField(allow_null=True)
+    channel = serializers.ChoiceField(models.Channel.values)
+    to = serializers.CharField(allow_null=True, help_text="The address, or the id of the endpoint.")
+    subject = serializers.CharField(allow_null=True)
+    status = serializers.ChoiceField(models.Fate.values)
+    detail = serializers.CharField(allow_null=True, help_text="Why it has not arrived.")
+    attempts = serializers.IntegerField()
+    created_at = serializers.DateTimeField()
+    finished_at = serializers.DateTimeField(allow_null=True)
+
+
+@extend_schema(tags=["notifications"])
+class PreferencesView(PrivateView):
+    @extend_schema("get_preferences", responses=Preferences)
+    def get(self, request: Request) -> Response:
+        """Read what you are told, by kind and by way."""
+        return Response(preferences(signed_in(request)))
+
+    @extend_schema("change_preferences", request=Preferences, responses=Preferences)
+    def patch(self, request: Request) -> Response:
+        """Change the choices that you send."""
+        return Response(preferences(choose(user=signed_in(request), changes=Preferences.read(request.data))))
+
+
+@extend_schema(tags=["notifications"])
+class NotificationsView(PrivateView):
+    @extend_schema("list_notifications", parameters=[PageQuery], responses=page_of(Notification, "NotificationPage"))
+    def get(self, request: Request) -> Response:
+        """List what was sent to you, newest first, and what became of it."""
+        page = paginate(signed_in(request).notifications.all(), "-created_at", **PageQuery.read(request.query_params))
+        return page_response(request, Page([_json(row) for row in page.items], page.cursor))
+
+
+def _json(row: models.Notification) -> dict[str, Any]:
+    return {
+        "kind": row.kind,
+        "game": row.topic or None,
+        "channel": row.channel,
+        "to": str(row.endpoint_id or row.address) or None,
+        "subject": row.subject or None,
+        "status": row.fate,
+        "detail": row.detail or None,
+        "attempts": row.attempts,
+        "created_at": stamp(row.created_at),
+        "finished_at": stamp(row.finished_at),
+    }

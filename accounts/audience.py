@@ -1,0 +1,61 @@
+"""Who wants to hear what, and by which way."""
+
+from typing import Any
+
+from django.conf import settings
+
+from accounts.models import User
+from perudo_api.common.words import Words
+from perudo_api.outbox.mailboxes import mailbox
+from perudo_api.outbox.messages import Drop
+from perudo_api.outbox.models import Channel, Notification
+
+# The kinds that a user can choose, and whether each is on at first.
+KINDS = {
+    "turn": True,
+    "nudge": True,
+    "timed_out": True,
+    "out": True,
+    "game_over": True,
+    "invitation": True,
+    "bid": False,
+}
+WAYS = ("mail", "push", "webhook")
+_WAY_OF = {"mail": "mail", "webpush": "push", "fcm": "push", "webhook": "webhook"}
+
+
+def preferences(user: User) -> dict[str, dict[str, bool]]:
+    return {kind: dict.fromkeys(WAYS, usual) | user.preferences.get(kind, {}) for kind, usual in KINDS.items()}
+
+
+def wants(user: User, kind: str, channel: str) -> bool:
+    return bool(user.preferences.get(kind, {}).get(_WAY_OF[channel], KINDS.get(kind, True)))
+
+
+def notifications_for(user: User, kind: str, topic: str, *, by_mail: bool = True, **data: Any) -> list[Notification]:
+    """Return a row, not yet stored, for each way in which `user` wants to hear this."""
+    ways: list[dict[str, Any]] = [{"channel": Channel.MAIL}] if by_mail and user.email_verified else []
+    if user.has_endpoints:
+        ways += [{"channel": point.channel, "endpoint": point} for point in user.endpoints.filter(disabled="")]
+    wanted = (way for way in ways if wants(user, kind, way["channel"]))
+    return [Notification(user=user, kind=kind, topic=topic, data=data, **way) for way in wanted]
+
+
+def recipient(notification: Notification) -> User:
+    """Check again, at the moment of sending, and address a mail to where its user is now."""
+    user = notification.user
+    assert user is not None
+    if not wants(user, notification.kind, notification.channel):
+        raise Drop("You have turned this kind off.")
+    if notification.channel == Channel.MAIL:
+        if not user.email_verified:
+            raise Drop("Your address is not verified.")
+        notification.address = user.email
+        if mailbox(user.email).bounced_at:
+            raise Drop("Mail to your address has bounced.")
+    return user
+
+
+def unsubscribe_link(address: str, language: str) -> tuple[str, str]:
+    url = f"{settings.SITE_URL}/unsubscribe/{mailbox(address).unsubscribe_token}"
+    return Words("accounts", language)("unsubscribe.link"), url

@@ -1,0 +1,90 @@
+"""The pages behind the links in mails. Scanners open every link, so a GET only asks, and a POST acts.
+
+The token in the path is all the authority there is. No cookie is read, so there is no request to forge.
+"""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.cache import never_cache
+from rest_framework.exceptions import ValidationError
+
+from accounts.api.inputs import NewPassword
+from accounts.models import User
+from accounts.services import addresses, preferences
+from perudo_api.common.problems import Problem
+from perudo_api.common.words import LANGUAGES, Words
+from perudo_api.outbox.models import Mailbox
+
+
+@never_cache
+def verify(request: HttpRequest, token: str) -> HttpResponse:
+    try:
+        user = addresses.link_holder(token, "verify")
+        if request.method != "POST":
+            return _page(request, user, "verify.title", "verify.ask", button="verify.button")
+        addresses.verify(token=token)
+    except Problem as problem:
+        return (
+            _dead_link(request)
+            if problem.code == "invalid"
+            else _page(request, user, "verify.title", "verify.taken", 409)
+        )
+    return _page(request, user, "verify.done_title", "verify.done")
+
+
+@never_cache
+def reset(request: HttpRequest, token: str) -> HttpResponse:
+    form: dict[str, Any] = {"button": "reset.save", "password": "reset.label"}
+    try:
+        user = addresses.link_holder(token, "reset")
+        if request.method != "POST":
+            return _page(request, user, "reset.title", "reset.ask", **form)
+        addresses.reset_password(token=token, password=NewPassword().run_validation(request.POST.get("password", "")))
+    except ValidationError:
+        return _page(request, user, "reset.title", "reset.ask", 400, error="reset.weak", **form)
+    except Problem:
+        return _dead_link(request)
+    return _page(request, user, "reset.done_title", "reset.done")
+
+
+@never_cache
+def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
+    """A mail program's one-click POST (RFC 8058) comes here too."""
+    if not (mailbox := Mailbox.objects.filter(unsubscribe_token=token).first()):
+        return _dead_link(request)
+    user = User.objects.filter(email_key=mailbox.key, email_verified=True).first()
+    if request.method != "POST":
+        ask = "unsubscribe.ask" if user else "unsubscribe.ask_stranger"
+        return _page(request, user, "unsubscribe.link", ask, button="unsubscribe.button")
+    preferences.set_subscribed(mailbox=mailbox, subscribed="undo" in request.POST)
+    if "undo" in request.POST:
+        return _page(request, user, "unsubscribe.undone_title", "unsubscribe.undone")
+    return _page(
+        request, user, "unsubscribe.done_title", "unsubscribe.done", button="unsubscribe.undo", undo="unsubscribe.undo"
+    )
+
+
+def _dead_link(request: HttpRequest) -> HttpResponse:
+    return _page(request, None, "link.title", "link.dead", 404)
+
+
+def _page(
+    request: HttpRequest, user: User | None, title: str, text: str, status: int = 200, **keys: str
+) -> HttpResponse:
+    asked = request.headers.get("Accept-Language", "")[:2].lower()
+    say = Words("accounts", user.language if user else asked if asked in LANGUAGES else LANGUAGES[0])
+    names = {"name": user.username, "address": user.email} if user else {}
+    context = {slot: say(key, **names) for slot, key in (keys | {"title": title, "text": text}).items()}
+    response = render(request, "accounts/page.html", context | names | {"language": say.language}, status=status)
+    response["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'"
+    return response
+
+
+urlpatterns = [
+    path("verify/<slug:token>", verify),
+    path("reset/<slug:token>", reset),
+    path("unsubscribe/<slug:token>", unsubscribe),
+]

@@ -1,0 +1,58 @@
+"""A mail provider's webhooks, through Anymail: replies that it has received, and the fate of what we sent."""
+
+import re
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.urls import Resolver404, resolve
+
+from games.inbound.receive import receive
+from perudo_api.common import problems
+from perudo_api.common.api.errors import respond
+from perudo_api.outbox.mailboxes import record_bounce
+from perudo_api.outbox.models import Fate, Notification
+from perudo_api.outbox.provider import is_mail_provider
+
+
+def provider_webhook(request: HttpRequest, provider: str, hook: str) -> HttpResponse:
+    """Anymail would take a call from anyone if no secret were set. Here, no secret means no webhooks."""
+    if not is_mail_provider(request.headers.get("Authorization", "")):
+        refusal = respond(problems.unauthenticated("Give PERUDO_MAIL_WEBHOOK_SECRET as basic authentication."))
+        refusal["WWW-Authenticate"] = 'Basic realm="mail"'  # Some providers send it only when asked.
+        return refusal
+    _listen()
+    try:
+        response: HttpResponse = resolve(f"/{provider}/{hook}/", "anymail.urls").func(request)
+    except Resolver404:
+        return respond(problems.not_found("Anymail has no such webhook."))
+    except problems.Problem as problem:
+        return respond(problem)
+    return response
+
+
+@cache
+def _listen() -> None:
+    signals = import_module("anymail.signals")  # With its providers it is large, and most servers never need it.
+    signals.inbound.connect(_on_mail)
+    signals.tracking.connect(_on_fate)
+
+
+def _on_mail(event: Any, **_: Any) -> None:
+    message = event.message
+    raw = message.as_bytes()
+    if len(raw) > settings.MAX_MAIL_BYTES:
+        raise problems.too_large(settings.MAX_MAIL_BYTES)
+    recipients = re.findall(r"[^\s,<>]+", message.envelope_recipient or "")
+    receive(raw, recipients, null_sender=message.envelope_sender == "<>")
+
+
+def _on_fate(event: Any, **_: Any) -> None:
+    sent = Notification.objects.filter(provider_id=str(event.message_id)).exclude(provider_id="")
+    if event.event_type == "delivered":
+        sent.filter(fate=Fate.SENT).update(fate=Fate.DELIVERED)
+    elif event.event_type in ("bounced", "rejected", "complained") and (notification := sent.first()):
+        hard = event.event_type == "complained" or event.reject_reason in ("bounced", "invalid")
+        record_bounce(notification, f"The mail provider reports it as {event.event_type}.", hard=hard)

@@ -1,0 +1,55 @@
+"""An invitation, and what a person who has not accepted one is told."""
+
+from accounts.audience import recipient, unsubscribe_link
+from games.engine.pace import DAY, HOUR
+from games.letters import frame
+from games.letters.position import reply_buttons
+from games.models import Game, Invitation
+from games.models.game import Status
+from games.selectors.schedule import quiet_hours
+from games.services.reply_addresses import new_reply_address
+from perudo_api.common.words import Words
+from perudo_api.outbox.mailboxes import mailbox
+from perudo_api.outbox.messages import Drop, Message, Part, block
+from perudo_api.outbox.models import Channel, Notification
+
+
+def compose(notification: Notification) -> Message:
+    invitation = Invitation.objects.filter(pk=notification.data["invitation"]).first()
+    if not invitation or invitation.state != Invitation.State.PENDING or invitation.game.status != Status.WAITING:
+        raise Drop("The invitation was no longer open.")
+    user, game = recipient(notification) if notification.user else None, invitation.game
+    if not user and ((known := mailbox(invitation.address)).wants_no_invitations or known.bounced_at):
+        raise Drop("This address takes no invitations.")
+    frame.respect(notification, quiet_hours(user))
+    say = frame.words(user.language if user else invitation.language)
+    headline = say(
+        "invitation.headline", name=invitation.inviter.username if invitation.inviter else say("name.deleted")
+    )
+    if notification.channel != Channel.MAIL:
+        return frame.alert(game, say, headline, code=invitation.code)
+    reply_to = new_reply_address(game, user, shows_position=False, invitation=invitation)
+    parts = [
+        block("heading", headline),
+        block(
+            "text", say("invitation.what"), say("invitation.terms", seats=game.seat_count, time=_turn_time(game, say))
+        ),
+        *how_to_answer(game, say, reply_to),
+        block("note", say("invitation.note", code=invitation.code)),
+    ]
+    unsubscribe = unsubscribe_link(notification.address, say.language)
+    return frame.letter(game, say, parts, reply_to=reply_to, unsubscribe=unsubscribe)
+
+
+def how_to_answer(game: Game, say: Words, reply_to: str) -> list[Part]:
+    replies = [(say("button.accept"), "accept"), (say("button.decline"), "decline")]
+    how = say("invitation.how" if game.pace.by_mail else "invitation.too_fast")
+    return [block("text", how), reply_buttons(reply_to, frame.title(game, say), replies)]
+
+
+def _turn_time(game: Game, say: Words) -> str:
+    seconds = game.pace.turn_seconds
+    unit, length = next(
+        u for u in (("days", DAY), ("hours", HOUR), ("minutes", 60), ("seconds", 1)) if seconds % u[1] == 0
+    )
+    return say(f"time.{unit}", count=seconds // length)

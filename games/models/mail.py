@@ -1,0 +1,46 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts.models import User
+from games.models.game import Game
+from games.models.invitation import Invitation
+
+
+class ReplyAddress(models.Model):
+    """The Reply-To of one mail: one player, one game, and the position that it showed. Only a hash is stored."""
+
+    digest = models.CharField(max_length=64, primary_key=True, editable=False)
+    game = models.ForeignKey(Game, on_delete=models.CASCADE, related_name="+")
+    user = models.ForeignKey(User, null=True, on_delete=models.CASCADE, related_name="+")
+    invitation = models.ForeignKey(Invitation, null=True, on_delete=models.CASCADE, related_name="+")
+    turn = models.PositiveIntegerField(null=True)  # Null if the mail showed no position.
+    round_number = models.PositiveIntegerField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(user__isnull=False) | Q(invitation__isnull=False), name="reply_address_has_an_owner"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Reply address for turn {self.turn} of {self.game_id}"
+
+
+class InboundMail(models.Model):
+    """A reply that was received. Its text is kept only while it has yet to be acted on."""
+
+    key = models.CharField(max_length=64, primary_key=True, editable=False)  # The same message has the same key.
+    reply_address = models.ForeignKey(ReplyAddress, on_delete=models.CASCADE, related_name="+")
+    received_at = models.DateTimeField(default=timezone.now)
+    outcome = models.CharField(max_length=30, blank=True)
+    raw = models.BinaryField(default=b"")
+    due_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="inbound_mail_due")]
+
+    def __str__(self) -> str:
+        return f"Mail received at {self.received_at}"

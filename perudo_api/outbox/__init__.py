@@ -1,0 +1,1 @@
+"""Delivering notifications, with retries, by mail, push and webhook. It knows nothing of games."""

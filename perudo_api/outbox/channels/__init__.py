@@ -1,0 +1,1 @@
+"""One attempt to send one message, for each channel."""

@@ -1,0 +1,122 @@
+"""Sending what is due. A row is marked only after it is sent, so a crash can repeat a message but never lose one."""
+
+import logging
+import time
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError, transaction
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from perudo_api.outbox.channels import endpoints, mail
+from perudo_api.outbox.mailboxes import stop_mail_to
+from perudo_api.outbox.messages import Drop, Letter, Message, NotBefore
+from perudo_api.outbox.models import Channel, Endpoint, Fate, Notification
+from perudo_api.outbox.posting import LANES
+from perudo_api.push.errors import Gone, Refused, TryLater
+
+logger = logging.getLogger(__name__)
+
+BUDGET_SECONDS = 5
+LEASE = timedelta(minutes=2)  # After which a sender that has died is replaced.
+LONGEST_WAIT_SECONDS = 3600
+LONGEST_WAIT_FOR_OUR_SERVER = 60
+LONGEST_HOLD = timedelta(minutes=30)  # Then we ask again, since the reason may have changed.
+PATIENCE = timedelta(days=3)  # With a recipient. With our own mail server it has no end.
+
+
+def deliver(lane: str) -> None:
+    stop_at = time.monotonic() + BUDGET_SECONDS
+    while time.monotonic() < stop_at and (notification := _claim(lane)):
+        _attempt(notification)
+
+
+def _claim(lane: str) -> Notification | None:
+    now = timezone.now()
+    due = Notification.objects.filter(channel__in=LANES[lane], due_at__lte=now).order_by("due_at")
+    with transaction.atomic():
+        notification = due.select_for_update(skip_locked=True, no_key=True).first()
+        if notification:
+            notification.due_at = now + LEASE
+            notification.save(update_fields=["due_at"])
+    return notification
+
+
+def _attempt(notification: Notification) -> None:
+    try:
+        message: Message = import_string(settings.OUTBOX_COMPOSERS[notification.kind])(notification)
+        notification.attempts += 1
+        _send(notification, message)
+    except Drop as reason:
+        _record(notification, Fate.DROPPED, reason)
+    except NotBefore as reason:
+        _hold(notification, reason)
+    except Gone as reason:
+        _give_up_on_recipient(notification, reason)
+    except Refused as reason:
+        _record(notification, Fate.FAILED, reason)
+    except TryLater as reason:
+        _try_later(notification, reason)
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception:
+        logger.exception("Notification %s could not be made", notification.pk)
+        notification.attempts += 1
+        _try_later(notification, TryLater("The server failed.", after=60))
+    else:
+        with transaction.atomic():
+            _record(notification, Fate.SENT, "")
+            if isinstance(message, Letter) and message.after_sending:
+                message.after_sending()
+
+
+def _send(notification: Notification, message: Message) -> None:
+    if isinstance(message, Letter):
+        notification.subject = message.subject
+        mail.send(notification, message)
+    elif notification.endpoint and not notification.endpoint.disabled:
+        notification.subject = message.title
+        endpoints.send(notification, notification.endpoint, message)
+    else:
+        raise Drop("Its endpoint is gone.")
+
+
+def _hold(notification: Notification, reason: NotBefore) -> None:
+    now = timezone.now()
+    due_at = min(reason.moment, now + LONGEST_HOLD)
+    if not notification.is_late(now):  # A delay that was ours stays on record.
+        notification.ready_at = due_at
+    _record(notification, Fate.PENDING, reason, due_at)
+
+
+def _give_up_on_recipient(notification: Notification, reason: Gone) -> None:
+    with transaction.atomic():
+        if notification.channel == Channel.MAIL:
+            stop_mail_to(notification.address, _printable(reason))
+        elif notification.endpoint_id:
+            Endpoint.objects.filter(pk=notification.endpoint_id).update(disabled=_printable(reason))
+        _record(notification, Fate.BOUNCED, reason)
+
+
+def _try_later(notification: Notification, reason: TryLater) -> None:
+    now, ours = timezone.now(), isinstance(reason, mail.ServerDown)
+    if not ours and now - notification.ready_at > PATIENCE:
+        _record(notification, Fate.FAILED, reason)
+        return
+    wait = min(2 ** min(notification.attempts, 12), LONGEST_WAIT_FOR_OUR_SERVER if ours else LONGEST_WAIT_SECONDS)
+    _record(notification, Fate.PENDING, reason, now + timedelta(seconds=max(wait, reason.after or 0)))
+
+
+def _record(notification: Notification, fate: Fate, detail: object, due_at: datetime | None = None) -> None:
+    """A bounce can come back before this is written, and stands."""
+    row = Notification.objects.filter(pk=notification.pk)
+    row.update(
+        **{name: getattr(notification, name) for name in ("attempts", "subject", "provider_id", "ready_at", "address")},
+        finished_at=None if due_at else timezone.now(),
+    )
+    row.filter(fate=Fate.PENDING).update(fate=fate, detail=_printable(detail), due_at=due_at)
+
+
+def _printable(detail: object) -> str:
+    return "".join(char if char.isprintable() else " " for char in str(detail)[:300])

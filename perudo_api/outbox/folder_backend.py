@@ -1,0 +1,20 @@
+"""The mail backend when none is set: each mail is a file in the data folder."""
+
+import uuid
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.core.mail import EmailMessage
+from django.core.mail.backends.base import BaseEmailBackend
+from django.utils import timezone
+
+
+class FolderBackend(BaseEmailBackend):
+    def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
+        folder = settings.DATA_DIR / "mail"
+        folder.mkdir(mode=0o700, exist_ok=True)  # The mails hold hands and reply addresses.
+        for message in email_messages:
+            draft = folder / f"{timezone.now():%Y%m%dT%H%M%S.%f}-{uuid.uuid4().hex[:8]}.part"
+            draft.write_bytes(message.message().as_bytes())
+            draft.rename(draft.with_suffix(".eml"))  # A reader never meets half a file.
+        return len(email_messages)

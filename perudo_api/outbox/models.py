@@ -1,0 +1,119 @@
+import secrets
+import uuid
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+
+class Channel(models.TextChoices):
+    MAIL = "mail"
+    WEBPUSH = "webpush"
+    FCM = "fcm"
+    WEBHOOK = "webhook"
+
+
+class Fate(models.TextChoices):
+    PENDING = "pending"
+    SENT = "sent"  # The next server took it.
+    DELIVERED = "delivered"  # A mail provider says that the recipient's server took it.
+    BOUNCED = "bounced"
+    FAILED = "failed"
+    DROPPED = "dropped"  # It was no longer true, or no longer wanted.
+
+
+class Endpoint(models.Model):
+    """A browser, an app or a program that wants to be told."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="endpoints")
+    channel = models.CharField(max_length=10, choices=Channel)
+    target = models.TextField()  # A URL, or FCM's registration token.
+    keys = models.JSONField(default=dict)
+    device = models.BigIntegerField(null=True)  # The sign-in that it ends with.
+    disabled = models.TextField(blank=True)  # Why.
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.channel} endpoint {self.pk}"
+
+
+class Notification(models.Model):
+    """What to tell, not the words: those are made when it is sent, from the facts as they are then."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, null=True, on_delete=models.CASCADE, related_name="notifications", db_index=False
+    )
+    kind = models.CharField(max_length=20)
+    topic = models.CharField(max_length=40, blank=True)  # What it is about. Mails on one topic form a thread.
+    data = models.JSONField(default=dict)
+
+    channel = models.CharField(max_length=10, choices=Channel)
+    address = models.CharField(max_length=254, blank=True)
+    endpoint = models.ForeignKey(Endpoint, null=True, on_delete=models.SET_NULL, related_name="+", db_index=False)
+    # Set on a mail that someone asked us to send to an address that is not proven theirs. These are rationed.
+    asked_by = models.UUIDField(null=True)
+    address_key = models.TextField(blank=True)
+
+    fate = models.CharField(max_length=10, choices=Fate, default=Fate.PENDING)
+    detail = models.TextField(blank=True)
+    subject = models.TextField(blank=True)
+    provider_id = models.TextField(blank=True)
+    attempts = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+    ready_at = models.DateTimeField(default=timezone.now)  # From when it could have gone. Later, we are late.
+    due_at = models.DateTimeField(null=True, default=timezone.now)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["channel", "due_at"], condition=Q(due_at__isnull=False), name="notification_due"),
+            models.Index(fields=["user", "created_at"], name="notification_user"),
+            models.Index(fields=["topic", "kind", "created_at"], name="notification_topic"),
+            models.Index(fields=["endpoint"], condition=Q(endpoint__isnull=False), name="notification_endpoint"),
+            models.Index(fields=["asked_by"], condition=Q(asked_by__isnull=False), name="notification_asker"),
+            models.Index(fields=["address_key"], condition=Q(asked_by__isnull=False), name="notification_asked_of"),
+            models.Index(fields=["provider_id"], condition=~Q(provider_id=""), name="notification_provider"),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(fate="pending", due_at__isnull=False) | ~Q(fate="pending") & Q(due_at=None),
+                name="notification_pending_is_due",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} by {self.channel}"
+
+    def is_late(self, moment: datetime) -> bool:
+        return moment - self.ready_at > timedelta(seconds=5)
+
+
+def _unsubscribe_token() -> str:
+    return secrets.token_urlsafe(16)
+
+
+class Mailbox(models.Model):
+    """What we know of an address that we have written to, whether or not it has an account."""
+
+    key = models.TextField(primary_key=True)
+    unsubscribe_token = models.CharField(max_length=30, default=_unsubscribe_token, unique=True, editable=False)
+    wants_no_invitations = models.BooleanField(default=False)
+    bounced_at = models.DateTimeField(null=True)
+    bounce_detail = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class ServerKey(models.Model):
+    """A key that must outlive a change of SECRET_KEY, and be the same on every machine."""
+
+    name = models.CharField(max_length=20, primary_key=True)
+    private = models.TextField(editable=False)
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,16 @@
+"""Putting notifications into the outbox, in the transaction of whatever caused them."""
+
+from collections.abc import Sequence
+
+from perudo_api.common.wake import wake
+from perudo_api.outbox.models import Channel, Notification
+
+# Each lane has its own share of the senders, so that slow webhooks cannot hold up mail.
+LANES = {"mail": [Channel.MAIL], "push": [Channel.WEBPUSH, Channel.FCM], "webhook": [Channel.WEBHOOK]}
+
+
+def post(notifications: Sequence[Notification]) -> None:
+    Notification.objects.bulk_create(notifications)
+    for lane, channels in LANES.items():
+        if any(notification.channel in channels for notification in notifications):
+            wake("outbox.deliver", lane)

@@ -1,0 +1,22 @@
+"""Celery's door. These tasks have a queue of their own, so that a slow mail server never holds up a game."""
+
+import threading
+
+from perudo_api.celery import app
+from perudo_api.common.outage import unless_the_database_is_down
+from perudo_api.outbox import delivery
+from perudo_api.outbox.posting import LANES
+
+SENDERS_IN_A_LANE = 2
+
+_free = {lane: threading.Semaphore(SENDERS_IN_A_LANE) for lane in LANES}
+
+
+@app.task(name="outbox.deliver")
+def deliver(lane: str) -> None:
+    if _free[lane].acquire(blocking=False):  # If not, those at work will come to it.
+        try:
+            with unless_the_database_is_down():
+                delivery.deliver(lane)
+        finally:
+            _free[lane].release()

@@ -1,0 +1,94 @@
+"""Reading our mails, and replying to them as a mail program would."""
+
+import re
+import uuid
+from email import message_from_bytes, policy
+from email.message import EmailMessage
+from email.utils import parseaddr
+
+from aiosmtpd.controller import Controller
+
+from accounts.models import User
+from accounts.services.tokens import issue_token
+from games.inbound.receive import receive
+from tests.support.client import Client
+from tests.support.system import free_port
+
+
+class Mail:
+    def __init__(self, raw):
+        self.raw, self.headers = raw, message_from_bytes(raw, policy=policy.default)
+        self.text = self.headers.get_body(["plain"]).get_content().replace("\r\n", "\n")
+        self.html = self.headers.get_body(["html"]).get_content()
+        self.to, self.reply_to = (parseaddr(self.headers.get(name, ""))[1] for name in ("To", "Reply-To"))
+        self.headline = self.text.split("\n\n")[1 if self.reply_to else 0].strip()
+
+    def link(self, kind):
+        return re.search(rf"https?://\S+/{kind}/[\w-]+", self.text)[0]
+
+    def reply(self, words, sender=None, **headers):
+        message = EmailMessage()
+        fields = {"From": sender or self.to, "To": self.reply_to, "Message-ID": f"<{uuid.uuid4()}@example.org>"}
+        for name, value in (fields | {name.replace("_", "-"): value for name, value in headers.items()}).items():
+            message[name] = value
+        message.set_content(f"{words}\n\nOn Monday, Perudo wrote:\n" + re.sub("(?m)^", "> ", self.text))
+        return message.as_bytes(policy=policy.SMTP)
+
+
+class Inbox:
+    """One address, in this process: the outbox is delivered as a worker would, and replies go in by `receive`."""
+
+    def __init__(self, address, clock, sent):
+        self.address, self.clock, self.sent, self.seen = address, clock, sent, 0
+
+    def new(self):
+        self.clock.settle()
+        mails = [Mail(message.message().as_bytes()) for message in self.sent if message.to == [self.address]]
+        fresh, self.seen = mails[self.seen :], len(mails)
+        return fresh
+
+    def one(self):
+        [mail] = self.new()
+        return mail
+
+    def headlines(self):
+        return [mail.headline for mail in self.new()]
+
+    def reply(self, mail, words, **options):
+        assert receive(mail.reply(words, **options), [mail.reply_to])
+
+
+class MailPlayer(Client):
+    def __init__(self, name, clock, sent):
+        user = User.objects.create_user(name, email=f"{name}@example.org", email_verified=True)
+        super().__init__(issue_token(user=user), user=user)
+        self.inbox = Inbox(user.email, clock, sent)
+
+
+class MailServer:
+    """A real SMTP server on loopback. `refusals` holds what it says to RCPT, by address."""
+
+    def __init__(self):
+        self.port, self.envelopes, self.refusals, self._running = free_port(), [], {}, None
+
+    def start(self):
+        self._running = Controller(self, hostname="127.0.0.1", port=self.port, server_hostname="mail", ready_timeout=30)
+        self._running.start()
+        return self
+
+    def stop(self):
+        if self._running:
+            self._running.stop()
+        self._running = None
+
+    def to(self, address):
+        return [Mail(envelope.content) for envelope in self.envelopes if envelope.rcpt_tos == [address]]
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address not in self.refusals:
+            envelope.rcpt_tos.append(address)
+        return self.refusals.get(address, "250 OK")
+
+    async def handle_DATA(self, server, session, envelope):
+        self.envelopes.append(envelope)
+        return "250 OK"
