@@ -28,6 +28,8 @@ def main(group: str) -> None:
             run([sys.executable, "-m", "venv", VENV], "Cannot make .venv. On Debian or Ubuntu, install python3-venv.")
         install: list[str | Path] = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
         run([*install, "--requirement", locked, "--editable", ROOT], "The install failed. Pip's reason is above.")
+        # Six processes import this at every start, and Python may have been told to cache nothing by itself.
+        run([PYTHON, "-m", "compileall", "-q", "perudo_api", "games", "accounts"], "The source does not compile.")
         stamp.write_text(wanted)
 
 

@@ -77,5 +77,8 @@ def _facts(user: User | None, say: Words) -> dict[str, object]:
 def _order(order: Order, say: Words) -> str:
     then = order.then
     action = say(f"orders.{then.type}", bid=f"{then.quantity}×{then.face}")
-    tests = [say(f"orders.{test}", value=value) for test, value in order.as_json()["when"].items()]
+    when = order.as_json()["when"]
+    if order.min and order.min == order.max:
+        when = {"exactly": f"{order.min}×{order.face}" if order.face else order.min}
+    tests = [say(f"orders.{test}", value=value) for test, value in when.items()]
     return say("orders.when", tests=", ".join(tests) or say("orders.any"), action=action)

@@ -89,7 +89,9 @@ class Telling:
 
     def _table(self) -> str:
         players = [player for player in self.view["players"] if player["dice"]]
-        each = ", ".join(f"{self.name(player['seat'], mark=True)} {player['dice']}" for player in players)
+        each = ", ".join(
+            self.say("position.has", name=self.name(p["seat"], mark=True), dice=p["dice"]) for p in players
+        )
         return self.say("position.table", count=sum(player["dice"] for player in players), each=each)
 
     def _aces(self) -> str:

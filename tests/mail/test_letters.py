@@ -26,7 +26,7 @@ def test_a_turn_mail_has_all_that_a_move_needs(dee, ann):
     assert (mail.headers["Subject"], mail.headline) == ("Perudo: Friday", "It is your turn")
     for words in (
         "Please move by Tuesday, 5 January, 13:00 (Berlin).",
-        "There are 9 dice on the table: ann 5, dee (you) 4.",
+        "There are 9 dice on the table: ann has 5, dee (you) has 4.",
         "dee (you) bid 2×3\nann bid 3×4",
         f"Your dice: {hand}",
         "The cheapest raises are 3×5, 3×6, 4×2, 4×3, 4×4, 2×1.",
