@@ -34,7 +34,9 @@ def wants(user: User, kind: str, channel: str) -> bool:
 
 def notifications_for(user: User, kind: str, topic: str, *, by_mail: bool = True, **data: Any) -> list[Notification]:
     """Return a row, not yet stored, for each way in which `user` wants to hear this."""
-    ways: list[dict[str, Any]] = [{"channel": Channel.MAIL}] if by_mail and user.email_verified else []
+    ways: list[dict[str, Any]] = (
+        [{"channel": Channel.MAIL}] if by_mail and user.email_verified and not user.leaving else []
+    )
     if user.has_endpoints:
         ways += [{"channel": point.channel, "endpoint": point} for point in user.endpoints.filter(disabled="")]
     wanted = (way for way in ways if wants(user, kind, way["channel"]))

@@ -24,15 +24,15 @@ def verify(request: HttpRequest, token: str) -> HttpResponse:
     try:
         user = addresses.link_holder(token, "verify")
         if request.method != "POST":
-            return _page(request, user, "verify.title", "verify.ask", button="verify.button")
+            return page(request, user, "verify.title", "verify.ask", button="verify.button")
         addresses.verify(token=token)
     except Problem as problem:
         return (
-            _dead_link(request)
+            dead_link(request)
             if problem.code == "invalid"
-            else _page(request, user, "verify.title", "verify.taken", 409)
+            else page(request, user, "verify.title", "verify.taken", 409)
         )
-    return _page(request, user, "verify.done_title", "verify.done")
+    return page(request, user, "verify.done_title", "verify.done")
 
 
 @never_cache
@@ -41,37 +41,46 @@ def reset(request: HttpRequest, token: str) -> HttpResponse:
     try:
         user = addresses.link_holder(token, "reset")
         if request.method != "POST":
-            return _page(request, user, "reset.title", "reset.ask", **form)
+            return page(request, user, "reset.title", "reset.ask", **form)
         addresses.reset_password(token=token, password=NewPassword().run_validation(request.POST.get("password", "")))
     except ValidationError:
-        return _page(request, user, "reset.title", "reset.ask", 400, error="reset.weak", **form)
+        return page(request, user, "reset.title", "reset.ask", 400, error="reset.weak", **form)
     except Problem:
-        return _dead_link(request)
-    return _page(request, user, "reset.done_title", "reset.done")
+        return dead_link(request)
+    return page(request, user, "reset.done_title", "reset.done")
+
+
+@never_cache
+def sign_in(request: HttpRequest, token: str) -> HttpResponse:
+    """It is an app that signs in with this link, so opening it does not use it up."""
+    try:
+        return page(request, addresses.link_holder(token, "signin"), "signin.title", "signin.ask")
+    except Problem:
+        return dead_link(request)
 
 
 @never_cache
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     """A mail program's one-click POST (RFC 8058) comes here too."""
     if not (mailbox := Mailbox.objects.filter(unsubscribe_token=token).first()):
-        return _dead_link(request)
+        return dead_link(request)
     user = User.objects.filter(email_key=mailbox.key, email_verified=True).first()
     if request.method != "POST":
         ask = "unsubscribe.ask" if user else "unsubscribe.ask_stranger"
-        return _page(request, user, "unsubscribe.link", ask, button="unsubscribe.button")
+        return page(request, user, "unsubscribe.link", ask, button="unsubscribe.button")
     preferences.set_subscribed(mailbox=mailbox, subscribed="undo" in request.POST)
     if "undo" in request.POST:
-        return _page(request, user, "unsubscribe.undone_title", "unsubscribe.undone")
-    return _page(
+        return page(request, user, "unsubscribe.undone_title", "unsubscribe.undone")
+    return page(
         request, user, "unsubscribe.done_title", "unsubscribe.done", button="unsubscribe.undo", undo="unsubscribe.undo"
     )
 
 
-def _dead_link(request: HttpRequest) -> HttpResponse:
-    return _page(request, None, "link.title", "link.dead", 404)
+def dead_link(request: HttpRequest) -> HttpResponse:
+    return page(request, None, "link.title", "link.dead", 404)
 
 
-def _page(
+def page(
     request: HttpRequest, user: User | None, title: str, text: str, status: int = 200, **keys: str
 ) -> HttpResponse:
     asked = request.headers.get("Accept-Language", "")[:2].lower()
@@ -86,5 +95,6 @@ def _page(
 urlpatterns = [
     path("verify/<slug:token>", verify),
     path("reset/<slug:token>", reset),
+    path("signin/<slug:token>", sign_in),
     path("unsubscribe/<slug:token>", unsubscribe),
 ]

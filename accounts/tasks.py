@@ -1,6 +1,6 @@
 from django.utils import timezone
 
-from accounts.models import IdempotencyKey, MailedLink
+from accounts.models import IdempotencyKey, MailedLink, RateCounter
 from perudo_api.celery import app
 
 
@@ -8,3 +8,4 @@ from perudo_api.celery import app
 def forget_keys() -> None:
     IdempotencyKey.objects.filter(created_at__lt=timezone.now() - IdempotencyKey.LIFE).delete()
     MailedLink.objects.filter(expires_at__lt=timezone.now()).delete()
+    RateCounter.objects.filter(resets_at__lt=timezone.now()).delete()

@@ -1,11 +1,15 @@
 """Celery's doors."""
 
+import logging
 from uuid import UUID
 
 from games.inbound.receive import retry_failed
+from games.services import departures, matchmaking, standings
 from games.services import sweep as service
 from perudo_api.celery import app
 from perudo_api.common.outage import unless_the_database_is_down
+
+logger = logging.getLogger(__name__)
 
 
 @app.task(name="games.sweep")
@@ -20,7 +24,18 @@ def tend(game_id: str) -> None:
         service.tend(UUID(game_id))
 
 
-@app.task(name="games.read_mail")
-def read_mail() -> None:
+@app.task(name="games.tally")
+def tally() -> None:
     with unless_the_database_is_down():
-        retry_failed()
+        standings.tally_due()
+
+
+@app.task(name="games.chores")
+def chores() -> None:
+    """One that fails does not hold up the others."""
+    for chore in (retry_failed, standings.tally_due, matchmaking.make_matches, departures.finish_departures):
+        try:
+            with unless_the_database_is_down():
+                chore()
+        except Exception:
+            logger.exception("%s failed", chore.__name__)

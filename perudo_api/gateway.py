@@ -6,9 +6,8 @@ request, and spools a body of any size before a view can refuse it.
 
 import asyncio
 import io
-from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor
-from typing import Any
+from typing import NamedTuple
 
 from django.conf import settings
 from django.core import signals
@@ -18,35 +17,52 @@ from django.http import HttpResponseBase
 
 from perudo_api.common import problems
 from perudo_api.common.api.errors import respond
+from perudo_api.common.feeds import Follow
+from perudo_api.live.following import Following, Message, Receive, Send, signalled_by
 from perudo_api.outbox.provider import is_mail_provider
-
-Message = dict[str, Any]
-Receive = Callable[[], Awaitable[Message]]
-Send = Callable[[Message], Awaitable[None]]
 
 BODY_SECONDS = 30
 # A client that is still sending often misses an early answer, so some excess is read and dropped before the 413.
 _MAX_DRAINED = 16 * 2**20
 
 
+class Answer(NamedTuple):
+    start: Message
+    content: bytes
+    follow: Follow | None
+
+
 class Gateway(BaseHandler):
     def __init__(self, pool: Executor) -> None:
         self.pool = pool
+        self.following = Following(pool)
         self.load_middleware()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         try:
-            body = await _read_body(receive, _body_limit(scope))
-        except problems.Problem as problem:
-            start, content = _serialise(respond(problem))
-        else:
-            if body is None:
+            if (body := await _read_body(receive, _body_limit(scope))) is None:
                 return
-            start, content = await asyncio.get_running_loop().run_in_executor(self.pool, self._answer, scope, body)
-        await send(start)
-        await send({"type": "http.response.body", "body": content})
+            answer = await self._run(scope, body)
+            if answer.follow and answer.follow.feed and scope["method"] == "GET":
+                async with self.following.waiter(answer.follow, receive) as (waiter, gone):
+                    await send(answer.start)
+                    await send({"type": "http.response.body", "body": answer.content, "more_body": True})
+                    await self.following.stream(answer.follow.feed, waiter, gone, send)
+                return
+            if answer.follow and answer.follow.seconds:
+                deadline = asyncio.get_running_loop().time() + answer.follow.seconds
+                async with self.following.waiter(answer.follow, receive) as (waiter, gone):
+                    while answer.follow and await signalled_by(waiter, deadline) and not gone.done():
+                        answer = await self._run(scope, body)
+        except problems.Problem as problem:
+            answer = _serialise(respond(problem))
+        await send(answer.start)
+        await send({"type": "http.response.body", "body": answer.content})
 
-    def _answer(self, scope: Message, body: bytes) -> tuple[Message, bytes]:
+    async def _run(self, scope: Message, body: bytes) -> Answer:
+        return await asyncio.get_running_loop().run_in_executor(self.pool, self._answer, scope, body)
+
+    def _answer(self, scope: Message, body: bytes) -> Answer:
         signals.request_started.send(sender=type(self), scope=scope)
         try:
             request = ASGIRequest(scope, io.BytesIO(body))
@@ -88,8 +104,11 @@ async def _read_body(receive: Receive, limit: int) -> bytes | None:
     return bytes(body)
 
 
-def _serialise(response: HttpResponseBase) -> tuple[Message, bytes]:
+def _serialise(response: HttpResponseBase) -> Answer:
+    follow: Follow | None = getattr(response, "follow", None)
+    if follow and follow.feed:
+        del response["Content-Length"]
     headers = [(name.lower().encode("ascii"), value.encode("latin1")) for name, value in response.items()]
     headers += [(b"set-cookie", cookie.OutputString().encode("ascii")) for cookie in response.cookies.values()]
-    content = b"".join(response)
-    return {"type": "http.response.start", "status": response.status_code, "headers": headers}, content
+    start = {"type": "http.response.start", "status": response.status_code, "headers": headers}
+    return Answer(start, b"".join(response), follow)

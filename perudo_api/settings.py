@@ -13,6 +13,7 @@ BASE_URL = environment.url("PERUDO_BASE_URL", "https", "http").rstrip("/")
 SITE_URL = BASE_URL or environment.text("PERUDO_LISTENING_URL", "http://127.0.0.1:8000")  # `perudo up` sets that.
 RATE_LIMITS = environment.switch("PERUDO_RATE_LIMITS", default=True)
 SECRET_KEY = environment.text("PERUDO_SECRET_KEY") or _folder.secret_key()
+TRUSTED_PROXIES = environment.networks("PERUDO_TRUSTED_PROXIES")
 DEBUG = False
 # The Host header is only ever echoed to its sender, in a link to the next page, and not at all once BASE_URL is set.
 ALLOWED_HOSTS = ["*"]
@@ -31,6 +32,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -43,6 +45,12 @@ MAX_BODY_BYTES = 64 * 1024
 MAX_MAIL_BYTES = 10 * 2**20
 DATA_UPLOAD_MAX_MEMORY_SIZE = 3 * MAX_MAIL_BYTES  # For a provider's webhook, which encodes a mail again.
 TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
+CORS_ALLOWED_ORIGINS = [origin.rstrip("/") for origin in environment.words("PERUDO_CORS_ORIGINS") if origin != "*"]
+CORS_ALLOW_ALL_ORIGINS = "*" in environment.words("PERUDO_CORS_ORIGINS")
+CORS_URLS_REGEX = r"^/api/"
+CORS_ALLOW_HEADERS = ["authorization", "content-type", "idempotency-key", "if-none-match", "last-event-id", "prefer"]
+CORS_EXPOSE_HEADERS = ["etag", "location", "preference-applied", "retry-after"]
+LIVE_VERSIONS = {"game:": "games.selectors.games.versions", "token:": "accounts.services.tokens.versions"}
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # Served from the installed packages, so there is no collectstatic step.
 
@@ -57,11 +65,11 @@ MAIL_WEBHOOK_SECRET = environment.text("PERUDO_MAIL_WEBHOOK_SECRET")
 EMAIL_TIMEOUT = 20
 globals().update(mail_settings.backend())
 SMTP_CERTIFICATE = environment.text("PERUDO_SMTP_CERTIFICATE")
-WEBHOOK_PRIVATE_HOSTS = environment.text("PERUDO_WEBHOOK_PRIVATE_HOSTS").lower().replace(",", " ").split()
+WEBHOOK_PRIVATE_HOSTS = environment.words("PERUDO_WEBHOOK_PRIVATE_HOSTS")
 FCM_CREDENTIALS = environment.text("PERUDO_FCM_CREDENTIALS")
 FCM_URL = environment.url("PERUDO_FCM_URL", "https", "http") or "https://fcm.googleapis.com"
 OUTBOX_COMPOSERS = {
-    **dict.fromkeys(["verify", "reset"], "accounts.letters.compose"),
+    **dict.fromkeys(["verify", "reset", "signin", "delete"], "accounts.letters.compose"),
     **dict.fromkeys(["turn", "bid", "nudge", "timed_out", "out", "game_over"], "games.letters.news.compose"),
     "invitation": "games.letters.invitations.compose",
     "answer": "games.letters.answers.compose",
@@ -77,6 +85,7 @@ AUTH_PASSWORD_VALIDATORS = [
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.api.authentication.BearerAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_THROTTLE_CLASSES": ["accounts.api.throttling.Writes"],
     "DEFAULT_RENDERER_CLASSES": ["perudo_api.common.api.codecs.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["perudo_api.common.api.codecs.JSONParser"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "perudo_api.common.api.codecs.AlwaysJSON",
@@ -124,7 +133,7 @@ CELERY_BEAT_SCHEDULE = {
         f"deliver-{lane}": {"task": "outbox.deliver", "args": [lane], "schedule": 2, "options": {"expires": 4}}
         for lane in ("mail", "push", "webhook")
     },
-    "read-mail": {"task": "games.read_mail", "schedule": 10, "options": {"expires": 10}},
+    "chores": {"task": "games.chores", "schedule": 5, "options": {"expires": 5}},
     "forget-keys": {"task": "accounts.forget_keys", "schedule": 600, "options": {"expires": 600}},
 }
 

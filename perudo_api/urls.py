@@ -2,6 +2,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerView
 
+from games import pages
 from games.inbound.webhook import provider_webhook
 from perudo_api import health
 from perudo_api.common.api import errors
@@ -12,6 +13,7 @@ urlpatterns = [
     path("api/v1/schema", SpectacularJSONAPIView.as_view(), name="schema"),
     path("api/docs", SpectacularSwaggerView.as_view(url_name="schema"), name="docs"),
     path("", include("accounts.pages")),
+    path("delete/<slug:token>", pages.delete),
     path("anymail/<str:provider>/<str:hook>/", provider_webhook),
     path("healthz", health.healthz),
     path("readyz", health.readyz),

@@ -41,7 +41,7 @@ class ForgottenPasswordView(OpenView):
     @extend_schema("ask_for_password_reset", request=inputs.ResetRequest, responses={202: None})
     def post(self, request: Request) -> Response:
         """Mail a link to this address, if it is an account's verified one. The answer is the same either way."""
-        addresses.ask_to_reset(address=inputs.ResetRequest.read(request.data)["email"])
+        addresses.mail_link_to(address=inputs.ResetRequest.read(request.data)["email"], purpose="reset")
         return Response(status=202)
 
 

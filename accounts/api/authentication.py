@@ -1,4 +1,4 @@
-"""`Authorization: Bearer TOKEN`."""
+"""`Authorization: Bearer TOKEN`, and tickets for a browser's EventSource, which cannot send a header."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from rest_framework.exceptions import NotAuthenticated
 from rest_framework.request import Request
 
 from accounts.models import Token, User
-from accounts.services.tokens import find_token
+from accounts.services import tokens
 from perudo_api.common.problems import unauthenticated
 
 
@@ -19,13 +19,21 @@ class BearerAuthentication(BaseAuthentication):
             return None
         if len(words) != 2 or words[0].lower() != "bearer":
             raise unauthenticated("Send the header as `Authorization: Bearer TOKEN`.")
-        token = find_token(words[1])
-        if token is None:
-            raise unauthenticated("This token is unknown, or was signed out. Sign in again.")
+        token = tokens.find_token(words[1])
+        if not getattr(request.parser_context["view"], "open_to_the_banned", False):
+            tokens.require_not_banned(token.user)
         return token.user, token
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
+
+
+class TicketAuthentication(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[User, Token] | None:
+        if "ticket" not in request.query_params:
+            return None
+        token = tokens.redeem_ticket(request.query_params["ticket"])
+        return token.user, token
 
 
 class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
@@ -34,6 +42,14 @@ class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-c
 
     def get_security_definition(self, auto_schema: Any) -> dict[str, Any]:
         return {"type": "http", "scheme": "bearer", "description": "From `POST /accounts` or `POST /tokens`."}
+
+
+class TicketScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = TicketAuthentication
+    name = "ticket"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, Any]:
+        return {"type": "apiKey", "in": "query", "name": "ticket", "description": "From `POST /tickets`."}
 
 
 def viewer(request: Request) -> User | None:

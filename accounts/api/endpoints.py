@@ -76,13 +76,13 @@ class EndpointsView(PrivateView):
     def get(self, request: Request) -> Response:
         """List your browsers, apps and webhooks."""
         page = paginate(signed_in(request).endpoints.all(), "-created_at", **PageQuery.read(request.query_params))
-        return page_response(request, Page([_json(endpoint) for endpoint in page.items], page.cursor))
+        return page_response(request, Page([endpoint_json(endpoint) for endpoint in page.items], page.cursor))
 
     @extend_schema("add_endpoint", request=NewEndpoint, responses={201: AddedEndpoint})
     def post(self, request: Request) -> Response:
         """Add one, or replace the one with the same target. Pushes end when this device signs out."""
         endpoint = add_endpoint(token=device(request), **NewEndpoint.read(request.data))
-        body = _json(endpoint) | {"secret": endpoint.keys.get("secret")}
+        body = endpoint_json(endpoint) | {"secret": endpoint.keys.get("secret")}
         return Response(body, status=201, headers={"Cache-Control": "no-store"})
 
 
@@ -103,7 +103,7 @@ class PushKeyView(OpenView):
         return Response({"public_key": webpush.public_key(vapid_key())})
 
 
-def _json(endpoint: models.Endpoint) -> dict[str, Any]:
+def endpoint_json(endpoint: models.Endpoint) -> dict[str, Any]:
     return {
         "id": str(endpoint.pk),
         "channel": endpoint.channel,

@@ -9,6 +9,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.validators import validate_email
 from rest_framework.exceptions import ValidationError
 
+from accounts.models import User
 from accounts.names import MAX_LENGTH, MIN_LENGTH, validate_username
 from accounts.passwords import MAX_PASSWORD_LENGTH
 from accounts.services.vacations import DAYS_A_YEAR
@@ -29,12 +30,24 @@ class Username(Text):
         return unicodedata.normalize("NFKC", super().to_internal_value(data))
 
 
+def _validate_address(address: str) -> None:
+    validate_email(address)
+    try:
+        address.rpartition("@")[2].encode("idna")
+    except UnicodeError:
+        raise ValidationError("Its domain has a character that no domain can have. Type it again.") from None
+
+
 class Email(Text):
     """Null and the empty string both mean no address."""
 
     def __init__(self) -> None:
         super().__init__(
-            max_length=MAX_EMAIL_LENGTH, required=False, allow_null=True, allow_blank=True, validators=[validate_email]
+            max_length=MAX_EMAIL_LENGTH,
+            required=False,
+            allow_null=True,
+            allow_blank=True,
+            validators=[_validate_address],
         )
 
     def run_validation(self, data: Any = None) -> str:
@@ -42,8 +55,9 @@ class Email(Text):
 
 
 class NewPassword(Text):
-    def __init__(self) -> None:
+    def __init__(self, **options: Any) -> None:
         super().__init__(
+            **options,
             max_length=MAX_PASSWORD_LENGTH,
             trim_whitespace=False,
             validators=[validate_password],
@@ -71,11 +85,34 @@ class TimeOfDay(Text):
         return time(int(found[1]) % 24, int(found[2]))
 
 
-class NewAccount(Input):
-    username = Username()
+class Registration(Input):
+    username = Username(required=False)
     password = NewPassword()
     email = Email()
+
+
+class NewAccount(Registration):
+    kind = Choice(User.Kind.values, required=False, help_text="`person` by default. A `program` is shown as one.")
+    password = NewPassword(required=False)
     language = Language(LANGUAGES, required=False, help_text="Of the mail that you get.")
+
+    def validate(self, attrs: dict[str, str]) -> dict[str, str]:
+        if attrs.get("kind") == User.Kind.GUEST:
+            faults = {name: "A guest has none. Register later." for name in ("password", "email") if attrs.get(name)}
+        else:
+            faults = {name: "This field is required." for name in ("username", "password") if name not in attrs}
+        if faults:
+            raise ValidationError(faults)
+        return attrs
+
+
+class PasswordChange(Input):
+    current_password = Text(max_length=MAX_PASSWORD_LENGTH, trim_whitespace=False)
+    password = NewPassword()
+
+
+class Deletion(Input):
+    password = Text(max_length=MAX_PASSWORD_LENGTH, trim_whitespace=False, allow_blank=True, default="")
 
 
 class Credentials(Input):

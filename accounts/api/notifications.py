@@ -53,10 +53,10 @@ class NotificationsView(PrivateView):
     def get(self, request: Request) -> Response:
         """List what was sent to you, newest first, and what became of it."""
         page = paginate(signed_in(request).notifications.all(), "-created_at", **PageQuery.read(request.query_params))
-        return page_response(request, Page([_json(row) for row in page.items], page.cursor))
+        return page_response(request, Page([notification_json(row) for row in page.items], page.cursor))
 
 
-def _json(row: models.Notification) -> dict[str, Any]:
+def notification_json(row: models.Notification) -> dict[str, Any]:
     return {
         "kind": row.kind,
         "game": row.topic or None,

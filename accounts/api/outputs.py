@@ -6,7 +6,7 @@ from django.utils import timezone
 from rest_framework import serializers
 
 from accounts.api.inputs import QuietHours
-from accounts.models import User
+from accounts.models import Token, User
 from accounts.services.vacations import days_left, is_away
 from perudo_api.common.times import stamp
 from perudo_api.outbox.models import Mailbox
@@ -35,6 +35,24 @@ def account_json(user: User) -> dict[str, Any]:
             "days_left": days_left(user, now),
         },
     }
+
+
+def device_json(token: Token, current: Token) -> dict[str, Any]:
+    times = {"created_at": stamp(token.created_at), "used_at": stamp(token.used_at)}
+    return {"id": str(token.public_id), "name": token.device, "current": token == current, **times}
+
+
+class Device(serializers.Serializer[Any]):
+    id = serializers.CharField()
+    name = serializers.CharField(help_text="Its User-Agent when it signed in.")
+    current = serializers.BooleanField()
+    created_at = serializers.DateTimeField()
+    used_at = serializers.DateTimeField(help_text="To the hour.")
+
+
+class Ticket(serializers.Serializer[Any]):
+    ticket = serializers.CharField()
+    expires_in = serializers.IntegerField(help_text="Seconds. A stream that it has opened stays open.")
 
 
 class PublicUser(serializers.Serializer[Any]):

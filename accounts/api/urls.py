@@ -1,11 +1,20 @@
 from django.urls import path
 
-from accounts.api import addresses, endpoints, notifications, views
+from accounts.api import addresses, blocks, endpoints, notifications, views
 
 urlpatterns = [
     path("accounts", views.AccountsView.as_view()),
     path("tokens", views.TokensView.as_view()),
     path("tokens/current", views.CurrentTokenView.as_view()),
+    path("tokens/links", views.SignInLinksView.as_view()),
+    path("tokens/by-link", views.TokenByLinkView.as_view()),
+    path("tickets", views.TicketsView.as_view()),
+    path("me/devices", views.DevicesView.as_view()),
+    path("me/devices/<uuid:id>", views.DeviceView.as_view()),
+    path("me/registration", views.RegistrationView.as_view()),
+    path("me/password", views.PasswordView.as_view()),
+    path("me/blocks", blocks.BlocksView.as_view()),
+    path("me/blocks/<str:username>", blocks.BlockView.as_view()),
     path("email/verify", addresses.VerifyView.as_view()),
     path("email/verifications", addresses.VerificationsView.as_view()),
     path("password/forgotten", addresses.ForgottenPasswordView.as_view()),

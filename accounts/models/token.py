@@ -1,3 +1,5 @@
+import uuid
+
 from django.db import models
 from django.utils import timezone
 
@@ -9,6 +11,9 @@ class Token(models.Model):
 
     user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="tokens")
     digest = models.CharField(max_length=64, unique=True, editable=False)
+    public_id = models.UUIDField(default=uuid.uuid4, editable=False)
+    device = models.CharField(max_length=200, blank=True)
+    used_at = models.DateTimeField(default=timezone.now)  # To the hour.
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -7,7 +7,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
-from accounts.names import MAX_LENGTH, validate_username
+from accounts.names import MAX_LENGTH, looks, validate_username
 from perudo_api.common.text import name_key
 from perudo_api.common.words import LANGUAGES
 
@@ -42,8 +42,11 @@ class User(AbstractBaseUser, PermissionsMixin):
     username = models.CharField(max_length=MAX_LENGTH, unique=True, validators=[validate_username])
     # Letter case is folded in Python: what the database would fold depends on its locale.
     username_key = models.TextField(editable=False)
+    username_looks = models.TextField(editable=False)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.PERSON)
     is_staff = models.BooleanField(default=False)
+    banned = models.BooleanField(default=False)
+    leaving = models.BooleanField(default=False)  # Its deletion has begun.
     created_at = models.DateTimeField(default=timezone.now)
 
     email = models.EmailField(blank=True)
@@ -68,8 +71,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     USERNAME_FIELD = "username"
 
     class Meta:
+        indexes = [models.Index(fields=["leaving"], condition=Q(leaving=True), name="user_leaving")]
         constraints = [
             models.UniqueConstraint(fields=["username_key"], name="user_username_in_any_case"),
+            models.UniqueConstraint(fields=["username_looks"], name="user_username_unlike_others"),
             # Anyone may claim an address, so that a refusal never tells who has an account. One can prove it.
             models.UniqueConstraint(fields=["email_key"], condition=Q(email_verified=True), name="user_verified_email"),
             models.CheckConstraint(condition=Q(email_verified=False) | ~Q(email=""), name="user_verified_has_email"),
@@ -87,4 +92,5 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.username_key, self.email_key = name_key(self.username), name_key(self.email)
+        self.username_looks = looks(self.username)
         super().save(*args, **kwargs)

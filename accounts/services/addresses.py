@@ -1,4 +1,4 @@
-"""What a link in a mail can do: verify its address, or set a new password."""
+"""What a link in a mail can do: verify its address, set a new password, or sign in."""
 
 import secrets
 from datetime import timedelta
@@ -8,18 +8,24 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from accounts.models import MailedLink, User
+from accounts.services.tokens import issue_token
 from perudo_api.common.problems import conflict, invalid_field, rate_limited
 from perudo_api.common.text import digest, name_key
 from perudo_api.outbox.mailboxes import forget_bounce, within_ration
 from perudo_api.outbox.models import Channel, Notification
 from perudo_api.outbox.posting import post
 
-LINK_LIFE = {"verify": timedelta(days=7), "reset": timedelta(hours=2)}
+LINK_LIFE = {
+    "verify": timedelta(days=7),
+    "reset": timedelta(hours=2),
+    "signin": timedelta(minutes=30),
+    "delete": timedelta(hours=2),
+}
 
 
 def ask_to_verify(*, user: User) -> bool:
     """Return whether a mail will go. Past the ration none does, which must not stop anyone from signing up."""
-    return bool(user.email) and _mail_a_link(user, "verify")
+    return bool(user.email) and mail_link(user=user, purpose="verify")
 
 
 def ask_again(*, user: User) -> None:
@@ -31,10 +37,10 @@ def ask_again(*, user: User) -> None:
         )
 
 
-def ask_to_reset(*, address: str) -> None:
+def mail_link_to(*, address: str, purpose: str) -> None:
     """It says nothing either way, or it would tell who has an account."""
     if user := User.objects.filter(email_key=name_key(address), email_verified=True).first():
-        _mail_a_link(user, "reset")
+        mail_link(user=user, purpose=purpose)
 
 
 def new_link(user: User, purpose: str) -> str:
@@ -45,6 +51,7 @@ def new_link(user: User, purpose: str) -> str:
 
 
 def link_holder(token: str, purpose: str, *, lock: bool = False) -> User:
+    token = token.rstrip("/").rpartition("/")[2]  # People paste the whole link.
     links = MailedLink.objects.filter(digest=digest(token), purpose=purpose, expires_at__gt=timezone.now())
     if link := links.select_related("user").first():
         user = User.objects.lock(link.user) if lock else link.user
@@ -71,15 +78,22 @@ def reset_password(*, token: str, password: str) -> None:
         user = link_holder(token, "reset", lock=True)
         user.set_password(password)
         user.save()
-        user.links.filter(purpose="reset").delete()
+        user.links.exclude(purpose="verify").delete()
         user.tokens.all().delete()
         user.endpoints.all().delete()
         forget_bounce(user.email)
 
 
-def _mail_a_link(user: User, kind: str) -> bool:
+def sign_in_by_link(*, token: str, device: str) -> str:
     with transaction.atomic():
-        if allowed := within_ration(kind=kind, asked_by=user.pk, address=user.email):
+        user = link_holder(token, "signin", lock=True)
+        user.links.filter(purpose="signin").delete()
+        return issue_token(user=user, device=device)
+
+
+def mail_link(*, user: User, purpose: str) -> bool:
+    with transaction.atomic():
+        if allowed := within_ration(kind=purpose, asked_by=user.pk, address=user.email):
             asked = {"address": user.email, "address_key": user.email_key, "asked_by": user.pk}
-            post([Notification(user=user, kind=kind, channel=Channel.MAIL, **asked)])
+            post([Notification(user=user, kind=purpose, channel=Channel.MAIL, **asked)])
     return allowed

@@ -4,34 +4,31 @@ import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain, count
 from typing import Any
 
 from django.db import IntegrityError, transaction
 
-from accounts.models import User
+from accounts.models import Token, User
+from accounts.names import looks
 from accounts.services.addresses import ask_to_verify
-from accounts.services.tokens import issue_token
-from perudo_api.common.problems import invalid_field
+from accounts.services.tokens import confirm_password, issue_token, sign_out
+from perudo_api.common.problems import conflict, invalid_field
 from perudo_api.common.text import name_key
-from perudo_api.common.words import LANGUAGES
 
 
-def sign_up(*, username: str, password: str, email: str = "", language: str = LANGUAGES[0]) -> tuple[User, str]:
-    """Return the new user and their first token."""
+def sign_up(*, username: str = "", password: str | None = None, device: str, **fields: Any) -> tuple[User, str]:
+    """Return the new user and their first token. Only a guest may have no name and no password."""
     with _claiming_a_username():
-        user = User.objects.create_user(username, password, email=email, language=language)
+        user = User.objects.create_user(username or _free_name("guest", digits=5), password, **fields)
         ask_to_verify(user=user)
-        return user, issue_token(user=user)
+        return user, issue_token(user=user, device=device)
 
 
 def account_for_address(*, address: str, language: str, zone: str) -> User:
     """Return the account of an address whose owner has proved it. A new one has no password, and is named after it."""
     if user := User.objects.filter(email_key=name_key(address), email_verified=True).first():
         return user
-    stem = (re.findall(r"[A-Za-z]{2,20}", address.partition("@")[0]) or ["player"])[0]
-    names = chain([stem], (f"{stem}{secrets.randbelow(10 ** min(digits, 9))}" for digits in count(2)))
-    name = next(name for name in names if not User.objects.filter(username_key=name_key(name)).exists())
+    name = _free_name((re.findall(r"[A-Za-z]{2,20}", address.partition("@")[0]) or ["player"])[0], digits=0)
     return User.objects.create_user(name, email=address, email_verified=True, language=language, timezone=zone)
 
 
@@ -39,7 +36,11 @@ def change_profile(*, user: User, changes: dict[str, Any]) -> User:
     """`changes` holds new values by field. Running games follow them only through `games.services.schedules`."""
     with _claiming_a_username():
         user = User.objects.lock(user)
-        moved = name_key(changes.get("email", user.email)) != user.email_key
+        moved = changes.get("email", user.email).lower() != user.email.lower()
+        if moved and user.kind == User.Kind.GUEST and "kind" not in changes:
+            raise invalid_field("email", "A guest has no address. Become a full account with POST /me/registration.")
+        if moved and user.email_verified and not user.has_usable_password():
+            raise invalid_field("email", "This address is your only way in. Set a password first, by a reset.")
         user.email_verified &= not moved
         for field, value in changes.items():
             setattr(user, field, value)
@@ -47,6 +48,37 @@ def change_profile(*, user: User, changes: dict[str, Any]) -> User:
         if moved:
             ask_to_verify(user=user)
     return user
+
+
+def register(*, user: User, password: str, **changes: str) -> User:
+    """Make a guest a full account, with all their games."""
+    with transaction.atomic():
+        if User.objects.lock(user).kind != User.Kind.GUEST:
+            raise conflict("not_offered", "This is a full account already.")
+        user.set_password(password)
+        return change_profile(user=user, changes={**changes, "kind": User.Kind.PERSON, "password": user.password})
+
+
+def change_password(*, token: Token, current_password: str, password: str) -> None:
+    """Every other device is signed out."""
+    user = token.user
+    if not user.has_usable_password():
+        raise conflict("not_offered", "You have no password. Set one by a reset or, as a guest, by registering.")
+    confirm_password(user, "current_password", current_password)
+    user.set_password(password)
+    with transaction.atomic():
+        user.save(update_fields=["password"])
+        user.links.exclude(purpose="verify").delete()
+        for other in user.tokens.exclude(pk=token.pk):
+            sign_out(token=other)
+
+
+def _free_name(stem: str, *, digits: int) -> str:
+    while True:
+        name = stem + "".join(secrets.choice("23456789") for _ in range(min(digits, 10)))
+        if not User.objects.filter(username_looks=looks(name)).exists():
+            return name
+        digits += 1
 
 
 @contextmanager
@@ -57,4 +89,4 @@ def _claiming_a_username() -> Iterator[None]:
     except IntegrityError as error:
         if "username" not in str(error).partition("\n")[0]:
             raise
-        raise invalid_field("username", "This name is taken. Choose another.") from None
+        raise invalid_field("username", "This name, or one that looks like it, is taken. Choose another.") from None

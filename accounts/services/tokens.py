@@ -1,29 +1,50 @@
 """Signing in and out."""
 
 import secrets
+from datetime import timedelta
+from uuid import UUID
 
 from django.conf import settings
 from django.contrib.auth import authenticate
+from django.core import signing
 from django.db import transaction
+from django.utils import timezone
 
+from accounts import rates
 from accounts.models import Token, User
-from perudo_api.common.problems import unauthenticated
-from perudo_api.common.text import digest
+from perudo_api.common.problems import Problem, invalid_field, not_found, unauthenticated
+from perudo_api.common.text import digest, name_key
 
 MAX_TOKENS = 100
+TICKET_SECONDS = 60
+_USE_IS_NOTED_EVERY = timedelta(hours=1)
 
 
-def sign_in(*, username: str, password: str) -> str:
+def sign_in(*, username: str, password: str, network: str, device: str) -> str:
+    """An attempt is counted before it is checked, or many at once would all get through."""
+    guesses = {"guess": f"{name_key(username)} {network}", "guess_from_anywhere": name_key(username)}
+    for rate, who in guesses.items():
+        rates.spend(rate, who)
     user = authenticate(username=username, password=password)
     if user is None:
         raise unauthenticated("That username and password do not match. Check both, and try again.")
-    return issue_token(user=user)
+    for rate, who in guesses.items():
+        rates.forgive(rate, who)
+    return issue_token(user=user, device=device)
 
 
-def issue_token(*, user: User) -> str:
+def confirm_password(user: User, field: str, password: str) -> None:
+    """Call it outside a transaction, whose rollback would undo the count."""
+    rates.spend("guess", user.pk)
+    if not user.check_password(password):
+        raise invalid_field(field, "Give your current password.")
+    rates.forgive("guess", user.pk)
+
+
+def issue_token(*, user: User, device: str = "") -> str:
     """Past MAX_TOKENS the oldest device is signed out. A refusal would lock out a user who has lost them all."""
     token = secrets.token_urlsafe(32)
-    Token.objects.create(user=user, digest=digest(token))
+    Token.objects.create(user=user, digest=digest(token), device=device)
     if settings.RATE_LIMITS:
         for oldest in user.tokens.order_by("-pk")[MAX_TOKENS:]:
             sign_out(token=oldest)
@@ -37,8 +58,48 @@ def sign_out(*, token: Token) -> None:
         token.delete()
 
 
-def find_token(token: str) -> Token | None:
+def revoke(*, user: User, public_id: UUID) -> None:
+    if not (token := user.tokens.filter(public_id=public_id).first()):
+        raise not_found("You have no such device.")
+    sign_out(token=token)
+
+
+def find_token(text: str) -> Token:
+    token, now = _token(digest=digest(text)), timezone.now()
+    if now - token.used_at > _USE_IS_NOTED_EVERY:
+        Token.objects.filter(pk=token.pk).update(used_at=now)
+    return token
+
+
+def still_good(token_id: int) -> Token:
+    token = _token(pk=token_id)
+    require_not_banned(token.user)
+    return token
+
+
+def versions(token_ids: list[str]) -> dict[str, bool]:
+    """What an open stream watches, in order to end with its token."""
+    return {str(pk): banned for pk, banned in Token.objects.filter(pk__in=token_ids).values_list("pk", "user__banned")}
+
+
+def require_not_banned(user: User) -> None:
+    if user.banned:
+        raise Problem(403, "banned", "This account is banned. You can still export or delete it.")
+
+
+def issue_ticket(token: Token) -> str:
+    return signing.TimestampSigner(salt="ticket").sign(str(token.pk))
+
+
+def redeem_ticket(ticket: str) -> Token:
     try:
-        return Token.objects.select_related("user").get(digest=digest(token))
+        return still_good(int(signing.TimestampSigner(salt="ticket").unsign(ticket, max_age=TICKET_SECONDS)))
+    except signing.BadSignature:
+        raise unauthenticated("This ticket is wrong or too old. Get a new one from POST /tickets.") from None
+
+
+def _token(**which: object) -> Token:
+    try:
+        return Token.objects.select_related("user").get(**which)
     except Token.DoesNotExist:
-        return None
+        raise unauthenticated("This token is unknown, or was signed out. Sign in again.") from None

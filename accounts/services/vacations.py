@@ -11,6 +11,7 @@ from perudo_api.common.problems import conflict
 
 DAYS_A_YEAR = 30
 _DAY = timedelta(days=1)
+_SAME_PLAN = timedelta(minutes=10)  # A request that is sent again must not begin another day.
 
 
 def is_away(user: User, now: datetime) -> bool:
@@ -38,6 +39,8 @@ def set_vacation(*, user: User, days: int | None) -> User:
             return user
         allowed = days_left(user, now) + planned
         until = start + allowed * _DAY if days is None else now + days * _DAY
+        if planned and user.vacation_until and abs(until - user.vacation_until) < _SAME_PLAN:
+            return user
         charge = _days_begun(until - start)
         if charge > allowed or not allowed:
             left = allowed - _days_begun(now - start)

@@ -9,7 +9,10 @@ from rest_framework.response import Response
 from accounts.api.authentication import viewer
 from games.selectors.state import GameState
 from games.selectors.views import game_view
+from perudo_api.common.api.answers import page_response
+from perudo_api.common.api.clients import client_network
 from perudo_api.common.api.views import PrivateView
+from perudo_api.common.paging import Page
 
 
 class WatchableView(PrivateView):
@@ -20,3 +23,12 @@ class WatchableView(PrivateView):
 
 def game_response(request: Request, state: GameState, **options: Any) -> Response:
     return Response(game_view(state, viewer(request)), **options)
+
+
+def games_response(request: Request, page: Page[GameState]) -> Response:
+    return page_response(request, Page([game_view(state, viewer(request)) for state in page.items], page.cursor))
+
+
+def follower(request: Request) -> str:
+    """Whom a stream or a long poll is counted against."""
+    return str(request.user.pk) if request.user else client_network(request)

@@ -55,11 +55,11 @@ class ExtendView(PrivateView):
 
 @extend_schema(tags=["clocks"])
 class SubstituteView(PrivateView):
-    @extend_schema("substitute_player", request=inputs.Substitution, responses=Game)
+    @extend_schema("substitute_player", request=inputs.SeatChoice, responses=Game)
     @idempotent
     def post(self, request: Request, id: UUID) -> Response:
         """As host of a private game, hand a vanished player's seat to a bot until they return."""
-        seat = inputs.Substitution.read(request.data)["seat"]
+        seat = inputs.SeatChoice.read(request.data)["seat"]
         return game_response(request, hosting.substitute(game_id=id, player=signed_in(request), seat_number=seat))
 
     @extend_schema("reclaim_seat", responses={200: Game})

@@ -10,25 +10,23 @@ from rest_framework.response import Response
 from accounts.api.authentication import signed_in, viewer
 from accounts.api.idempotency import idempotent
 from games.api import inputs
-from games.api.base import WatchableView, game_response
-from games.api.shapes.game import Game
+from games.api.base import WatchableView, game_response, games_response
+from games.api.shapes.game import Game, GamePage
 from games.selectors import games
 from games.selectors.views import game_view
 from games.services import lobby
-from perudo_api.common.api.answers import conditional_response, link, page_of, page_response
+from perudo_api.common.api.answers import conditional_response, link
 from perudo_api.common.api.fields import NoFields
 from perudo_api.common.api.views import PrivateView
-from perudo_api.common.paging import Page
 
 
 class GamesView(WatchableView):
-    @extend_schema("list_games", parameters=[inputs.GamesQuery], responses=page_of(Game, "GamePage"))
+    @extend_schema("list_games", parameters=[inputs.GamesQuery], responses=GamePage)
     def get(self, request: Request) -> Response:
         """List public games, or your own."""
         query = inputs.GamesQuery.read(request.query_params)
         personal = query.pop("mine") or query["your_turn"] is not None
-        page = games.list_games(player=signed_in(request) if personal else None, **query)
-        return page_response(request, Page([game_view(state, viewer(request)) for state in page.items], page.cursor))
+        return games_response(request, games.list_games(player=signed_in(request) if personal else None, **query))
 
     @extend_schema("create_game", request=inputs.NewGame, responses={201: Game})
     @idempotent

@@ -6,15 +6,16 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.authentication import viewer
+from accounts.api.authentication import device, viewer
 from games.api import inputs
-from games.api.base import WatchableView
+from games.api.base import WatchableView, follower
 from games.api.shapes.events import event
 from games.api.shapes.history import Record, ReviewedRound
 from games.selectors.events import list_events
 from games.selectors.games import visible_game
 from games.selectors.history import game_record, review
 from perudo_api.common.api.answers import page_of, page_response
+from perudo_api.common.feeds import Follow
 from perudo_api.common.snapshot import snapshot
 
 
@@ -24,8 +25,13 @@ class EventsView(WatchableView):
     def get(self, request: Request, id: UUID) -> Response:
         """List what happened, oldest first. `seq` counts from 1, with no gaps."""
         query = inputs.EventsQuery.read(request.query_params)
+        wait = query.pop("wait")
         page = list_events(game=visible_game(game_id=id, viewer=viewer(request)), **query)
-        return page_response(request, page, "after")
+        response = page_response(request, page, "after")
+        if wait and not page.items:
+            topics = {f"game:{id}"} | ({f"token:{device(request).pk}"} if viewer(request) else set())
+            response.follow = Follow(follower(request), topics, seconds=wait)  # type: ignore[attr-defined]
+        return response
 
 
 @extend_schema(tags=["history"])

@@ -16,9 +16,10 @@ from games.engine.dice import MAX_ENTROPY_LENGTH, read_entropy
 from games.engine.errors import Malformed
 from games.engine.moves import PLAYER_MOVES, Move, MoveType, read_move
 from games.engine.orders import Order, read_orders
-from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules, read_rules
+from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules, read_rules
 from games.engine.values import read_integer, read_object
 from games.models.game import MAX_NAME_LENGTH, Status, Visibility
+from games.models.social import MAX_CHAT_LENGTH
 from games.services.hosting import MAX_EXTRA_SECONDS
 from perudo_api.common.api.answers import PageQuery
 from perudo_api.common.api.fields import Boolean, Choice, Input, Integer, Line, Moment, QueryInteger, Text
@@ -112,13 +113,21 @@ class NewGame(Input):
     visibility = Choice(Visibility.values, default=Visibility.PRIVATE.value)
     bots = ShortList(child=Choice(LEVELS), max_length=MAX_PLAYERS - 1, default=[], help_text="They sit down at once.")
     auto_start = Boolean(default=True, help_text="Start when the last seat is taken.")
+    rated = Boolean(required=False, help_text="By default, a public game with no bots is.")
+    min_reliability = Integer(0, 100, default=0, help_text="The percentage of turns made in time that a joiner needs.")
     rules = RulesField(required=False)
     clock = ClockChoices(required=False)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if (needed := len(attrs["bots"]) + 1) > attrs["seats"]:
             raise ValidationError({"bots": f"You and these bots need {needed} seats. Set `seats` to that or more."})
-        return {"rules": Rules(), "pace": attrs.pop("clock", _USUAL)} | attrs
+        if attrs["bots"] and attrs.get("rated"):
+            raise ValidationError({"rated": "A game with bots is never rated."})
+        return {
+            "rated": attrs["visibility"] == Visibility.PUBLIC,
+            "rules": Rules(),
+            "pace": attrs.pop("clock", _USUAL),
+        } | attrs
 
 
 class Entropy(Text):
@@ -158,7 +167,7 @@ class Extension(Input):
     turn = Integer(0, MAX_COUNTER, default=None, allow_null=True, help_text="If given, only this turn is extended.")
 
 
-class Substitution(Input):
+class SeatChoice(Input):
     seat = Integer(0, MAX_PLAYERS - 1)
 
 
@@ -171,6 +180,43 @@ class GamesQuery(PageQuery):
 class EventsQuery(Input):
     after = QueryInteger(0, MAX_COUNTER, default=0, help_text="The last `seq` that you have.")
     limit = QueryInteger(1, 1000, default=1000)
+    wait = QueryInteger(0, 30, default=0, help_text="Seconds for which to hold an answer that would be empty.")
+
+
+class StreamQuery(Input):
+    after = QueryInteger(0, MAX_COUNTER, default=0, help_text="The last `seq` that you have.")
+    chat_after = QueryInteger(0, MAX_COUNTER, default=None, allow_null=True, help_text="Without it: new messages only.")
+
+
+class ChatQuery(Input):
+    after = QueryInteger(0, MAX_COUNTER, default=0, help_text="The last `number` that you have.")
+    limit = QueryInteger(1, 100, default=100)
+
+
+class NewMessage(Input):
+    text = Line(max_length=MAX_CHAT_LENGTH)
+
+
+class NewBot(Input):
+    level = Choice(LEVELS, default="normal")
+
+
+class WantedGame(Input):
+    speed = Choice(list(pace.SPEEDS), default="daily")
+    seats = Integer(MIN_PLAYERS, MAX_PLAYERS, default=MIN_PLAYERS)
+    rated = Boolean(default=True)
+
+
+class LobbyQuery(PageQuery):
+    seats = QueryInteger(MIN_PLAYERS, MAX_PLAYERS, default=None, allow_null=True)
+    rated = serializers.BooleanField(default=None, allow_null=True)
+    preset = Choice(list(PRESETS), default=None, allow_null=True, help_text="Games with exactly its options.")
+    min_turn_seconds = QueryInteger(0, pace.MAX_TURN_SECONDS, default=0)
+    max_turn_seconds = QueryInteger(0, pace.MAX_TURN_SECONDS, default=pace.MAX_TURN_SECONDS)
+
+
+class LeaderboardQuery(PageQuery):
+    min_games = QueryInteger(1, 10_000, default=1, help_text="Leave out players with fewer rated games.")
 
 
 class ReviewQuery(PageQuery):

@@ -1,14 +1,22 @@
-"""The caller's own account. It is here, not in `accounts`, because a change to it moves deadlines."""
+"""The caller's own account. It is here, not in `accounts`, because what it does reaches into games."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.authentication import signed_in
-from accounts.api.inputs import ProfileChanges, VacationPlan
-from accounts.api.outputs import Account, account_json
-from games.services import schedules
+from accounts import rates
+from accounts.api.authentication import device, signed_in
+from accounts.api.endpoints import endpoint_json
+from accounts.api.inputs import Deletion, ProfileChanges, VacationPlan
+from accounts.api.notifications import notification_json
+from accounts.api.outputs import Account, account_json, device_json
+from accounts.audience import preferences
+from accounts.selectors import user_view
+from games.api.shapes.players import Export
+from games.selectors.export import play_of
+from games.services import departures, schedules
 from perudo_api.common.api.views import PrivateView
+from perudo_api.common.snapshot import snapshot
 
 
 @extend_schema(tags=["accounts"])
@@ -37,3 +45,35 @@ class VacationView(PrivateView):
     def delete(self, request: Request) -> Response:
         """Come back early. The days that have not begun return to your allowance."""
         return Response(account_json(schedules.set_vacation(user=signed_in(request), days=0)))
+
+
+@extend_schema(tags=["accounts"])
+class ExportView(PrivateView):
+    open_to_the_banned = True
+
+    @extend_schema("export_account", responses=Export)
+    def get(self, request: Request) -> Response:
+        """Get all your data as one file."""
+        user = signed_in(request)
+        rates.spend("export", user.pk)
+        with snapshot():
+            data = play_of(user) | {
+                "account": account_json(user),
+                "preferences": preferences(user),
+                "devices": [device_json(token, device(request)) for token in user.tokens.all()],
+                "endpoints": [endpoint_json(endpoint) for endpoint in user.endpoints.all()],
+                "notifications": [notification_json(row) for row in user.notifications.order_by("created_at")],
+                "blocks": [user_view(row.blocked) for row in user.blocks.select_related("blocked")],
+            }
+        return Response(data, headers={"Content-Disposition": 'attachment; filename="perudo-export.json"'})
+
+
+@extend_schema(tags=["accounts"])
+class DeletionView(PrivateView):
+    open_to_the_banned = True
+
+    @extend_schema("delete_account", request=Deletion, responses={204: None, 202: None})
+    def post(self, request: Request) -> Response:
+        """Delete your account, and resign its games. With no password it is 202, and a mailed link confirms."""
+        done = departures.ask_to_delete(user=signed_in(request), **Deletion.read(request.data))
+        return Response(status=204 if done else 202)

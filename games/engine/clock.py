@@ -91,14 +91,17 @@ class TurnClock:
 
     def with_outages(self, outages: Iterable[Stop]) -> Self:
         """Give back the time of `outages`, which are all that are known."""
-        stops = [stop for stop in self.stops if stop.reason not in (Reason.OUTAGE, Reason.UNTOLD)]
-        allowed, counted_to = MAX_UNTOLD, self.began
-        for start, end, reason in sorted(outages):
-            if reason == Reason.UNTOLD and (start := max(start, counted_to)) < end:
-                end = counted_to = min(end, start + allowed)
-                allowed -= end - start
-            stops.append(Stop(start, end, reason))
-        return self._with_stops(stops)
+        known = sorted(outages)
+        kept = [stop for stop in self.stops if stop.reason not in (Reason.OUTAGE, Reason.UNTOLD)]
+        clock = self._with_stops(kept + [stop for stop in known if stop.reason == Reason.OUTAGE])
+        allowed = MAX_UNTOLD.total_seconds()
+        for start, end, reason in known:
+            if reason == Reason.UNTOLD and allowed > 0:  # Only time in which the clock would have run is charged.
+                before = clock.used(start)
+                end = min(end, clock.reaches(before + allowed))
+                allowed -= max(clock.used(end) - before, 0)
+                clock = clock._with_stops([*clock.stops, Stop(start, end, reason)])
+        return clock
 
     def with_quiet(self, quiet: QuietHours | None, now: datetime) -> Self:
         """Follow a change of quiet hours from `now` on. What is past stays as it was."""

@@ -11,6 +11,7 @@ MAX_TURN_SECONDS = 30 * DAY
 MAX_BANK_SECONDS = 30 * DAY
 MAX_NUDGES = 10
 MAX_TIMEOUTS = 100
+SPEEDS = {"live": 60, "hourly": HOUR, "daily": DAY}  # The `turn_seconds` that matchmaking offers.
 TIMEOUT_POLICIES = ("stand_in", "lose_die", "forfeit")
 
 

@@ -7,8 +7,9 @@ from accounts.services import preferences
 from accounts.services.profiles import account_for_address
 from accounts.services.vacations import DAYS_A_YEAR
 from accounts.zones import find_zone
-from games.engine.moves import MoveType
+from games.engine.moves import Move, MoveType
 from games.models import Invitation, ReplyAddress, Seat
+from games.models.game import Status
 from games.replies import commands
 from games.services import hosting, invitations, lobby, moves, orders, schedules
 from perudo_api.common.problems import Problem
@@ -25,8 +26,12 @@ def obey(address: ReplyAddress, user: User | None, command: commands.Command) ->
             owner = user.email if user else address.invitation.address if address.invitation else ""
             preferences.set_subscribed(mailbox=mailbox(owner), subscribed=False)
             return "unsubscribed", user
-        if user is None or seat is None:
+        still_asked = address.invitation and address.invitation.state == Invitation.State.PENDING
+        if user is None or seat is None or (still_asked and isinstance(command, commands.Accept | commands.Decline)):
             return _as_invited(address.invitation, user, command)
+        if seat.game.status == Status.WAITING and command in (commands.Decline(), commands.Play(Move(MoveType.RESIGN))):
+            lobby.leave(game_id=address.game_id, player=user)
+            return "declined", user
         if seat.substituted and not seat.out and seat.game.running:  # Whatever they write, they are back.
             hosting.reclaim_seat(game_id=address.game_id, player=user)
         return _as_player(address, user, command), user

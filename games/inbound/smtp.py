@@ -14,6 +14,8 @@ from django.conf import settings
 from django.db import close_old_connections
 
 from games.inbound.receive import MAX_RECIPIENTS, is_ours, receive
+from games.models import Role
+from games.services.pulse import Pulse
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +26,7 @@ _TRY_LATER = "451 4.3.0 We cannot take mail just now. Please try again."
 
 class _Handler:
     def __init__(self) -> None:
-        self._pool = ThreadPoolExecutor(2, thread_name_prefix="smtp")
+        self.pool = ThreadPoolExecutor(2, thread_name_prefix="smtp")
 
     async def handle_RCPT(self, server: SMTP, session: Session, envelope: Envelope, address: str, options: Any) -> str:
         if len(envelope.rcpt_tos) >= MAX_RECIPIENTS:
@@ -48,7 +50,7 @@ class _Handler:
             return work()
 
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._pool, in_a_thread)
+            return await asyncio.get_running_loop().run_in_executor(self.pool, in_a_thread)
         except Exception as error:
             logger.warning("A mail could not be taken: %s: %s", type(error).__name__, " ".join(str(error).split()))
             return None
@@ -75,9 +77,10 @@ async def serve(host: str, port: int) -> None:
     if settings.SMTP_CERTIFICATE:
         tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
         tls.load_cert_chain(settings.SMTP_CERTIFICATE)
+    handler = _Handler()
     conversation = partial(
         _Conversation,
-        _Handler(),
+        handler,
         hostname=settings.MAIL_DOMAIN,
         ident="Perudo",
         data_size_limit=settings.MAX_MAIL_BYTES,
@@ -89,5 +92,8 @@ async def serve(host: str, port: int) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, stopped.set)
     server = await loop.create_server(conversation, host, port)
+    pulse = Pulse(Role.LISTENER, lambda beat: handler.pool.submit(beat).result())
+    await asyncio.to_thread(pulse.start)
     await stopped.wait()
+    pulse.stop()
     server.close()

@@ -1,11 +1,13 @@
 """A mail provider's webhooks, through Anymail: replies that it has received, and the fate of what we sent."""
 
+import logging
 import re
 from functools import cache
 from importlib import import_module
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.http import HttpRequest, HttpResponse
 from django.urls import Resolver404, resolve
 
@@ -15,6 +17,8 @@ from perudo_api.common.api.errors import respond
 from perudo_api.outbox.mailboxes import record_bounce
 from perudo_api.outbox.models import Fate, Notification
 from perudo_api.outbox.provider import is_mail_provider
+
+logger = logging.getLogger(__name__)
 
 
 def provider_webhook(request: HttpRequest, provider: str, hook: str) -> HttpResponse:
@@ -30,6 +34,19 @@ def provider_webhook(request: HttpRequest, provider: str, hook: str) -> HttpResp
         return respond(problems.not_found("Anymail has no such webhook."))
     except problems.Problem as problem:
         return respond(problem)
+    except ImproperlyConfigured as error:
+        logger.error("The webhook of %s is not set up: %s", provider, error)
+        return respond(
+            problems.Problem(503, "unavailable", "This webhook is not set up. See the log.", retry_after=600)
+        )
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+    ) as error:  # What Anymail and `email` raise on odd input.
+        logger.warning("A call of %s's webhook could not be read: %s", provider, type(error).__name__)
+        return respond(problems.invalid_field("body", "It cannot be read as this provider's."))
     return response
 
 
@@ -42,7 +59,7 @@ def _listen() -> None:
 
 def _on_mail(event: Any, **_: Any) -> None:
     message = event.message
-    raw = message.as_bytes()
+    raw = message.as_bytes(policy=message.policy.clone(refold_source="none"))
     if len(raw) > settings.MAX_MAIL_BYTES:
         raise problems.too_large(settings.MAX_MAIL_BYTES)
     recipients = re.findall(r"[^\s,<>]+", message.envelope_recipient or "")

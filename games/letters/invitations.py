@@ -21,6 +21,8 @@ def compose(notification: Notification) -> Message:
     user, game = recipient(notification) if notification.user else None, invitation.game
     if not user and ((known := mailbox(invitation.address)).wants_no_invitations or known.bounced_at):
         raise Drop("This address takes no invitations.")
+    if user and user.blocks.filter(blocked=invitation.inviter_id).exists():
+        raise Drop("You have blocked its sender.")
     frame.respect(notification, quiet_hours(user))
     say = frame.words(user.language if user else invitation.language)
     headline = say(

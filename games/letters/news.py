@@ -34,6 +34,8 @@ def compose(notification: Notification) -> Message:
     telling = Telling(state, user)
     say, headline = telling.say, _headline(notification, telling)
     if notification.channel != Channel.MAIL:
+        if not notification.attempts:
+            _give_time_back(notification, game)
         return frame.alert(game, say, headline, turn=notification.data.get("turn", game.turn))
 
     parts: list[Part] = [block("heading", headline)]

@@ -42,6 +42,10 @@ class Game(models.Model):
     seat_count = models.PositiveSmallIntegerField()
     held_seats = models.PositiveSmallIntegerField(default=0)  # By invitations that are pending.
     auto_start = models.BooleanField()
+    rated = models.BooleanField(default=False)
+    min_reliability = models.PositiveSmallIntegerField(default=0)
+    turned_away = ArrayField(models.UUIDField(), default=list)  # Users whom the host has removed.
+    rematch = models.UUIDField(null=True)
     rule_options = models.JSONField()
     clock_options = models.JSONField()
     join_code = models.CharField(max_length=32, editable=False)
@@ -56,6 +60,7 @@ class Game(models.Model):
 
     turn = models.PositiveIntegerField(default=0)
     seq = models.PositiveIntegerField(default=0)
+    chat_count = models.PositiveIntegerField(default=0)
     round_number = models.PositiveIntegerField(default=0)
     to_move = models.PositiveSmallIntegerField(null=True)
     winner = models.PositiveSmallIntegerField(null=True)

@@ -5,6 +5,7 @@ from django.db.models import F, Q
 class Role(models.TextChoices):
     WEB = "web"
     WORKER = "worker"
+    LISTENER = "listener"  # For replies by SMTP. A server need not have one.
 
 
 class Heartbeat(models.Model):

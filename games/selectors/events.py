@@ -1,7 +1,8 @@
 """What has happened in a game."""
 
+from accounts.selectors import user_view
 from games.models import Event, Game
-from games.selectors.views import Json, user_view
+from games.selectors.views import Json
 from perudo_api.common.paging import Page
 from perudo_api.common.times import stamp
 

@@ -1,12 +1,16 @@
 """Finding games."""
 
+from dataclasses import asdict
 from uuid import UUID
 
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef
 
 from accounts.models import User
-from games.models import Game
+from accounts.services.blocks import estranged
+from games.engine.rules import PRESETS
+from games.models import Game, Seat
 from games.models.game import Status, Visibility
+from games.selectors.players import standing_of
 from games.selectors.state import GameState, load_states, no_such_game
 from perudo_api.common.paging import Page, paginate
 from perudo_api.common.snapshot import snapshot
@@ -47,3 +51,40 @@ def list_games(
     with snapshot():
         page = paginate(games, "deadline" if your_turn else "-created_at", cursor, limit)
         return Page(load_states(page.items), page.cursor)
+
+
+def open_lobbies(
+    *,
+    viewer: User | None,
+    seats: int | None,
+    rated: bool | None,
+    preset: str | None,
+    min_turn_seconds: int,
+    max_turn_seconds: int,
+    cursor: str | None,
+    limit: int,
+) -> Page[GameState]:
+    taken = Seat.objects.filter(game=OuterRef("pk"))
+    games = Game.objects.filter(
+        ~Exists(taken.filter(number__gte=OuterRef("seat_count") - OuterRef("held_seats") - 1)),
+        visibility=Visibility.PUBLIC,
+        status=Status.WAITING,
+        clock_options__turn_seconds__gte=min_turn_seconds,
+        clock_options__turn_seconds__lte=max_turn_seconds,
+    )
+    wanted = {"seat_count": seats, "rated": rated, "rule_options": preset and asdict(PRESETS[preset])}
+    games = games.filter(**{column: value for column, value in wanted.items() if value is not None})
+    if viewer:
+        games = games.exclude(Exists(taken.filter(user__in=estranged(viewer)))).exclude(
+            turned_away__contains=[viewer.pk]
+        )
+        games = games.filter(min_reliability__lte=standing_of(viewer).reliability or 0)
+    with snapshot():
+        page = paginate(games, "-created_at", cursor, limit)
+        return Page(load_states(page.items), page.cursor)
+
+
+def versions(game_ids: list[str]) -> dict[str, int]:
+    """What an open stream watches, in case a signal was lost."""
+    found = Game.objects.filter(pk__in=game_ids).values_list("pk", "seq", "chat_count")
+    return {str(pk): seq + chat_count for pk, seq, chat_count in found}

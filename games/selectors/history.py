@@ -49,7 +49,7 @@ def game_record(*, game: Game) -> Json:
 def review(*, game: Game, number: int | None, cursor: str | None, limit: int) -> Page[Json]:
     rounds = _finished_rounds(game)
     page = paginate(rounds.filter(number=number) if number else rounds, "number", cursor, limit)
-    return Page([_review_round(state, game.rules) for state in load_rounds(page.items)], page.cursor)
+    return Page([review_round(state, game.rules) for state in load_rounds(page.items)], page.cursor)
 
 
 def _finished_rounds(game: Game) -> QuerySet[Round]:
@@ -59,7 +59,7 @@ def _finished_rounds(game: Game) -> QuerySet[Round]:
 def _name(seat: Seat) -> str:
     if seat.bot:
         return f"{seat.bot} bot {seat.number}"
-    return seat.user.username if seat.user else "(deleted)"
+    return seat.user.username if seat.user and not seat.user.leaving else "(deleted)"
 
 
 def _moves(state: RoundState, rules: Rules) -> Iterator[_Made]:
@@ -77,7 +77,7 @@ def _move_json(made: _Made) -> Json:
     return {"seat": made.seat, **made.move.as_json(), **({"stand_in": True} if made.stand_in else {})}
 
 
-def _review_round(state: RoundState, rules: Rules) -> Json:
+def review_round(state: RoundState, rules: Rules) -> Json:
     final, hands = state.position(rules), state.hands
     reviewed = []
     for index, made in enumerate(_moves(state, rules)):

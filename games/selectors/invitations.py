@@ -3,10 +3,11 @@
 from django.db.models import Q, QuerySet
 
 from accounts.models import User
+from accounts.selectors import user_view
 from games.models import Game, Invitation
 from games.models.game import Status
 from games.selectors.state import GameState, load_states
-from games.selectors.views import Json, settings_view, user_view
+from games.selectors.views import Json, settings_view
 from perudo_api.common.paging import Page, paginate
 from perudo_api.common.problems import Problem, not_found
 from perudo_api.common.snapshot import snapshot
@@ -33,7 +34,8 @@ def find_invitation(*, code: str) -> tuple[GameState, Invitation | None]:
 
 def held_for(user: User) -> QuerySet[Invitation]:
     theirs = Q(user=user) | Q(address_key=user.email_key) if user.email_verified else Q(user=user)
-    return Invitation.objects.filter(theirs, state=Invitation.State.PENDING, game__status=Status.WAITING)
+    pending = Invitation.objects.filter(theirs, state=Invitation.State.PENDING, game__status=Status.WAITING)
+    return pending.exclude(inviter__in=user.blocks.values("blocked"))
 
 
 def list_received(*, user: User, cursor: str | None, limit: int) -> Page[Json]:

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from games.engine.clock import Reason, Stop
-from games.models import Heartbeat, Outage, Role
+from games.engine.clock import MAX_UNTOLD, Reason, Stop
+from games.models import Game, Heartbeat, Outage, Role
 from games.selectors.state import GameState
 from perudo_api.outbox.models import Channel, Notification
 
-# A role that is silent for longer than this was down. Both beat twice a second.
-LONGEST_SILENCE = {Role.WEB.value: timedelta(seconds=2), Role.WORKER.value: timedelta(seconds=5)}
-_REASONS = {Role.WEB.value: Reason.OUTAGE, Role.WORKER.value: Reason.UNTOLD}
+# A role that is silent for longer than this was down. Each beats twice a second.
+LONGEST_SILENCE = {"web": timedelta(seconds=2), "worker": timedelta(seconds=5), "listener": timedelta(seconds=5)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,23 +21,34 @@ class Uptime:
 
 
 def horizon(now: datetime) -> datetime:
-    return min([now, *Heartbeat.objects.values_list("at", flat=True)])
+    return _horizon(list(Heartbeat.objects.all()), now)
 
 
 def uptime(state: GameState, *, since: datetime, now: datetime) -> Uptime:
+    game = state.game
+    user = None if game.to_move is None else state.seats[game.to_move].user
+    by_mail = bool(user and user.email_verified and game.pace.by_mail)
     # Heartbeats are read first. One that closes a gap commits with its outage, so the gap shows in one or the other.
     beats = list(Heartbeat.objects.all())
     gaps = {(beat.role, beat.at): now for beat in beats if now - beat.at > LONGEST_SILENCE[beat.role]}
     gaps |= {(outage.role, outage.started_at): outage.ended_at for outage in Outage.objects.filter(ended_at__gt=since)}
-    outages = [Stop(start, end, _REASONS[role]) for (role, start), end in gaps.items()]
-    return Uptime(min([now, *(beat.at for beat in beats)]), outages + _late_mail(state, now))
+    outages = []
+    for (role, start), end in gaps.items():
+        if role != Role.LISTENER:
+            outages.append(Stop(start, end, Reason.OUTAGE if role == Role.WEB else Reason.UNTOLD))
+        elif by_mail:  # A listener that has been silent for longer is taken to be retired.
+            outages.append(Stop(start, min(end, start + MAX_UNTOLD), Reason.UNTOLD))
+    if by_mail or (user and user.has_endpoints):
+        outages += _late_news(game, now)
+    return Uptime(_horizon(beats, now), outages)
 
 
-def _late_mail(state: GameState, now: datetime) -> list[Stop]:
-    game = state.game
-    user = None if game.to_move is None else state.seats[game.to_move].user
-    if not (user and user.email_verified and game.pace.by_mail):
-        return []
-    mails = Notification.objects.filter(topic=str(game.pk), kind="turn", channel=Channel.MAIL, data__turn=game.turn)
-    waits = [(mail, mail.finished_at or now) for mail in mails]
-    return [Stop(mail.ready_at, until, Reason.UNTOLD) for mail, until in waits if mail.is_late(until)]
+def _horizon(beats: list[Heartbeat], now: datetime) -> datetime:
+    return min([now, *(beat.at for beat in beats if beat.role != Role.LISTENER)])
+
+
+def _late_news(game: Game, now: datetime) -> list[Stop]:
+    """A mail is ours until our server has taken it. A push is ours until we first try: its endpoint is the player's."""
+    rows = Notification.objects.filter(topic=str(game.pk), kind="turn", data__turn=game.turn)
+    waits = [(row, (row.finished_at if row.channel == Channel.MAIL else row.tried_at) or now) for row in rows]
+    return [Stop(row.ready_at, until, Reason.UNTOLD) for row, until in waits if row.is_late(until)]

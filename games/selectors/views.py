@@ -7,6 +7,7 @@ from typing import Any
 from django.utils import timezone
 
 from accounts.models import User
+from accounts.selectors import user_view
 from games.engine.bids import Span, counting_faces
 from games.engine.legal import Legal
 from games.engine.rules import Rules
@@ -32,12 +33,13 @@ def game_view(state: GameState, viewer: User | None) -> Json:
         "turn": game.turn,
         "seq": game.seq,
         "winner": game.winner,
+        "rematch": game.rematch and str(game.rematch),
         "players": [_player(player, now) for player in state.seats],
         "round": _round_in_play(state) if game.running else None,
         "last_round": last_round and ended_round_view(last_round, game.rules),
         "pause": _pause(game, now),
         "fairness": fairness_view(game),
-        "you": seat and _you(state, seat),
+        "you": seat and you_view(state, seat),
     }
 
 
@@ -71,10 +73,6 @@ def bid_view(bid: Bid) -> Json:
     return {"seat": bid.seat, "quantity": bid.quantity, "face": bid.face, "stand_in": bid.stand_in}
 
 
-def user_view(user: User | None) -> Json | None:
-    return {"id": str(user.id), "username": user.username, "kind": user.kind} if user else None
-
-
 def fairness_view(game: Game) -> Json:
     secret = game.secret.hex() if game.status == Status.FINISHED else None
     return {"commitment": game.commitment, "entropy": game.entropy, "secret": secret}
@@ -88,6 +86,8 @@ def settings_view(game: Game) -> Json:
         "visibility": game.visibility,
         "seats": game.seat_count,
         "auto_start": game.auto_start,
+        "rated": game.rated,
+        "min_reliability": game.min_reliability,
         "rules": asdict(game.rules),
         "clock": asdict(game.pace),
         "expires_at": stamp(game.expires_at) if game.status == Status.WAITING else None,
@@ -125,7 +125,7 @@ def _pause(game: Game, now: datetime) -> Json | None:
     return None
 
 
-def _you(state: GameState, seat: Seat) -> Json:
+def you_view(state: GameState, seat: Seat) -> Json:
     view = state.seat_view(seat) if state.game.running else None
     legal = view.legal if view and state.game.status == Status.ACTIVE else Legal()
     return {

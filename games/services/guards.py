@@ -35,6 +35,11 @@ def require_waiting(table: Table, advice: str = "") -> None:
         raise conflict("already_started", f"This game has already started.{advice}")
 
 
+def require_free_seat(table: Table) -> None:
+    if len(table.seats) + table.game.held_seats >= table.game.seat_count:
+        raise conflict("game_full", "Every seat in this game is taken, or held for someone who is invited.")
+
+
 def require_running(table: Table) -> None:
     if not table.game.running:
         raise not_active(table)

@@ -60,6 +60,6 @@ def _require_power(table: Table, player: User) -> None:
     catch_up(table)
     require_running(table)
     require_slow(table)
-    if table.game.visibility != Visibility.PRIVATE:
-        raise conflict("not_offered", "A host can do this in a private game only.")
+    if table.game.visibility != Visibility.PRIVATE or table.game.rated:
+        raise conflict("not_offered", "A host can do this only in a private game that is not rated.")
     turns.refresh_clock(table)

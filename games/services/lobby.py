@@ -10,17 +10,20 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
+from accounts.services.blocks import estranged
 from games.engine.dice import MAX_ENTROPY_ITEMS, SECRET_BYTES
 from games.engine.pace import Pace
 from games.engine.rules import MIN_PLAYERS, Rules
 from games.models import Game, Invitation, Seat
 from games.models.game import OPEN, Status
 from games.selectors.invitations import CODE_LENGTH, held_for, no_such_invitation
+from games.selectors.players import standing_of
 from games.selectors.state import GameState
 from games.services import referee
-from games.services.guards import require_host, require_waiting
+from games.services.guards import require_free_seat, require_host, require_waiting
 from games.services.table import Table, open_table
-from perudo_api.common.problems import conflict, invalid_field, rate_limited
+from perudo_api.common.feeds import signal
+from perudo_api.common.problems import conflict, forbidden, invalid_field, rate_limited
 from perudo_api.common.text import new_code
 
 MAX_OPEN_GAMES = 500
@@ -29,19 +32,24 @@ MAX_OPEN_GAMES = 500
 def create_game(
     *,
     host: User,
-    name: str,
     seats: int,
     visibility: str,
-    bots: Sequence[str],
-    auto_start: bool,
+    rated: bool,
     rules: Rules,
     pace: Pace,
+    name: str = "",
+    others: Sequence[User] = (),
+    bots: Sequence[str] = (),
+    auto_start: bool = True,
+    min_reliability: int = 0,
 ) -> GameState:
     game = Game(
         name=name,
         visibility=visibility,
         seat_count=seats,
         auto_start=auto_start,
+        rated=rated,
+        min_reliability=min_reliability,
         rule_options=asdict(rules),
         clock_options=asdict(pace),
         join_code=new_code(CODE_LENGTH),
@@ -50,9 +58,10 @@ def create_game(
     )
     with transaction.atomic():
         table = Table(GameState(game))
-        _seat(table, user=host)
+        for player in (host, *others):
+            take_seat(table, user=player)
         for level in bots:
-            _seat(table, bot=level)
+            take_seat(table, bot=level)
         table.save()
     return table
 
@@ -75,20 +84,12 @@ def join(
             game.invitations.filter(pk=invitation.pk).update(state=Invitation.State.ACCEPTED, user=player)
         if not table.seat_of(player):
             require_waiting(table)
-            if len(table.seats) + game.held_seats >= game.seat_count:
-                raise conflict("game_full", "Every seat in this game is taken, or held for someone who is invited.")
+            require_free_seat(table)
+            if not held:
+                _require_welcome(table, player)
             _add_entropy(table, entropy)
-            _seat(table, user=player, entropy=entropy)
+            take_seat(table, user=player, entropy=entropy)
     return table
-
-
-def release_seat(table: Table, invitation_id: UUID, state: Invitation.State) -> None:
-    """End an invitation's hold on a seat, if it has one."""
-    game = table.game
-    if game.invitations.filter(pk=invitation_id, state=Invitation.State.PENDING).update(state=state):
-        game.held_seats -= 1
-        if game.status == Status.WAITING:
-            table.emit("seats_held", held_seats=game.held_seats)
 
 
 def start(*, game_id: UUID, player: User, entropy: str | None) -> GameState:
@@ -106,27 +107,16 @@ def leave(*, game_id: UUID, player: User) -> GameState:
     with open_table(game_id) as table:
         seat = table.require_seat(player)
         require_waiting(table, advice=" To give it up, send the move `resign`.")
-        table.seats.remove(seat)
-        Seat.objects.filter(pk=seat.pk).delete()
-        for number, other in enumerate(table.seats):
-            other.number = number
-        # The host is always the person who has been there longest.
-        table.game.host = next((other.number for other in table.seats if other.user_id), None)
-        table.emit("player_left", player, seat=seat.number, bot=None, host=table.game.host)
-        if table.game.host is None:
-            cancel(table, "abandoned")
+        unseat(table, seat)
     return table
 
 
-def cancel(table: Table, reason: str) -> None:
-    table.game.status, table.game.finished_at = Status.CANCELLED, table.now
-    table.emit("game_cancelled", reason=reason)
-
-
-def _seat(table: Table, *, user: User | None = None, bot: str = "", entropy: str | None = None) -> None:
+def take_seat(table: Table, *, user: User | None = None, bot: str = "", entropy: str | None = None) -> None:
     game = table.game
-    if user and settings.RATE_LIMITS and user.seats.filter(game__status__in=OPEN, out="").count() >= MAX_OPEN_GAMES:
-        raise rate_limited(f"You are in {MAX_OPEN_GAMES} open games, the most allowed. Finish or leave one.", 3600)
+    if user:
+        require_room(user)
+        signal(f"user:{user.pk}")
+    game.rated &= not bot
     seat = Seat(
         game=game,
         number=len(table.seats),
@@ -139,6 +129,50 @@ def _seat(table: Table, *, user: User | None = None, bot: str = "", entropy: str
     table.emit("player_joined", user, seat=seat.number, bot=bot or None, entropy=entropy or None)
     if game.auto_start and len(table.seats) == game.seat_count:
         referee.start_game(table)
+
+
+def unseat(table: Table, seat: Seat) -> None:
+    table.seats.remove(seat)
+    Seat.objects.filter(pk=seat.pk).delete()
+    for number, other in enumerate(table.seats):
+        other.number = number
+    # The host is always the person who has been there longest.
+    table.game.host = next((other.number for other in table.seats if other.user_id), None)
+    table.emit("player_left", seat.user, seat=seat.number, bot=seat.bot or None, host=table.game.host)
+    if table.game.host is None:
+        cancel(table, "abandoned")
+
+
+def release_seat(table: Table, invitation_id: UUID, state: Invitation.State) -> None:
+    """End an invitation's hold on a seat, if it has one."""
+    game = table.game
+    if game.invitations.filter(pk=invitation_id, state=Invitation.State.PENDING).update(state=state):
+        game.held_seats -= 1
+        if game.status == Status.WAITING:
+            table.emit("seats_held", held_seats=game.held_seats)
+
+
+def cancel(table: Table, reason: str) -> None:
+    table.game.status, table.game.finished_at = Status.CANCELLED, table.now
+    table.emit("game_cancelled", reason=reason)
+
+
+def has_room(user: User) -> bool:
+    return not settings.RATE_LIMITS or user.seats.filter(game__status__in=OPEN, out="").count() < MAX_OPEN_GAMES
+
+
+def require_room(user: User) -> None:
+    if not has_room(user):
+        raise rate_limited(f"You are in {MAX_OPEN_GAMES} open games, the most allowed. Finish or leave one.", 3600)
+
+
+def _require_welcome(table: Table, player: User) -> None:
+    """A player with no finished game has no reliability yet, and meets no minimum."""
+    game = table.game
+    if player.pk in game.turned_away or estranged(player) & {seat.user_id for seat in table.seats}:
+        raise forbidden("You cannot join this game. Choose another, or make one.")
+    if game.min_reliability and (standing_of(player).reliability or 0) < game.min_reliability:
+        raise forbidden(f"This game is for players who have made {game.min_reliability}% of their turns in time.")
 
 
 def _add_entropy(table: Table, entropy: str | None) -> None:

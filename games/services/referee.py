@@ -11,6 +11,7 @@ from games.selectors.state import RoundState
 from games.selectors.views import bid_view, ended_round_view
 from games.services import turns
 from games.services.table import Table
+from perudo_api.common.wake import wake
 
 
 def start_game(table: Table) -> None:
@@ -100,4 +101,6 @@ def _finish(table: Table, winner: int) -> None:
     game.to_move = game.turn_clock = game.deadline = game.bots_at = game.pause_until = None
     game.pause_votes = []
     table.seats[winner].place = 1
-    table.emit("game_finished", winner=winner, secret=game.secret.hex())
+    table.emit("game_finished", winner=winner, secret=game.secret.hex(), turn=game.turn)
+    table.add(models.Tally(game=game, due_at=table.now))
+    wake("games.tally")

@@ -12,16 +12,17 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.engine.clock import TurnClock
-from games.models import Bid, Event, Game, Hand, Round, Seat, StoredMove
+from games.models import Bid, ChatMessage, Event, Game, Hand, Round, Seat, StoredMove, Tally
 from games.models.game import Status
 from games.notifications import news
 from games.selectors.state import GameState, load_states, no_such_game
+from perudo_api.common.feeds import signal_after_commit
 from perudo_api.common.wake import wake
 from perudo_api.outbox.posting import post
 
 Row = TypeVar("Row", bound=Model)
 
-_INSERT_ORDER: tuple[type[Model], ...] = (Game, Seat, Round, Hand, Bid, StoredMove, Event)
+_INSERT_ORDER: tuple[type[Model], ...] = (Game, Seat, Round, Hand, Bid, StoredMove, Event, ChatMessage, Tally)
 
 
 class Table(GameState):
@@ -72,6 +73,8 @@ class Table(GameState):
             if rows := [row for row in self._new if type(row) is model]:
                 model._default_manager.bulk_create(rows)
         post(news(self, [row for row in self._new if isinstance(row, Event)]))
+        if any(isinstance(row, Event | ChatMessage) for row in self._new):
+            signal_after_commit(f"game:{game.pk}")
         self._read, self._new = [], []
         if game.queued or (game.status == Status.ACTIVE and game.bots_at and game.bots_at <= self.now):
             wake("games.tend", str(game.pk))

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import sys
 from contextlib import ExitStack
 
 from perudo_api.local.errors import LocalError
@@ -15,16 +16,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from django.core.management import execute_from_command_line
-
-    from perudo_api.local.database import database
-
     parser = argparse.ArgumentParser(prog="perudo manage", add_help=False, allow_abbrev=False)
     parser.add_argument("--data-dir")
     ours, arguments = parser.parse_known_args(args.arguments)
     if ours.data_dir:
         os.environ["PERUDO_DATA_DIR"] = ours.data_dir
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "perudo_api.settings")
+    try:
+        _execute(arguments)
+    except LocalError as error:
+        if arguments[:1] != ["ingest_mail"]:
+            raise
+        print(f"perudo: {error}", file=sys.stderr)
+        return os.EX_TEMPFAIL  # On any other status, the mail server would bounce the move.
+    return 0
+
+
+def _execute(arguments: list[str]) -> None:
+    from django.core.management import execute_from_command_line
+
+    from perudo_api.local.database import database
+
     with ExitStack() as stack:
         if arguments and arguments[0] not in _NEED_NO_DATA:
             folder = DataFolder.chosen()
@@ -32,7 +44,6 @@ def run(args: argparse.Namespace) -> int:
             stack.enter_context(database(folder))
         _load_settings()
         execute_from_command_line(["perudo manage", *arguments])
-    return 0
 
 
 def _load_settings() -> None:

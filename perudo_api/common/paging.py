@@ -2,6 +2,7 @@
 
 import base64
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Generic, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -26,10 +27,12 @@ def paginate(rows: QuerySet[Row], order: str, cursor: str | None, limit: int) ->
     rows = rows.order_by(order, "pk" if order == field else "-pk")
     if cursor:
         try:
-            value, key = base64.urlsafe_b64decode(cursor + "==").decode("ascii").split("|")
+            text, key = base64.urlsafe_b64decode(cursor + "==").decode("ascii").split("|")
+            value = rows.model._meta.get_field(field).to_python(text)  # type: ignore[union-attr]
+            value = value.astimezone(UTC) if isinstance(value, datetime) else value
             rows = rows.filter(Q(**{f"{field}__{beyond}": value}) | Q(**{f"pk__{beyond}": key}))
             rows = rows.filter(**{f"{field}__{beyond}e": value})
-        except (ValueError, ValidationError):
+        except (ValueError, OverflowError, ValidationError):
             raise invalid_field("cursor", "This is not a cursor of this list. Follow `next` as it is given.") from None
     found = list(rows[: limit + 1])
     if len(found) <= limit:

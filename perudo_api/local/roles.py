@@ -20,7 +20,7 @@ class Web(Child):
     def __init__(self, folder: DataFolder, host: str, port: int) -> None:
         self.address = _reachable(host), port
         options = f"--interface asgi --host {host} --port {port} --workers {_count('PERUDO_WEB_WORKERS', 1)}"
-        options += " --no-ws --log-level warning --workers-kill-timeout 10"
+        options += " --no-ws --log-level warning --workers-kill-timeout 3 --backpressure 12000"
         super().__init__("web server", folder, [*_PYTHON, "granian", *options.split(), "perudo_api.asgi:application"])
 
     def ready(self) -> bool:
@@ -58,8 +58,8 @@ def worker(folder: DataFolder) -> Child:
 
 
 def courier(folder: DataFolder) -> Child:
-    """It mostly waits on other servers, so it has threads: two for each of the outbox's lanes, and one to spare."""
-    return Child("courier", folder, [*_WORKER, "--queues", "outbox", "--pool", "threads", "--concurrency", "7"])
+    """It mostly waits on other servers, so it has threads: four for each of the outbox's lanes, and one to spare."""
+    return Child("courier", folder, [*_WORKER, "--queues", "outbox", "--pool", "threads", "--concurrency", "13"])
 
 
 def beat(folder: DataFolder) -> Child:

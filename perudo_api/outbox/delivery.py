@@ -1,11 +1,14 @@
 """Sending what is due. A row is marked only after it is sent, so a crash can repeat a message but never lose one."""
 
 import logging
+import threading
 import time
 from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import Value
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -24,29 +27,50 @@ LONGEST_WAIT_SECONDS = 3600
 LONGEST_WAIT_FOR_OUR_SERVER = 60
 LONGEST_HOLD = timedelta(minutes=30)  # Then we ask again, since the reason may have changed.
 PATIENCE = timedelta(days=3)  # With a recipient. With our own mail server it has no end.
+SLOW_SECONDS = 3
+AFTER_A_SLOW_ENDPOINT = timedelta(seconds=30)
+
+_claiming = threading.Lock()
+_busy: set[tuple[str, object]] = set()
 
 
 def deliver(lane: str) -> None:
     stop_at = time.monotonic() + BUDGET_SECONDS
-    while time.monotonic() < stop_at and (notification := _claim(lane)):
-        _attempt(notification)
+    while (began := time.monotonic()) < stop_at and (notification := _claim(lane)):
+        try:
+            _attempt(notification)
+        finally:
+            _busy.discard((lane, notification.user_id))
+        if lane != "mail" and time.monotonic() - began > SLOW_SECONDS:
+            _put_off_the_rest(lane, notification)
 
 
 def _claim(lane: str) -> Notification | None:
+    """A user has one sender at a time, so that their dead endpoints cannot take them all."""
     now = timezone.now()
     due = Notification.objects.filter(channel__in=LANES[lane], due_at__lte=now).order_by("due_at")
-    with transaction.atomic():
-        notification = due.select_for_update(skip_locked=True, no_key=True).first()
-        if notification:
+    with _claiming:
+        with transaction.atomic():
+            free = due.exclude(user__in=[user for busy_lane, user in _busy.copy() if busy_lane == lane and user])
+            if not (notification := free.select_for_update(skip_locked=True, no_key=True).first()):
+                return None
             notification.due_at = now + LEASE
             notification.save(update_fields=["due_at"])
+        _busy.add((lane, notification.user_id))
     return notification
+
+
+def _put_off_the_rest(lane: str, slow: Notification) -> None:
+    now = timezone.now()
+    theirs = Notification.objects.filter(user=slow.user_id, channel__in=LANES[lane], due_at__lte=now)
+    theirs.update(due_at=now + AFTER_A_SLOW_ENDPOINT, tried_at=Coalesce("tried_at", Value(now)))
 
 
 def _attempt(notification: Notification) -> None:
     try:
         message: Message = import_string(settings.OUTBOX_COMPOSERS[notification.kind])(notification)
         notification.attempts += 1
+        notification.tried_at = notification.tried_at or timezone.now()
         _send(notification, message)
     except Drop as reason:
         _record(notification, Fate.DROPPED, reason)
@@ -110,9 +134,14 @@ def _try_later(notification: Notification, reason: TryLater) -> None:
 
 def _record(notification: Notification, fate: Fate, detail: object, due_at: datetime | None = None) -> None:
     """A bounce can come back before this is written, and stands."""
+    if not due_at:
+        notification.tried_at = notification.tried_at or timezone.now()
     row = Notification.objects.filter(pk=notification.pk)
     row.update(
-        **{name: getattr(notification, name) for name in ("attempts", "subject", "provider_id", "ready_at", "address")},
+        **{
+            name: getattr(notification, name)
+            for name in ("attempts", "subject", "provider_id", "ready_at", "tried_at", "address")
+        },
         finished_at=None if due_at else timezone.now(),
     )
     row.filter(fate=Fate.PENDING).update(fate=fate, detail=_printable(detail), due_at=due_at)

@@ -11,7 +11,7 @@ from perudo_api.common.text import name_key
 from perudo_api.outbox.models import Fate, Mailbox, Notification
 
 # Of each kind, in a day: how many one user can ask for, and how many one address gets.
-RATIONS = {"verify": (10, 5), "reset": (5, 5), "invitation": (30, 10)}
+RATIONS = {"verify": (10, 5), "reset": (5, 5), "signin": (5, 5), "delete": (5, 5), "invitation": (30, 10)}
 
 
 def mailbox(address: str) -> Mailbox:

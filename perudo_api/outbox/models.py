@@ -66,6 +66,7 @@ class Notification(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     ready_at = models.DateTimeField(default=timezone.now)  # From when it could have gone. Later, we are late.
     due_at = models.DateTimeField(null=True, default=timezone.now)
+    tried_at = models.DateTimeField(null=True)  # First.
     finished_at = models.DateTimeField(null=True)
 
     class Meta:

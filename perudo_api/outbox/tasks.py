@@ -7,7 +7,7 @@ from perudo_api.common.outage import unless_the_database_is_down
 from perudo_api.outbox import delivery
 from perudo_api.outbox.posting import LANES
 
-SENDERS_IN_A_LANE = 2
+SENDERS_IN_A_LANE = 4
 
 _free = {lane: threading.Semaphore(SENDERS_IN_A_LANE) for lane in LANES}
 

@@ -49,10 +49,10 @@ def test_a_bad_change_is_named_and_none_of_it_is_kept(ann, bo, fields, named):
 
 
 def test_a_new_address_is_not_verified(ann):
-    change(ann, email="ann@example.org")
-    User.objects.update(email_verified=True)
-    assert change(ann, email="ANN@example.org").json["email_verified"]
-    assert not change(ann, email="other@example.org").json["email_verified"]
+    change(ann, email="ann@strasse.example")
+    User.objects.update(email_verified=True, password="usable")
+    assert change(ann, email="ANN@strasse.example").json["email_verified"]
+    assert not change(ann, email="ann@straße.example").json["email_verified"]
 
 
 def test_a_vacation_is_charged_by_the_days_begun(clock, ann):
@@ -60,7 +60,9 @@ def test_a_vacation_is_charged_by_the_days_begun(clock, ann):
         "until": "2027-01-14T12:00:00.000Z",
         "days_left": 20,
     }
-    clock.run(2 * DAY + 1)
+    clock.skip(1)
+    assert ann.ok("PUT", "/me/vacation", {"days": 10})["vacation"]["days_left"] == 20
+    clock.run(2 * DAY)
     assert ann.ok("DELETE", "/me/vacation")["vacation"] == {"until": None, "days_left": 27}
     assert ann.ok("DELETE", "/me/vacation")["vacation"] == {"until": None, "days_left": 27}
 

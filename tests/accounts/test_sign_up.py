@@ -31,7 +31,9 @@ def test_neither_password_nor_token_is_stored(anyone):
 @pytest.mark.parametrize("typed", ["ZOË", " zoë ", "Zoe\u0308", "Ｚｏë"])
 def test_a_username_is_the_same_however_it_is_typed(anyone, typed):
     sign_up(anyone)
-    assert sign_up(anyone, username=typed).json["errors"] == {"username": ["This name is taken. Choose another."]}
+    assert sign_up(anyone, username=typed).json["errors"] == {
+        "username": ["This name, or one that looks like it, is taken. Choose another."]
+    }
     assert (
         Client(anyone.post("/tokens", {"username": typed, "password": PASSWORD})["token"]).get("/me")["username"]
         == "Zoë"
@@ -53,7 +55,10 @@ def test_a_password_is_the_same_however_its_accents_are_encoded(anyone):
             for name in ("a", "a" * 31, "two words", "a@b.org", "<b>", "-x", "a\u202eb", 12, None, "")
         ],
         *[("password", password) for password in ("short", "password123", "x" * 1025, 12345678901)],
-        *[("email", address) for address in ("nobody", "a@b.org\nBcc: c@d.org", "a" * 250 + "@b.org", True)],
+        *[
+            ("email", address)
+            for address in ("nobody", "a@x\u200e.com", "a@b.org\nBcc: c@d.org", "a" * 250 + "@b.org", True)
+        ],
         ("is_staff", True),
     ],
 )

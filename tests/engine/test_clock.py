@@ -71,6 +71,15 @@ def test_only_the_time_when_we_could_not_tell_is_capped():
     assert clock.with_outages(Stop(*span, Reason.OUTAGE) for span in days).deadline == at("2027-01-07 01:00")
 
 
+def test_that_cap_is_not_spent_while_the_clock_stands_still_anyway():
+    began = at("2027-01-04 00:00")
+    down, untold = (
+        Stop(began, at("2027-01-05 01:00"), Reason.OUTAGE),
+        Stop(began, at("2027-01-05 04:00"), Reason.UNTOLD),
+    )
+    assert TurnClock(began, HOUR).with_outages([down, untold, untold]).deadline == at("2027-01-05 05:00")
+
+
 minutes = st.integers(0, 3000)
 
 

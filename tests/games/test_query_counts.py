@@ -1,7 +1,11 @@
-"""A move's cost does not grow with its game. Each count includes the token's look-up, BEGIN and COMMIT."""
+"""A move's cost does not grow with its game. Each count includes the token, the rate limit, BEGIN and COMMIT."""
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
+from accounts.models import User
+from accounts.services.tokens import issue_token
 from games.services.sweep import tend
 from tests.support.client import new_player
 from tests.support.match import Match, rigged
@@ -19,7 +23,7 @@ def match(request, clock):
     return match
 
 
-@pytest.mark.parametrize(("move", "queries"), [("3x5", 12), ("dudo", 15), ("calza", 15), ("resign", 15)])
+@pytest.mark.parametrize(("move", "queries"), [("3x5", 13), ("dudo", 16), ("calza", 16), ("resign", 16)])
 def test_a_move_at_once(match, django_assert_num_queries, move, queries):
     mover, turn = match.mover, match.view()["turn"]
     with django_assert_num_queries(queries):
@@ -28,7 +32,7 @@ def test_a_move_at_once(match, django_assert_num_queries, move, queries):
 
 def test_a_queued_move(match, django_assert_num_queries):
     mover, turn = match.mover, match.view()["turn"]
-    with django_assert_num_queries(10):
+    with django_assert_num_queries(11):
         match.send(mover, "3x5", turn=turn, queued=True)
     with django_assert_num_queries(19):
         tend(match.id)
@@ -48,3 +52,36 @@ def test_a_list_of_games(ann, bo, django_assert_num_queries, games):
         Match(ann, bo).play("1x2")
     with django_assert_num_queries(6):
         assert len(ann.get("/games?mine=true")["results"]) == games
+
+
+LISTS = [
+    *("/games", "/lobby", "/leaderboard", "/users/ann/games", "/me/invitations", "/me/blocks", "/me/devices"),
+    *("/me/notifications", "{game}/events", "{game}/chat", "{game}/review", "{game}/clock", "{lobby}/invitations"),
+]
+
+
+def test_no_list_runs_more_queries_as_it_grows(clock, ann, bo):
+    game, lobby = rigged(ann, bo), Match(ann, seats=12)
+    User.objects.filter(username="ann").update(email="ann@example.org", email_verified=True)
+
+    def grow(name):
+        other = new_player(name)
+        Match(ann, other).play("resign", other)
+        other.post(f"{Match(other, seats=3).path}/invitations", {"username": "ann"})
+        ann.post(f"{lobby.path}/invitations", {"username": name})
+        ann.ok("PUT", f"/me/blocks/{new_player(f'not{name}').user}")
+        issue_token(user=ann.user)
+        bo.post(f"{game.path}/chat", {"text": name})
+        game.play("1x2 dudo")
+        clock.run()
+
+    def measure(path):
+        with CaptureQueriesContext(connection) as queries:
+            return len(ann.get(path.format(game=game.path, lobby=lobby.path))["results"]), len(queries)
+
+    grow("first")
+    before = [measure(path) for path in LISTS]
+    grow("second")
+    grow("third")
+    for path, (items, queries) in zip(LISTS, before, strict=True):
+        assert (measure(path)[0] > items > 0, measure(path)[1]) == (True, queries), path

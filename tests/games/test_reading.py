@@ -1,3 +1,5 @@
+import base64
+
 import pytest
 
 from tests.support.match import DAY, Match, rigged
@@ -44,6 +46,12 @@ def test_pages_miss_and_repeat_nothing_when_times_tie(clock, ann):
 )
 def test_a_bad_query_is_named(ann, query):
     assert list(ann.send("GET", f"/games?{query}").json["errors"]) == [query.partition("=")[0]]
+
+
+@pytest.mark.parametrize("moment", ["2026-01-01 00:00:00+23:00", "0001-01-01 00:00:00+23:00", "2026-01-01", ""])
+def test_a_forged_cursor_is_no_server_error(anyone, moment):
+    cursor = base64.urlsafe_b64encode(f"{moment}|{'0' * 32}".encode()).decode()
+    assert anyone.send("GET", f"/games?cursor={cursor}").status in (200, 400)
 
 
 def test_an_etag_holds_until_its_viewer_would_see_a_change(ann, bo):

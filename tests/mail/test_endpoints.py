@@ -5,6 +5,8 @@ import json
 import pytest
 from standardwebhooks import Webhook
 
+from games.services.sweep import sweep
+from perudo_api.outbox import delivery
 from tests.push.mocks import Answer, Browser, MockFcm, Receiver, loopback_only, vapid_claims  # noqa: F401
 from tests.support.match import rigged
 
@@ -115,3 +117,26 @@ def test_a_bad_endpoint_is_named(ann, body, field):
 def test_a_user_has_ten(ann):
     hooks = [{"channel": "webhook", "url": f"https://example.org/{number}"} for number in range(11)]
     assert [ann.send("POST", "/me/endpoints", hook).status for hook in hooks] == [201] * 10 + [429]
+
+
+def test_a_push_that_we_had_not_tried_stops_the_clock_and_one_that_fails_does_not(clock, receiver, ann, bo):
+    ann.post("/me/endpoints", {"channel": "webhook", "url": receiver.url})
+    receiver.answers.extend([Answer(500, {}, b"")] * 9)
+    match = rigged(ann, bo, clock={"turn_seconds": 60, "on_timeout": "forfeit"})
+    clock.skip(600)
+    sweep()
+    clock.run()
+    assert (match.deadline - clock.now).total_seconds() == 60
+    clock.run(60)
+    assert match.view()["winner"] == 1
+
+
+def test_one_users_slow_endpoints_do_not_hold_up_the_others(clock, receiver, ann, bo, monkeypatch):
+    monkeypatch.setattr(delivery, "SLOW_SECONDS", 0)
+    for player, path in [(ann, "a1"), (ann, "a2"), (ann, "a3"), (bo, "b")]:
+        player.post("/me/endpoints", {"channel": "webhook", "url": f"{receiver.url.rstrip('/')}/{path}"})
+    rigged(ann, bo)
+    clock.skip(1)
+    rigged(bo, ann)
+    clock.run()
+    assert [request.path[1] for request in receiver.requests] == ["a", "b"]

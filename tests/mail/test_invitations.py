@@ -120,3 +120,19 @@ def test_a_stranger_can_stop_invitations(match, stranger, ann, client):
     client.post(stranger.one().link("unsubscribe"), {"List-Unsubscribe": "One-Click"})
     assert invite(Match(ann, seats=2), email=stranger.address).status == 201
     assert stranger.new() == []
+
+
+@pytest.mark.parametrize("words", ["accept", "decline"])
+def test_a_player_who_has_a_seat_frees_the_one_held_for_their_address(ann, dee, words):
+    match = Match(ann, dee, seats=3)
+    invite(match, email=dee.user.email)
+    dee.inbox.reply(dee.inbox.one(), words)
+    assert (match.view()["held_seats"], len(match.view()["players"])) == (0, 2)
+
+
+def test_a_player_by_mail_can_leave_a_lobby(ann, stranger):
+    match = Match(ann, seats=3)
+    invite(match, email=stranger.address)
+    stranger.reply(stranger.one(), "accept")
+    stranger.reply(stranger.one(), "resign")
+    assert (stranger.headlines(), len(match.view()["players"])) == (["You have declined"], 1)

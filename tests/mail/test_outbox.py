@@ -6,6 +6,7 @@ import pytest
 from django.db import OperationalError
 
 from games.inbound.receive import receive
+from games.models import Role
 from perudo_api.outbox import delivery
 from tests.support.mail import MailServer
 from tests.support.match import DAY, HOUR, rigged
@@ -86,7 +87,9 @@ def test_attempts_back_off(clock, server, dee, ann):
     [
         ("550 5.1.1 No such user", "bounced"),
         ("550 No such user", "bounced"),
-        ("552 5.2.2 Mailbox full", "failed"),
+        ("552 5.2.2 Mailbox full", "pending"),
+        ("550 Sender verify failed: no such user", "pending"),
+        ("550 Administrative prohibition", "pending"),
         ("550 5.7.1 Relaying denied", "pending"),
         ("550 relay not permitted", "pending"),
     ],
@@ -127,3 +130,19 @@ def test_a_sender_that_dies_after_sending_repeats_the_mail_and_both_copies_work(
     assert first.headers["Message-ID"] == second.headers["Message-ID"]
     receive(first.reply("1x2"), [first.reply_to])
     assert match.view()["turn"] == 1
+
+
+def test_a_relay_that_rejects_our_message_loses_nothing(clock, server, dee, ann):
+    server.refusals["DATA"] = "554 Message rejected: Email address is not verified"
+    match = rigged(dee, ann, clock={"turn_seconds": HOUR})
+    clock.run(2 * HOUR)
+    server.refusals.clear()
+    clock.run(60)
+    assert (len(server.to(DEE)), match.deadline) == (1, clock.now + timedelta(hours=1))
+
+
+def test_while_the_listener_is_down_only_players_by_mail_get_time_back(clock, dee, ann):
+    by_mail, by_app = (rigged(*players, clock={"turn_seconds": HOUR}) for players in ((dee, ann), (ann, dee)))
+    clock.run()
+    clock.outage(HOUR, Role.LISTENER)
+    assert (by_mail.deadline, len(by_app.events("player_timed_out"))) == (clock.now + timedelta(hours=1), 1)

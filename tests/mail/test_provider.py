@@ -87,3 +87,8 @@ def test_smtp_urls(monkeypatch, url, port, starttls, tls):
     found = mail_settings.backend()
     assert (found["EMAIL_PORT"], found["EMAIL_USE_TLS"], found["EMAIL_USE_SSL"]) == (port, starttls, tls)
     assert (found["EMAIL_HOST_USER"], found["EMAIL_HOST_PASSWORD"]) == (("a@b", "p/") if "@" in url else ("", ""))
+
+
+@pytest.mark.parametrize("body", ["{", "[]", {"FromFull": {"Email": "a@"}}, {"Subject": "two\nlines"}])
+def test_an_odd_call_is_no_server_error(postmark, client, body):
+    assert call(client, "inbound", body) in (200, 400)

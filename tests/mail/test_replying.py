@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from accounts.models import User
 from games.inbound import answering, receive
 from games.models import InboundMail
 from tests.support.match import DAY, rigged
@@ -56,6 +57,8 @@ def test_another_sender_plays_nothing_and_only_the_owner_hears_of_it_once(match,
 
 
 def test_after_a_change_of_address_the_old_one_cannot_play(match, mail, dee):
+    assert dee.send("PATCH", "/me", {"email": "new@example.org"}).status == 400  # It is her only way in.
+    User.objects.update(password="usable")
     dee.ok("PATCH", "/me", {"email": "new@example.org"})
     dee.inbox.reply(mail, "3x4")
     dee.inbox.reply(mail, "3x4", sender="new@example.org")

@@ -7,9 +7,10 @@ import pytest
 from django.db import transaction
 
 from games.models import Bid, Game, StoredMove
+from games.services.standings import tally_due
 from games.services.sweep import sweep, tend
 from games.services.table import locking
-from tests.support.client import PASSWORD
+from tests.support.client import PASSWORD, new_player
 from tests.support.match import Match, rigged
 
 ROUNDS = 8
@@ -98,3 +99,28 @@ def test_a_reader_never_sees_half_a_move(at_once, ann, bo, anyone):
     bids = " ".join(f"{quantity}x{face}" for quantity in range(1, 7) for face in range(2, 7))
     _, views = at_once(partial(match.play, bids), read)
     assert all(len(view["round"]["bids"]) == view["turn"] for view in views)
+
+
+def test_two_who_ask_for_a_rematch_at_once_get_one_game(at_once, ann, bo):
+    match = rigged(ann, bo)
+    match.play("resign", ann)
+    games = at_once(*[partial(player.post, f"{match.path}/rematch") for player in (ann, bo)])
+    assert (games[0]["id"], Game.objects.count()) == (games[1]["id"], 2)
+
+
+def test_games_of_the_same_players_are_rated_once_each_by_many_workers(at_once, ann, bo, anyone):
+    for players in [(ann, bo), (bo, ann)] * 3:
+        Match(*players).play("resign", players[0])
+    at_once(*[tally_due] * 6)
+    assert [row["rated_games"] for row in anyone.all("/leaderboard")] == [6, 6]
+
+
+def test_searching_at_once_seats_each_player_once(at_once):
+    players = [new_player(f"p{number}") for number in range(2, 10)]
+    at_once(*[partial(player.ok, "PUT", "/me/matchmaking") for player in players])
+    assert [len(player.all("/games?mine=true")) for player in players] == [1] * 8
+
+
+def test_a_rate_limit_holds_across_connections(at_once, anyone):
+    guesses = [partial(anyone.send, "POST", "/tokens", {"username": "zoe", "password": "no"})] * 16
+    assert sorted(answer.status for answer in at_once(*guesses)) == [401] * 10 + [429] * 6

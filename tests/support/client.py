@@ -21,6 +21,7 @@ class Answer:
     status: int
     headers: Any
     content: bytes
+    follow: Any = None
 
     @property
     def json(self):
@@ -28,7 +29,7 @@ class Answer:
 
     @property
     def refusal(self):
-        return self.status, self.json.get("code")
+        return self.status, self.json.get("code") if self.status >= 400 else None
 
 
 class Client:
@@ -46,7 +47,7 @@ class Client:
             response = _http.request(method, self.url + path, content=content, headers=headers)
         else:
             response = django.test.Client().generic(method, path, content, "application/json", headers=headers)
-        answer = Answer(response.status_code, response.headers, response.content)
+        answer = Answer(response.status_code, response.headers, response.content, getattr(response, "follow", None))
         check_answer(method, path, answer)
         return answer
 

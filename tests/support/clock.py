@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from games.models import Game, Heartbeat, Recheck, Role
 from games.services import heartbeats
+from games.services.standings import tally_due
 from games.services.sweep import sweep
 from perudo_api.outbox.delivery import deliver
 from perudo_api.outbox.models import Notification
@@ -47,6 +48,7 @@ class Clock:
             for lane in LANES:
                 deliver(lane)
             sweep()
+            tally_due()
             due = (model.objects.filter(due_at__lte=self.now) for model in (Game, Notification))
             if not (Recheck.objects.exists() or any(due)):
                 return

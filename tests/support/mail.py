@@ -90,5 +90,7 @@ class MailServer:
         return self.refusals.get(address, "250 OK")
 
     async def handle_DATA(self, server, session, envelope):
+        if "DATA" in self.refusals:
+            return self.refusals["DATA"]
         self.envelopes.append(envelope)
         return "250 OK"

@@ -3,13 +3,14 @@
 import json
 import re
 from functools import cache
+from typing import NamedTuple
 
 from drf_spectacular.generators import SchemaGenerator
 from jsonschema import Draft202012Validator
 
 
 @cache
-def _document():
+def document():
     def close(node):
         return node | {"additionalProperties": False} if isinstance(node.get("properties"), dict) else node
 
@@ -18,14 +19,34 @@ def _document():
 
 @cache
 def _validator(template, method, status, media_type):
-    responses = _document()["paths"][template].get(method, {}).get("responses")
+    responses = document()["paths"][template].get(method, {}).get("responses")
     if responses is None:
         assert status in (401, 405, 413)
         return None
     described = responses.get(str(status)) or responses[f"{status // 100}XX"]
     if "content" not in described:
         return None
-    return Draft202012Validator(described["content"][media_type]["schema"] | {"components": _document()["components"]})
+    return Draft202012Validator(described["content"][media_type]["schema"] | {"components": document()["components"]})
+
+
+class Frame(NamedTuple):
+    name: str | None
+    id: str | None
+    data: dict
+
+
+def read_frames(content):
+    """Read server-sent events, and check each against the schema."""
+    blocks = (
+        dict(line.split(": ", 1) for line in block.split("\n") if ": " in line)
+        for block in content.decode().split("\n\n")
+    )
+    frames = [
+        Frame(block.get("event"), block.get("id"), json.loads(block["data"])) for block in blocks if "data" in block
+    ]
+    for frame in frames:
+        _validator("/api/v1/me/stream", "get", 200, "text/event-stream").validate(frame.data)
+    return frames
 
 
 def check_answer(method, path, answer):
@@ -34,9 +55,9 @@ def check_answer(method, path, answer):
         assert media_type == "application/problem+json"
         assert answer.json["status"] == answer.status
         assert answer.json["detail"]
-    for template in _document()["paths"]:
+    for template in document()["paths"]:
         if re.fullmatch(re.sub(r"\{\w+\}", "[^/]+", template) + "/?", path.partition("?")[0]):
             if validator := _validator(template, method.lower(), answer.status, media_type):
-                validator.validate(answer.json)
+                read_frames(answer.content) if media_type == "text/event-stream" else validator.validate(answer.json)
             return
     assert answer.status == 404, f"{path} is not in the schema"

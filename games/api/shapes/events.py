@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from drf_spectacular.utils import PolymorphicProxySerializer
 from rest_framework import serializers
 
 from accounts.api.outputs import PublicUser
-from games.api.shapes.game import Bid, EndedRound
+from games.api.shapes.game import Bid, EndedRound, Invitation, You
 from games.api.shapes.moves import Shape, number, numbers, one_of, shape
 from games.bots.levels import LEVELS
 from games.engine.pace import TIMEOUT_POLICIES
@@ -53,8 +54,9 @@ _EVENTS: dict[str, tuple[type[Shape], dict[str, Any]]] = {
     "player_nudged": (_Seated, {"turn": number()}),
     "player_timed_out": (_Seated, {"turn": number(), "action": serializers.ChoiceField(TIMEOUT_POLICIES)}),
     "player_out": (_Seated, {"reason": serializers.ChoiceField(OUT_REASONS), "place": number()}),
-    "game_finished": (Shape, {"winner": number(), "secret": serializers.CharField()}),
-    "game_cancelled": (Shape, {"reason": serializers.ChoiceField(["expired", "abandoned"])}),
+    "game_finished": (Shape, {"winner": number(), "secret": serializers.CharField(), "turn": number()}),
+    "rematch_offered": (Shape, {"rematch": serializers.CharField()}),
+    "game_cancelled": (Shape, {"reason": serializers.ChoiceField(["expired", "abandoned", "by_host"])}),
 }
 
 
@@ -68,4 +70,29 @@ def _event(kind: str, base: type[Shape], members: dict[str, Any]) -> type[Shape]
     return shape(f"{kind.title().replace('_', '')}Event", base, **common, **members)
 
 
-event = one_of("Event", {kind: _event(kind, *parts) for kind, parts in _EVENTS.items()})
+def _frame(kind: str, base: type[Shape] = serializers.Serializer, **members: Any) -> type[Shape]:
+    return shape(f"{kind.title()}Frame", base, type=serializers.ChoiceField([kind]), **members)
+
+
+_events = {kind: _event(kind, *parts) for kind, parts in _EVENTS.items()}
+event = one_of("Event", _events)
+
+ChatMessage = _frame(
+    "chat",
+    game=serializers.CharField(),
+    number=number("Counts apart from `seq`, and may have gaps."),
+    seat=number(allow_null=True),
+    user=PublicUser(allow_null=True),
+    text=serializers.CharField(),
+    at=_moment(),
+)
+_OpenGame = shape("OpenGame", game=serializers.CharField(), seq=number(), chat=number("Of the latest message."))
+_frames = {
+    "you": _frame("you", You, game=serializers.CharField(), turn=number()),
+    "chat": ChatMessage,
+    "games": _frame("games", games=_OpenGame(many=True)),
+    "left": _frame("left", game=serializers.CharField()),
+    "invitation": _frame("invitation", invitation=Invitation()),
+    "end": _frame("end", code=serializers.CharField(), detail=serializers.CharField()),
+}
+Frame = PolymorphicProxySerializer("Frame", {**_events, **_frames}, resource_type_field_name="type")

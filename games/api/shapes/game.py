@@ -11,6 +11,7 @@ from games.engine.pace import TIMEOUT_POLICIES
 from games.models.game import Status, Visibility
 from games.models.move import MoveStatus
 from games.models.seat import OUT_REASONS
+from perudo_api.common.api.answers import page_of
 from perudo_api.common.api.schema import ProblemSerializer
 
 
@@ -112,6 +113,8 @@ class GameSettings(Shape):
     visibility = serializers.ChoiceField(Visibility.values)
     seats = number()
     auto_start = serializers.BooleanField()
+    rated = serializers.BooleanField()
+    min_reliability = number()
     rules = ResolvedRules()
     clock = Clock()
     expires_at = serializers.DateTimeField(allow_null=True, help_text="When a waiting game is cancelled.")
@@ -127,12 +130,16 @@ class Game(GameSettings):
     turn = number("Rises by one with every move. Send it back with yours.")
     seq = number("Of the latest event.")
     winner = number(allow_null=True)
+    rematch = serializers.CharField(allow_null=True, help_text="The id of the game that a player has offered next.")
     players = Player(many=True)
     round = Round(allow_null=True)
     last_round = EndedRound(allow_null=True)
     pause = Pause(allow_null=True)
     fairness = Fairness()
     you = You(allow_null=True, help_text="Null for a spectator.")
+
+
+GamePage = page_of(Game, "GamePage")
 
 
 class Invitation(GameSettings):

@@ -16,9 +16,12 @@ from perudo_api.push.errors import Gone, Refused, TryLater
 logger = logging.getLogger(__name__)
 
 _BOUNCE_ADDRESS = re.compile(r"bounce-([0-9a-f]{32})@.+", re.IGNORECASE)
-_NO_SUCH_MAILBOX = re.compile(r"\b5\.1\.(?:[1236]|10)\b|\b5\.2\.1\b")
-_ANY_STATUS = re.compile(r"\b5\.\d+\.\d+\b")
-_OUR_FAULT = re.compile(r"\b5\.7\.\d|\b5\.1\.[78]\b|relay|authenticat", re.IGNORECASE)
+_NO_SUCH_MAILBOX = re.compile(
+    r"\b5\.1\.(?:[1236]|10)\b|\b5\.2\.1\b"
+    r"|no such (?:user|mailbox)|(?:user|recipient) unknown|unknown (?:user|recipient)",
+    re.IGNORECASE,
+)
+_OUR_FAULT = re.compile(r"\b5\.7\.\d|\b5\.1\.[78]\b|relaying|relay (?:not|access)|authenticat|sender", re.IGNORECASE)
 
 
 class ServerDown(TryLater):
@@ -74,16 +77,11 @@ def _understood(error: Exception) -> Exception:
     if isinstance(error, smtplib.SMTPRecipientsRefused):
         code, words = next(iter(error.recipients.values()))
         said = f"{code} {words.decode(errors='replace')}"
-        if code < 500:
-            return TryLater(f"The mail server said: {said}")
-        if _NO_SUCH_MAILBOX.search(said) or (
-            code == 550 and not _ANY_STATUS.search(said) and not _OUR_FAULT.search(said)
-        ):
-            return Gone(f"The mail server said: {said}")
-        if not _OUR_FAULT.search(said):
-            return Refused(f"The mail server said: {said}")
-    elif isinstance(error, smtplib.SMTPDataError) and error.smtp_code >= 500:
-        return Refused(f"The mail server refused the message, with {error.smtp_code}.")
+        if code < 500 or not _OUR_FAULT.search(said):
+            gone = code >= 500 and _NO_SUCH_MAILBOX.search(said)
+            return (Gone if gone else TryLater)(f"The mail server said: {said}")
+    elif isinstance(error, UnicodeError):
+        return Refused("This address cannot be written in a mail.")
     elif type(error).__name__ in (
         "AnymailRecipientsRefused",
         "AnymailInvalidAddress",

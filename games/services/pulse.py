@@ -1,4 +1,4 @@
-"""A web process's heartbeat: the proof that moves could be taken."""
+"""The heartbeat of a process that takes moves: the proof that it could."""
 
 import logging
 import threading
@@ -15,8 +15,8 @@ INTERVAL_SECONDS = 0.5
 
 
 class Pulse:
-    def __init__(self, run: Callable[[Callable[[], None]], None] = lambda beat: beat()) -> None:
-        self._run = run
+    def __init__(self, role: Role = Role.WEB, run: Callable[[Callable[[], None]], None] = lambda beat: beat()) -> None:
+        self._role, self._run = role, run
         self._stopped = threading.Event()
         self._failing = False
 
@@ -34,7 +34,7 @@ class Pulse:
 
     def _beat(self) -> None:
         try:
-            heartbeats.beat(Role.WEB)
+            heartbeats.beat(self._role)
             self._failing = False
         except (DatabaseError, InterfaceError) as error:
             if not self._failing:

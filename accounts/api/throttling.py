@@ -1,0 +1,20 @@
+"""The rate limit on every write."""
+
+from typing import Any
+
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+from rest_framework.throttling import BaseThrottle
+
+from accounts import rates
+from perudo_api.common.api.clients import client_network
+
+
+class Writes(BaseThrottle):
+    def allow_request(self, request: Request, view: Any) -> bool:
+        if request.method not in SAFE_METHODS:
+            if request.user:
+                rates.spend("write", request.user.pk)
+            else:
+                rates.spend("anonymous_write", client_network(request))
+        return True

@@ -1,0 +1,49 @@
+"""What a host can do before the start."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from uuid import UUID
+
+from accounts.models import User
+from games.models import Invitation
+from games.selectors.state import GameState
+from games.services import lobby
+from games.services.guards import require_free_seat, require_host, require_waiting
+from games.services.table import Table, open_table
+from perudo_api.common.problems import invalid_field
+
+
+def cancel_game(*, game_id: UUID, host: User) -> GameState:
+    with hosted_lobby(game_id, host) as table:
+        lobby.cancel(table, "by_host")
+    return table
+
+
+def add_bot(*, game_id: UUID, host: User, level: str) -> GameState:
+    with hosted_lobby(game_id, host) as table:
+        require_free_seat(table)
+        lobby.take_seat(table, bot=level)
+    return table
+
+
+def remove_player(*, game_id: UUID, host: User, seat_number: int) -> GameState:
+    """A person who is removed comes back only by a new invitation."""
+    with hosted_lobby(game_id, host) as table:
+        if seat_number >= len(table.seats) or seat_number == table.game.host:
+            raise invalid_field("seat", "Give the seat of another player.")
+        seat = table.seats[seat_number]
+        if seat.user_id:
+            table.game.turned_away = [*table.game.turned_away[-99:], seat.user_id]
+            table.game.invitations.filter(user=seat.user, state=Invitation.State.ACCEPTED).update(
+                state=Invitation.State.WITHDRAWN
+            )
+        lobby.unseat(table, seat)
+    return table
+
+
+@contextmanager
+def hosted_lobby(game_id: UUID, host: User) -> Iterator[Table]:
+    with open_table(game_id) as table:
+        require_host(table, table.require_seat(host))
+        require_waiting(table)
+        yield table

@@ -1,0 +1,76 @@
+"""Deleting an account. Its games go on without it, and its opponents keep their history."""
+
+import re
+
+from django.db import transaction
+from django.db.models import Q
+
+from accounts.models import IdempotencyKey, User
+from accounts.services import addresses, tokens
+from games.engine.moves import Move, MoveType
+from games.models import Invitation, Seat
+from games.models.game import OPEN
+from games.models.move import Source
+from games.services import flow, lobby
+from games.services.moves import catch_up
+from games.services.table import open_table
+from perudo_api.outbox.models import Mailbox, Notification
+
+
+def ask_to_delete(*, user: User, password: str) -> bool:
+    """Return whether it is done. If not, a link has been mailed."""
+    if user.has_usable_password():
+        tokens.confirm_password(user, "password", password)
+    elif user.email_verified:
+        addresses.mail_link(user=user, purpose="delete")
+        return False
+    delete_account(user)
+    return True
+
+
+def delete_account(user: User) -> None:
+    """The mark commits first, and shuts every door. Should the rest be cut off, `finish_departures` does it."""
+    with transaction.atomic():
+        user = User.objects.lock(user)
+        user.leaving, user.has_endpoints = True, False
+        user.set_unusable_password()
+        user.save()
+        for rows in (user.tokens, user.links, user.endpoints):
+            rows.all().delete()
+    _finish(user)
+
+
+def finish_departures() -> None:
+    for user in User.objects.filter(leaving=True)[:10]:
+        _finish(user)
+
+
+def _finish(user: User) -> None:
+    own_address = Q(address_key=user.email_key) if user.email_verified else Q(pk=None)
+    invitations = Invitation.objects.filter(Q(user=user) | own_address)
+    for invitation in invitations.filter(state=Invitation.State.PENDING):
+        with open_table(invitation.game_id) as table:
+            lobby.release_seat(table, invitation.pk, Invitation.State.DECLINED)
+    for game_id in user.seats.filter(game__status__in=OPEN, out="").values_list("game", flat=True):
+        with open_table(game_id) as table:
+            catch_up(table)
+            seat = table.seat_of(user)
+            if seat and table.game.running and not seat.out:
+                flow.make_move(table, flow.new_move(table, seat.number, Move(MoveType.RESIGN), Source.PLAYER))
+            elif seat and table.game.started_at is None and table.game.finished_at is None:
+                lobby.unseat(table, seat)
+    with transaction.atomic():
+        _forget_in_stored_answers(user)
+        invitations.delete()
+        if user.email_verified:
+            Notification.objects.filter(user=None, address__iexact=user.email).delete()
+            Mailbox.objects.filter(key=user.email_key).delete()
+        User.objects.filter(pk=user.pk).delete()
+
+
+def _forget_in_stored_answers(user: User) -> None:
+    named = re.compile(rb'\{"id":"%s","username":"[^"]*","kind":"\w+"\}' % str(user.pk).encode())
+    games = [*user.seats.values_list("game", flat=True), *user.invitations.values_list("game", flat=True)]
+    for stored in IdempotencyKey.objects.filter(user__in=Seat.objects.filter(game__in=games).values("user")):
+        if (body := named.sub(b"null", bytes(stored.body))) != bytes(stored.body):
+            IdempotencyKey.objects.filter(pk=stored.pk).update(body=body)

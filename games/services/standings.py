@@ -1,0 +1,96 @@
+"""Counting a finished game into its players' ratings and statistics, exactly once.
+
+It is a transaction of its own, since no user's row may be written under a game's lock.
+"""
+
+import logging
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Count
+from django.utils import timezone
+from openskill.models import PlackettLuce
+
+from accounts.models import User
+from games.models import Game, RatingChange, Round, Seat, Standing, Tally
+from games.models.move import OWN_SOURCES, MoveStatus, Source
+from games.models.standing import FIRST_RATING
+from games.selectors.history import review_round
+from games.selectors.state import load_rounds
+
+logger = logging.getLogger(__name__)
+
+BATCH = 20
+BLUFF = 0.5  # A bid that was less likely than this to hold, given its bidder's own dice.
+_POINTS = 20  # For each unit of openskill's.
+
+
+def tally_due() -> None:
+    for _ in range(BATCH):
+        with transaction.atomic():
+            due = Tally.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
+            if not (tally := due.select_for_update(skip_locked=True).first()):
+                return
+            try:
+                with transaction.atomic():
+                    _count(tally.game)
+                    tally.delete()
+            except Exception:
+                logger.exception("Game %s cannot be counted. It will be tried again.", tally.game_id)
+                Tally.objects.filter(game=tally.game).update(due_at=timezone.now() + timedelta(minutes=10))
+
+
+def _count(game: Game) -> None:
+    seats = list(game.seats.filter(user__leaving=False).select_related("user").order_by("user"))
+    Standing.objects.bulk_create([Standing(user=seat.user) for seat in seats], ignore_conflicts=True)
+    # Locked in one order, so that two games with the same players cannot deadlock.
+    locked = Standing.objects.select_for_update().filter(user__in=[seat.user for seat in seats]).order_by("pk")
+    by_user = {standing.pk: standing for standing in locked}
+    standings = {seat.number: by_user[seat.user_id] for seat in seats if seat.user_id}
+    for seat in seats:
+        standings[seat.number].games += 1
+        standings[seat.number].wins += seat.place == 1
+    _count_turns(game, standings)
+    _count_moves(game, standings)
+    # A guest costs nothing to make, so beating one must be worth nothing.
+    rated = [seat for seat in seats if seat.user and seat.user.kind != User.Kind.GUEST]
+    if game.rated and len(rated) > 1:
+        _rate(game, rated, standings)
+    for standing in standings.values():
+        standing.save()
+
+
+def _count_turns(game: Game, standings: dict[int, Standing]) -> None:
+    moves = game.moves.filter(status=MoveStatus.APPLIED, source__in=[*OWN_SOURCES, Source.TIMEOUT])
+    for seat, clock_seat, source, count in moves.values_list("seat", "clock_seat", "source").annotate(Count("pk")):
+        if seat == clock_seat and seat in standings:
+            standings[seat].turns += count
+            standings[seat].turns_in_time += count if source != Source.TIMEOUT else 0
+
+
+def _count_moves(game: Game, standings: dict[int, Standing]) -> None:
+    for state in load_rounds(list(Round.objects.filter(game=game))):
+        for move in review_round(state, game.rules)["moves"]:
+            if move.get("stand_in") or not (standing := standings.get(move["seat"])):
+                continue
+            right = state.row.loser != move["seat"]
+            if move["type"] == "bid":
+                standing.bids += 1
+                standing.bluffs += move["chance"] < BLUFF
+            elif move["type"] == "dudo":
+                standing.dudos += 1
+                standing.dudos_right += right
+            else:
+                standing.calzas += 1
+                standing.calzas_right += right
+
+
+def _rate(game: Game, seats: list[Seat], standings: dict[int, Standing]) -> None:
+    model, players = PlackettLuce(), [standings[seat.number] for seat in seats]
+    teams = [[model.rating(mu=player.mu, sigma=player.sigma)] for player in players]
+    for player, [new] in zip(players, model.rate(teams, ranks=[seat.place or 0 for seat in seats]), strict=True):
+        rating = round(FIRST_RATING + _POINTS * (new.mu - model.mu))
+        steps = {"mu_step": new.mu - player.mu, "sigma_step": new.sigma - player.sigma}
+        RatingChange.objects.create(game=game, user_id=player.pk, before=player.rating, after=rating, **steps)
+        player.mu, player.sigma, player.rating = new.mu, new.sigma, rating
+        player.rated_games += 1

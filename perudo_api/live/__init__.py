@@ -1,0 +1,1 @@
+"""Streams and long polls. While one waits it holds no thread and no database connection."""

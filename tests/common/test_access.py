@@ -1,0 +1,128 @@
+"""Every route, as each kind of caller. The owner hosts both games, and it is their turn."""
+
+import json
+
+import pytest
+from django.db import transaction
+
+from accounts.models import User
+from tests.support.client import PASSWORD, Client, new_player
+from tests.support.match import Match, rigged
+from tests.support.schema import document
+
+# Statuses for: anonymous, outsider, opponent, owner, and a banned player of the same games.
+TABLE = """
+POST   /accounts                           201 201 201 201 201 {"kind": "guest"}
+POST   /tokens                             201 201 201 201 201 {"username": "known", "password": "PASSWORD"}
+POST   /tokens/links                       202 202 202 202 202 {"email": "a@example.org"}
+POST   /tokens/by-link                     400 400 400 400 400 {"token": "x"}
+DELETE /tokens/current                     401 204 204 204 204
+POST   /tickets                            401 201 201 201 403
+POST   /email/verify                       400 400 400 400 400 {"token": "x"}
+POST   /email/verifications                401 400 400 400 403
+POST   /password/forgotten                 202 202 202 202 202 {"email": "a@example.org"}
+POST   /password/reset                     400 400 400 400 400 {"token": "x", "password": "PASSWORD"}
+GET    /push/key                           200 200 200 200 200
+GET    /rules                              200 200 200 200 200
+GET    /me                                 401 200 200 200 403
+PATCH  /me                                 401 200 200 200 403
+POST   /me/registration                    401 409 409 409 403 {"password": "PASSWORD"}
+POST   /me/password                        401 409 409 409 403 {"current_password": "x", "password": "PASSWORD"}
+GET    /me/export                          401 200 200 200 200
+POST   /me/deletion                        401 204 204 204 204
+GET    /me/devices                         401 200 200 200 403
+DELETE /me/devices/{device}                401 404 404 204 403
+GET    /me/preferences                     401 200 200 200 403
+PATCH  /me/preferences                     401 200 200 200 403
+GET    /me/notifications                   401 200 200 200 403
+GET    /me/endpoints                       401 200 200 200 403
+POST   /me/endpoints                       401 201 201 201 403 {"channel": "webhook", "url": "https://example.org"}
+DELETE /me/endpoints/{endpoint}            401 404 404 204 403
+GET    /me/blocks                          401 200 200 200 403
+PUT    /me/blocks/{name}                   401 204 204 204 403
+DELETE /me/blocks/{name}                   401 204 204 204 403
+PUT    /me/vacation                        401 200 200 200 403
+DELETE /me/vacation                        401 200 200 200 403
+GET    /me/invitations                     401 200 200 200 403
+GET    /me/stream                          401 200 200 200 403
+GET    /me/matchmaking                     401 200 200 200 403
+PUT    /me/matchmaking                     401 200 200 200 403
+DELETE /me/matchmaking                     401 204 204 204 403
+GET    /users/{name}                       200 200 200 200 403
+GET    /users/{name}/games                 200 200 200 200 403
+GET    /leaderboard                        200 200 200 200 403
+GET    /lobby                              200 200 200 200 403
+GET    /games                              200 200 200 200 403
+POST   /games                              401 201 201 201 403
+GET    /invitations/{code}                 200 200 200 200 403
+POST   /invitations/{code}/accept          401 200 200 200 403
+POST   /invitations/{code}/decline         204 204 204 204 204
+POST   /games/{lobby}/join                 401 404 200 200 403
+POST   /games/{lobby}/leave                401 404 200 200 403
+POST   /games/{lobby}/start                401 404 403 200 403
+POST   /games/{lobby}/cancel               401 404 403 200 403
+POST   /games/{lobby}/bots                 401 404 403 200 403
+POST   /games/{lobby}/remove               401 404 403 200 403 {"seat": 2}
+GET    /games/{lobby}/invitations          401 404 200 200 403
+POST   /games/{lobby}/invitations          401 404 403 201 403 {"email": "a@example.org"}
+DELETE /games/{lobby}/invitations/{sent}   401 404 403 204 403
+GET    /games/{game}                       404 404 200 200 403
+GET    /games/{game}/events                404 404 200 200 403
+GET    /games/{game}/stream                404 404 200 200 403
+GET    /games/{game}/record                404 404 200 200 403
+GET    /games/{game}/review                404 404 200 200 403
+GET    /games/{game}/clock                 401 404 200 200 403
+GET    /games/{game}/chat                  401 404 200 200 403
+POST   /games/{game}/chat                  401 404 201 201 403 {"text": "hello"}
+POST   /games/{game}/moves                 401 404 409 201 403 {"turn": 3, "type": "dudo"}
+GET    /games/{game}/moves/{move}          401 404 404 200 403
+GET    /games/{game}/orders                401 404 200 200 403
+PUT    /games/{game}/orders                401 404 200 200 403 {"round": 1, "orders": []}
+POST   /games/{game}/pause                 401 404 200 200 403
+DELETE /games/{game}/pause                 401 404 200 200 403
+POST   /games/{game}/extend                401 404 403 200 403 {"seconds": 60}
+POST   /games/{game}/substitute            401 404 403 409 403 {"seat": 1}
+DELETE /games/{game}/substitute            401 404 200 200 403
+POST   /games/{game}/rematch               401 404 409 409 403
+"""
+ROWS = [line.split(maxsplit=7) for line in TABLE.strip().splitlines()]
+
+
+def test_the_table_has_every_route():
+    def shape(path):
+        return "/".join("*" if "{" in part else part for part in path.split("/"))
+
+    described = {(method.upper(), shape(path)) for path, methods in document()["paths"].items() for method in methods}
+    assert described == {(method, shape(f"/api/v1{path}")) for method, path, *_ in ROWS}
+
+
+@pytest.fixture
+def scene(ann, bo, cy):
+    new_player("known", password=PASSWORD)
+    game, lobby = rigged(ann, bo, cy, visibility="private"), Match(ann, bo, cy, seats=6, visibility="private")
+    names = {
+        "name": "known",
+        "game": game.id,
+        "lobby": lobby.id,
+        "code": lobby.view()["join_code"],
+        "move": game.send(ann, "1x2").json["move"]["id"],
+        "sent": ann.post(f"{lobby.path}/invitations", {"username": "known"})["id"],
+        "device": ann.all("/me/devices")[0]["id"],
+        "endpoint": ann.post("/me/endpoints", {"channel": "webhook", "url": "https://example.org/a"})["id"],
+    }
+    game.play("2x2 3x2")
+    User.objects.filter(username="cy").update(banned=True)
+    return [Client(), new_player("outsider"), bo, ann, cy], names
+
+
+def test_who_may_do_what(scene):
+    callers, names = scene
+    wrong = []
+    for method, path, *rest in ROWS:
+        body, statuses = json.loads(rest[5].replace("PASSWORD", PASSWORD)) if rest[5:] else None, []
+        for caller in callers:
+            with transaction.atomic():
+                statuses.append(str(caller.send(method, path.format(**names), body).status))
+                transaction.set_rollback(True)
+        wrong += [(method, path, statuses)] if statuses != rest[:5] else []
+    assert wrong == []

@@ -1,0 +1,129 @@
+"""`perudo play`, as a person uses it."""
+
+import re
+import signal
+import subprocess
+
+import pytest
+
+from tests.support.client import PASSWORD
+from tests.support.system import PERUDO, eventually, free_port, operators_environment, perudo
+
+
+class Sitting:
+    def __init__(self, folder, *arguments):
+        self.log, self._read = folder / "screen.txt", 0
+        environment = operators_environment(XDG_CONFIG_HOME=str(folder))
+        with self.log.open("w") as log:
+            command = [*PERUDO, "play", *arguments]
+            self.process = subprocess.Popen(command, env=environment, stdin=subprocess.PIPE, stdout=log, stderr=log)
+
+    def type(self, line):
+        self.process.stdin.write(f"{line}\n".encode())
+        self.process.stdin.flush()
+
+    def see(self, pattern):
+        """Wait for text that comes after all that was seen before."""
+        found = eventually(lambda: re.compile(pattern).search(self.log.read_text(), self._read))
+        self._read = found.end()
+        return found
+
+    def leave(self):
+        self.process.stdin.close()
+        return self.process.wait(40)
+
+
+@pytest.fixture
+def play(system, tmp_path):
+    sittings = []
+
+    def play(*arguments):
+        sittings.append(Sitting(tmp_path, system.url, *arguments))
+        return sittings[-1]
+
+    yield play
+    for sitting in sittings:
+        sitting.process.kill()
+        sitting.leave()
+    screen = sittings[-1].log.read_text()
+    print(screen)
+    assert "Traceback" not in screen
+    assert "\x1b" not in screen
+
+
+def test_a_newcomer_plays_a_whole_game(play):
+    sitting = play("--bots", "easy", "--dice", "2")
+    sitting.see("a guest")
+    offer = r"Your turn.*\n  (?:Bid at least: (\S+)|You may call: (dudo))|(You|Easy bot 1) won the game"
+    while not (seen := sitting.see(offer))[3]:
+        sitting.type(seen[1] or seen[2])
+    sitting.type("")
+    sitting.see("You have no open games")
+    assert sitting.leave() == 0
+
+    screen = sitting.log.read_text()
+    reveals = re.findall(r"called \w+ on .*\n((?:  .*\n)+)(\d) di", screen)
+    assert len(reveals) == len(re.findall(r"^Round \d", screen, re.MULTILINE)) >= 2
+    assert all(hands.count("[") == int(count) for hands, count in reveals)
+
+
+def test_with_no_options_a_newcomer_is_dealt_in_and_finds_the_game_again(play):
+    first = play()
+    name = first.see(r"You are (\S+), a guest")[1]
+    first.see(r"Your dice: \d \d \d \d \d\n")
+    first.process.send_signal(signal.SIGINT)
+    first.see("Open games stay")
+    assert first.process.wait(40) == 130
+
+    second = play()
+    second.see(f"You are {name},")
+    second.see("1  with Easy bot 1, Normal bot 2")
+    second.type("1")
+    second.see(r"Round \d")
+    assert second.leave() == 0
+
+
+def test_friends_meet_by_code_chat_and_resign(play, system):
+    host, friend = system.player(), system.player()
+    sitting = play("--user", host.get("/me")["username"], "--friends", "1")
+    sitting.type(PASSWORD)
+    code = sitting.see(r"--join=(\S+)\n")[1]
+    game = f"/games/{friend.post(f'/invitations/{code}/accept')['id']}"
+    sitting.see("Your dice: " + " ".join(map(str, host.get(game)["you"]["hand"])))
+
+    friend.post(f"{game}/chat", {"text": "good luck"})
+    sitting.see(rf"\| {friend.get('/me')['username']}: good luck")
+    for line, answer in [
+        ("say And You", "And You"),
+        ("3x", "not a move"),
+        ("1x7", "face"),
+        ("resign", "y/N"),
+        ("", "play on"),
+    ]:
+        sitting.type(line)
+        sitting.see(answer)
+    assert [message["text"] for message in friend.all(f"{game}/chat")] == ["good luck", "And You"]
+    assert friend.get(game)["status"] == "active"
+
+    sitting.type("resign\ny")
+    sitting.see("You resigned")
+    assert friend.get(game)["winner"] == 1
+
+
+def test_a_newcomer_with_a_code_sits_down_at_that_game(play, system):
+    host = system.player()
+    game = host.post("/games")
+    sitting = play(f"--join={game['join_code']}")
+    name = sitting.see(r"You are (\S+), a guest")[1]
+    sitting.see("Round 1")
+    assert sitting.leave() == 0
+    game = host.get(f"/games/{game['id']}")
+    assert (game["status"], game["players"][1]["user"]["username"]) == ("active", name)
+
+
+def test_with_no_server_it_says_how_to_start_one(tmp_path):
+    port = free_port()
+    done = perudo("play", f"http://127.0.0.1:{port}", stdin="", XDG_CONFIG_HOME=str(tmp_path))
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 1
+    assert f"`perudo up --port {port}`" in line
