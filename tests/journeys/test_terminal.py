@@ -127,3 +127,27 @@ def test_with_no_server_it_says_how_to_start_one(tmp_path):
     (line,) = done.stderr.splitlines()
     assert done.returncode == 1
     assert f"`perudo up --port {port}`" in line
+
+
+def test_an_invited_player_calls_out_of_turn_after_bids_that_left_their_choices_the_same(play, system):
+    players = [system.player() for _ in range(4)]
+    names = [player.get("/me")["username"] for player in players]
+    game = players[0].post("/games", {"seats": 4})
+    path = f"/games/{game['id']}"
+    for player in players[1:]:
+        opener = (player.post(f"/invitations/{game['join_code']}/accept")["round"] or {}).get("to_move")
+    last = (opener + 3) % 4
+    players[opener].post(f"/games/{players[opener].post('/games')['id']}/invitations", {"username": names[last]})
+
+    sitting = play("--user", names[last])
+    sitting.type(f"{PASSWORD}\n1")
+    sitting.see(f"{names[opener]} invites you")
+    sitting.see("Your dice")
+    for turn in range(2):
+        players[(opener + turn) % 4].post(
+            f"{path}/moves", {"turn": turn, "type": "bid", "quantity": 1, "face": turn + 2}
+        )
+        sitting.see(f"Waiting for {names[(opener + turn + 1) % 4]}. You may call: calza")
+    sitting.type("jonti")
+    sitting.see("You called calza on 1×3")
+    assert players[0].get(path)["last_round"]["caller"] == last

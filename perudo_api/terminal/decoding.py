@@ -1,0 +1,30 @@
+"""All that a server sends comes in through here, so none of its text can steer the terminal."""
+
+import json
+from typing import Any
+
+Json = dict[str, Any]
+
+
+def printable(text: str) -> str:
+    """Spell out whatever could move the cursor, recolour the screen, reverse the text or begin a line."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def decode(raw: bytes) -> Json | None:
+    """A JSON object with every string made printable, or None if it is anything else."""
+    try:
+        value = _clean(json.loads(raw))
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def _clean(value: Any) -> Any:
+    if isinstance(value, str):
+        return printable(value)
+    if isinstance(value, list):
+        return [_clean(item) for item in value]
+    if isinstance(value, dict):
+        return {printable(key): _clean(item) for key, item in value.items()}
+    return value

@@ -1,0 +1,127 @@
+"""One sitting at one game: what the player types goes to the server."""
+
+import threading
+from contextlib import suppress
+
+from perudo_api.terminal.api import Api
+from perudo_api.terminal.console import Console
+from perudo_api.terminal.decoding import Json
+from perudo_api.terminal.errors import Refused, Trouble, Unreachable
+from perudo_api.terminal.moves import read_move
+from perudo_api.terminal.screen import Screen
+from perudo_api.terminal.stream import Stream
+
+HELP = """\
+  3x4 or 3 4     bid that the table holds at least three fours
+  dudo, doodoo   call the last bid too high
+  calza, jonti   call the last bid exactly right
+  calzon 1x3     open with this bid, and declare the round palifico
+  say TEXT       chat
+  Enter          show the position again
+  start          start a waiting game that you host
+  resign         give the game up
+  menu, quit     go to your games, or exit; the game stays"""
+
+
+class Table:
+    def __init__(self, api: Api, console: Console, game: Json) -> None:
+        self._api, self._console, self._path = api, console, f"/games/{game['id']}"
+        self._screen = Screen(console, game, api.all(f"{self._path}/chat"))
+        self._stream = Stream(api, game["id"], seq=game["seq"], chat=self._screen.chat)
+        self._shut_out = False
+
+    def play(self) -> None:
+        """Returns for the menu. Raises EOFError when the player quits."""
+        follower = threading.Thread(target=self._follow, daemon=True)
+        follower.start()
+        try:
+            while True:
+                try:
+                    if not self._obey(self._console.ask()):
+                        return
+                except Trouble as trouble:
+                    self._console.warn(str(trouble))
+        finally:
+            self._stream.close()
+            follower.join(1)
+
+    def _follow(self) -> None:
+        try:
+            for frame in self._stream.frames():
+                self._screen.receive(frame)
+                if frame["type"] == "turn_started" and frame["turn"] > self._screen.board.you["turn"]:
+                    self._fetch_own_view()
+        except Trouble as trouble:
+            self._shut_out = True
+            self._console.warn(f"You cannot follow this game any more. {trouble} Press Enter for the menu.")
+        except BrokenPipeError:  # Nobody reads any more. The main thread finds that out for itself.
+            pass
+
+    def _fetch_own_view(self) -> None:
+        """A `you` frame comes only if our hand or choices have changed, and nothing says that none will come."""
+        with suppress(Unreachable):  # The stream is down too, and sends one when it is back.
+            game = self._api.get(self._path)
+            self._screen.receive(game["you"] | {"type": "you", "turn": game["turn"]})
+
+    def _obey(self, line: str) -> bool:
+        """Return whether to stay at the table."""
+        turn = self._screen.turn_seen(line)
+        match line.lower().split():
+            case ["quit" | "exit" | "q"]:
+                raise EOFError
+            case ["menu"]:
+                return False
+            case []:
+                if self._screen.board.over or self._shut_out:
+                    return False
+                self._screen.show_all()
+            case ["help" | "?"]:
+                self._console.say(HELP)
+            case ["say"]:
+                raise Trouble("Say what? For example: say good luck")
+            case ["say", *_]:
+                message = self._api.post(f"{self._path}/chat", {"text": line.split(maxsplit=1)[1]})
+                self._screen.catch_up(chat=message["number"])
+            case ["start"]:
+                self._screen.catch_up(seq=self._api.post(f"{self._path}/start")["seq"])
+            case ["resign"]:
+                return self._resign()
+            case _:
+                if (move := read_move(line)) is None:
+                    raise Trouble("That is not a move. Type a bid such as 3x4, dudo, calza, say TEXT, or help.")
+                self._move(move | {"turn": turn})
+        return True
+
+    def _resign(self) -> bool:
+        waiting = self._screen.board.status == "waiting"
+        question = "Give up your seat?" if waiting else "Resign? You cannot come back to this game."
+        if self._console.ask(f"{question} [y/N] ").lower() not in ("y", "yes"):
+            self._console.say("You play on.")
+        elif waiting:
+            self._stream.close()
+            try:
+                self._api.post(f"{self._path}/leave")
+            except Trouble as trouble:
+                self._console.warn(str(trouble))
+            return False
+        else:
+            self._move({"type": "resign"})
+        return True
+
+    def _move(self, move: Json) -> None:
+        try:
+            answer = self._api.post(f"{self._path}/moves", move)
+        except Unreachable as silence:
+            raise Trouble(f"{silence} If your move arrived, it will show here. It is safe to type it again.") from None
+        except Refused as refusal:
+            board = self._screen.board
+            if refusal.code == "not_your_turn" and board.to_move is not None and board.to_move != board.you["seat"]:
+                raise Trouble(f"It is {self._screen.narrator.name(board.to_move)}'s turn.") from None
+            if refusal.code != "stale_turn":
+                raise
+            self._screen.catch_up(seq=self._api.get(self._path)["seq"])
+            self._console.warn("The game moved on before your move arrived, so it was not made. Look again:")
+            self._screen.show_all()
+        else:
+            if "game" in answer:  # Not so while the first copy is still queued.
+                self._screen.catch_up(seq=answer["game"]["seq"])
