@@ -39,8 +39,8 @@ class _Place:
             for event in list_events(game=game, after=self.seq, limit=_AT_A_TIME).items:
                 frames.append(frame(event, number=event["seq"] if numbered else None))
                 self.seq = event["seq"]
-        if seat and self.seq >= game.seq and (you := you_view(state, seat)) != self.you:
-            frames.append(frame({"type": "you", "game": str(game.pk), "turn": game.turn, **you}, name="you"))
+        if seat and self.seq >= game.seq and (you := you_view(state, seat) | {"turn": game.turn}) != self.you:
+            frames.append(frame({"type": "you", "game": str(game.pk), **you}, name="you"))
             self.you = you
         if reader and seat and self.chat < game.chat_count:
             page = list_messages(state=state, reader=reader, after=self.chat, limit=_AT_A_TIME)

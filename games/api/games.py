@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from django.http import HttpResponse
-from drf_spectacular.utils import OpenApiResponse, extend_schema
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -38,7 +38,11 @@ class GamesView(WatchableView):
 
 
 class GameView(WatchableView):
-    @extend_schema("get_game", responses={200: Game, 304: OpenApiResponse(description="`If-None-Match` is current.")})
+    @extend_schema(
+        "get_game",
+        parameters=[OpenApiParameter("If-None-Match", str, OpenApiParameter.HEADER, description="An earlier `ETag`.")],
+        responses={200: Game, 304: OpenApiResponse(description="Nothing that you can see has changed.")},
+    )
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """Read a game, as far as you may see it."""
         user = viewer(request)

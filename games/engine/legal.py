@@ -79,13 +79,13 @@ def _spans(round_: Round) -> tuple[Span, ...]:
     )
 
 
-def _not_your_turn(round_: Round) -> Refusal:
-    return Refusal("not_your_turn", f"It is the turn of seat {round_.to_move}. Wait for yours.")
+def _not_your_turn() -> Refusal:
+    return Refusal("not_your_turn", "It is another player's turn. Wait for yours.")
 
 
 def _refuse_bid(round_: Round, seat: int, move: Move) -> Refusal | None:
     if seat != round_.to_move:
-        return _not_your_turn(round_)
+        return _not_your_turn()
     if move.palifico:
         if not _may_declare(round_):
             return Refusal(
@@ -125,7 +125,7 @@ def _no_bid_to_call() -> Refusal:
 
 def _refuse_dudo(round_: Round, seat: int) -> Refusal | None:
     if seat != round_.to_move and round_.rules.dudo_by == "next":
-        return _not_your_turn(round_)
+        return _not_your_turn()
     if round_.standing is None:
         return _no_bid_to_call()
     if seat == round_.standing.seat:

@@ -1,16 +1,19 @@
 """Strict readers for values that come from JSON."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from games.engine.errors import Malformed
 
 # Each call has two names. People may type either; the server always answers with the value.
-OTHER_NAMES = {"doodoo": "dudo", "jonti": "calza", "calzon": "palifico", "palífico": "palifico"}
+OTHER_NAMES = {"doodoo": "dudo", "jonti": "calza", "calzon": "palifico"}
 
 
 def plain_name(text: str) -> str:
     """Return a keyword as the API spells it, whatever its letter case and whichever name it uses for a call."""
+    if not text.isascii():  # As in calzón.
+        text = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
     words = text.casefold().replace("-", " ").replace("_", " ").split()
     return "_".join(OTHER_NAMES.get(word, word) for word in words)
 

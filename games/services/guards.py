@@ -53,7 +53,7 @@ def require_playing(table: Table, seat: Seat) -> None:
 
 def require_host(table: Table, seat: Seat) -> None:
     if seat.number != table.game.host:
-        raise forbidden(f"Only the host, in seat {table.game.host}, can do this.")
+        raise forbidden("Only the host of this game can do this.")
 
 
 def require_slow(table: Table) -> None:

@@ -1,7 +1,6 @@
 """One sitting at one game: what the player types goes to the server."""
 
 import threading
-from contextlib import suppress
 
 from perudo_api.terminal.api import Api
 from perudo_api.terminal.console import Console
@@ -49,19 +48,11 @@ class Table:
         try:
             for frame in self._stream.frames():
                 self._screen.receive(frame)
-                if frame["type"] == "turn_started" and frame["turn"] > self._screen.board.you["turn"]:
-                    self._fetch_own_view()
         except Trouble as trouble:
             self._shut_out = True
             self._console.warn(f"You cannot follow this game any more. {trouble} Press Enter for the menu.")
         except BrokenPipeError:  # Nobody reads any more. The main thread finds that out for itself.
             pass
-
-    def _fetch_own_view(self) -> None:
-        """A `you` frame comes only if our hand or choices have changed, and nothing says that none will come."""
-        with suppress(Unreachable):  # The stream is down too, and sends one when it is back.
-            game = self._api.get(self._path)
-            self._screen.receive(game["you"] | {"type": "you", "turn": game["turn"]})
 
     def _obey(self, line: str) -> bool:
         """Return whether to stay at the table."""

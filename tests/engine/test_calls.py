@@ -57,6 +57,11 @@ def test_who_may_call(rules, call, callers):
     assert [seat for seat in range(3) if Position(THREE, "3x6", **rules).refusal(call, seat) is None] == callers
 
 
+@pytest.mark.parametrize("typed", ["DUDO", " Doodoo ", "dúdo", "ｄｕｄｏ"])
+def test_a_call_however_it_is_typed(typed):
+    assert Position(THREE, "3x6").play(typed).call == "dudo"
+
+
 def test_calza_heads_up_is_an_option():
     assert Position("12 - 34", "1x2").refusal("calza") is None
     assert Position("12 - 34", "1x2", calza_heads_up=False).refusal("calza") == "calza_not_allowed"

@@ -57,6 +57,14 @@ def test_a_player_gets_their_own_hand_when_it_changes_and_chat(ann, bo):
     assert kinds(Stream(bo, f"{match.path}/stream?after=7&chat_after=0").first) == ["you", "chat", "chat"]
 
 
+def test_the_turn_in_a_you_frame_is_always_the_one_to_send(ann, bo, cy, dee):
+    match = rigged(ann, bo, cy, dee)
+    match.play("1x2")
+    stream = Stream(dee, f"{match.path}/stream")
+    match.play("2x2")
+    assert stream.next()[-1].data == stream.first[-1].data | {"turn": 2}
+
+
 def test_one_stream_covers_all_games_and_invitations(ann, bo):
     old = rigged(ann, bo)
     stream = Stream(bo, "/me/stream")

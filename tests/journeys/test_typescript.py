@@ -30,7 +30,7 @@ def test_a_generated_client_compiles_and_plays_a_game(system, tmp_path):
     run("npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline")
     # Without the option, the generator makes a required field of each one that has a default.
     schema = f"{system.url}/api/v1/schema"
-    run("node_modules/.bin/openapi-typescript", schema, "--default-non-nullable=false", "--output", "schema.d.ts")
+    run("node_modules/.bin/openapi-typescript", schema, "--output", "schema.d.ts")
     run("node_modules/.bin/tsc")
     game_id, *story = run("node", "build/play.js", system.url).splitlines()
 
