@@ -25,16 +25,21 @@ def validate_username(name: str) -> None:
 
 def looks(name: str) -> str:
     """Return the same text for names that look alike in some letter case, by Unicode's table of confusables."""
-    latin = "".join(map(_as_latin, unicodedata.normalize("NFKD", name))).casefold()
-    return latin.translate(str.maketrans("i10", "llo")).replace("rn", "m")
+    plain = re.sub("(?<=[ij])\u0307", "", unicodedata.normalize("NFKD", name))
+    return "".join(map(_first_twin, plain)).casefold().translate(str.maketrans("i10", "llo")).replace("rn", "m")
 
 
-def _as_latin(char: str) -> str:
-    return char if char.isascii() else _latin_twins().get(char) or _latin_twins().get(char.swapcase(), char)
+def _first_twin(char: str) -> str:
+    if char.isascii():
+        return char
+    return _twins().get(char) or _twins().get(char.swapcase(), char)
 
 
 @cache
-def _latin_twins() -> dict[str, str]:
+def _twins() -> dict[str, str]:
+    """Each character, with the lowest of the letters and digits that it looks like."""
     table = json.loads((files("confusable_homoglyphs") / "confusables.json").read_bytes())
-    twins = ((char.strip("\u200e"), twin["c"]) for char, found in table.items() for twin in found)
-    return {char: twin for char, twin in twins if twin.isascii() and twin.isalnum()}
+    alike = {
+        char.strip("\u200e"): [twin["c"] for twin in found if twin["c"].isalnum()] for char, found in table.items()
+    }
+    return {char: min([char, *twins]) for char, twins in alike.items()}

@@ -69,7 +69,7 @@ WEBHOOK_PRIVATE_HOSTS = environment.words("PERUDO_WEBHOOK_PRIVATE_HOSTS")
 FCM_CREDENTIALS = environment.text("PERUDO_FCM_CREDENTIALS")
 FCM_URL = environment.url("PERUDO_FCM_URL", "https", "http") or "https://fcm.googleapis.com"
 OUTBOX_COMPOSERS = {
-    **dict.fromkeys(["verify", "reset", "signin", "delete"], "accounts.letters.compose"),
+    **dict.fromkeys(["verify", "reset", "signin", "delete", "moved"], "accounts.letters.compose"),
     **dict.fromkeys(["turn", "bid", "nudge", "timed_out", "out", "game_over"], "games.letters.news.compose"),
     "invitation": "games.letters.invitations.compose",
     "answer": "games.letters.answers.compose",

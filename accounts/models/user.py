@@ -22,6 +22,10 @@ class UserManager(BaseUserManager["User"]):
         """Read a user again, to change them."""
         return self.select_for_update(no_key=True).get(pk=user.pk)
 
+    def keep(self, user: "User") -> bool:
+        """Keep a user's deletion from beginning until this transaction ends. Return False if it has begun."""
+        return bool(self.raw("SELECT id FROM accounts_user WHERE id = %s AND NOT leaving FOR SHARE", [user.pk]))
+
     def create_user(self, username: str, password: str | None = None, **fields: Any) -> "User":
         user = self.model(username=self.model.normalize_username(username), **fields)
         user.set_password(password)

@@ -11,7 +11,7 @@ from accounts.models import MailedLink, User
 from accounts.services.tokens import issue_token
 from perudo_api.common.problems import conflict, invalid_field, rate_limited
 from perudo_api.common.text import digest, name_key
-from perudo_api.outbox.mailboxes import forget_bounce, within_ration
+from perudo_api.outbox.mailboxes import forget_bounce, may_ask, may_send
 from perudo_api.outbox.models import Channel, Notification
 from perudo_api.outbox.posting import post
 
@@ -25,7 +25,7 @@ LINK_LIFE = {
 
 def ask_to_verify(*, user: User) -> bool:
     """Return whether a mail will go. Past the ration none does, which must not stop anyone from signing up."""
-    return bool(user.email) and mail_link(user=user, purpose="verify")
+    return bool(user.email) and send_mail(user=user, purpose="verify")
 
 
 def ask_again(*, user: User) -> None:
@@ -40,7 +40,7 @@ def ask_again(*, user: User) -> None:
 def mail_link_to(*, address: str, purpose: str) -> None:
     """It says nothing either way, or it would tell who has an account."""
     if user := User.objects.filter(email_key=name_key(address), email_verified=True).first():
-        mail_link(user=user, purpose=purpose)
+        send_mail(user=user, purpose=purpose)
 
 
 def new_link(user: User, purpose: str) -> str:
@@ -91,9 +91,12 @@ def sign_in_by_link(*, token: str, device: str) -> str:
         return issue_token(user=user, device=device)
 
 
-def mail_link(*, user: User, purpose: str) -> bool:
+def send_mail(*, user: User, purpose: str) -> bool:
     with transaction.atomic():
-        if allowed := within_ration(kind=purpose, asked_by=user.pk, address=user.email):
+        allowed = may_ask(kind=purpose, asked_by=user.pk) and may_send(
+            kind=purpose, asked_by=user.pk, address=user.email
+        )
+        if allowed:
             asked = {"address": user.email, "address_key": user.email_key, "asked_by": user.pk}
             post([Notification(user=user, kind=purpose, channel=Channel.MAIL, **asked)])
     return allowed

@@ -10,7 +10,7 @@ from django.db import IntegrityError, transaction
 
 from accounts.models import Token, User
 from accounts.names import looks
-from accounts.services.addresses import ask_to_verify
+from accounts.services.addresses import ask_to_verify, send_mail
 from accounts.services.tokens import confirm_password, issue_token, sign_out
 from perudo_api.common.problems import conflict, invalid_field
 from perudo_api.common.text import name_key
@@ -41,6 +41,8 @@ def change_profile(*, user: User, changes: dict[str, Any]) -> User:
             raise invalid_field("email", "A guest has no address. Become a full account with POST /me/registration.")
         if moved and user.email_verified and not user.has_usable_password():
             raise invalid_field("email", "This address is your only way in. Set a password first, by a reset.")
+        if moved and user.email_verified:  # Whoever did it may have had no more than a token.
+            send_mail(user=user, purpose="moved")
         user.email_verified &= not moved
         for field, value in changes.items():
             setattr(user, field, value)

@@ -1,6 +1,7 @@
 """What a stream has sent so far, and what it sends next."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from uuid import UUID
 
 from django.db.models import Q
@@ -20,6 +21,7 @@ from perudo_api.common.feeds import Feed, frame
 from perudo_api.common.snapshot import snapshot
 
 _AT_A_TIME = 200
+_TALK_GOES_ON = timedelta(days=1)  # After the end of a game.
 
 
 @dataclass(slots=True)
@@ -73,7 +75,7 @@ class PlayerFeed(Feed):
     """All of one player's games and invitations. A game that they join meanwhile is sent from its first event."""
 
     def __init__(self, token: Token) -> None:
-        self._token_id, self._opened_at = token.pk, timezone.now()
+        self._token_id, self._since = token.pk, timezone.now() - _TALK_GOES_ON
         self._own_topics = self.topics = {f"token:{token.pk}", f"user:{token.user_id}"}
         self._places: dict[UUID, _Place] | None = None
         self._invitations: set[UUID] = set()
@@ -81,7 +83,7 @@ class PlayerFeed(Feed):
     def poll(self) -> bytes:
         with snapshot():
             user = still_good(self._token_id).user
-            current = Q(status__in=OPEN) | Q(finished_at__gte=self._opened_at) | Q(pk__in=list(self._places or ()))
+            current = Q(status__in=OPEN) | Q(finished_at__gte=self._since) | Q(pk__in=list(self._places or ()))
             games = {game.pk: game for game in Game.objects.filter(current, seats__user=user)}
             frames = self._follow(games, user) + self._invite(user)
         self.topics = self._own_topics | {f"game:{game_id}" for game_id in games}
@@ -90,7 +92,11 @@ class PlayerFeed(Feed):
     def _follow(self, games: dict[UUID, Game], user: User) -> bytes:
         if (places := self._places) is None:
             self._places = {game.pk: _Place(game.seq, game.chat_count) for game in games.values()}
-            listed = [{"game": str(game.pk), "seq": game.seq, "chat": game.chat_count} for game in games.values()]
+            listed = [
+                {"game": str(game.pk), "seq": game.seq, "chat": game.chat_count}
+                for game in games.values()
+                if game.status in OPEN
+            ]
             return frame({"type": "games", "games": listed}, name="games")
         frames = [frame({"type": "left", "game": str(left)}, name="left") for left in places.keys() - games.keys()]
         self._places = places = {game_id: places.get(game_id, _Place(0, 0)) for game_id in games}

@@ -23,6 +23,7 @@ class Seat(models.Model):
     bank_seconds = models.PositiveIntegerField(default=0)
     vacation_until = models.DateTimeField(null=True)  # As last announced to the table.
     substituted = models.BooleanField(default=False)
+    parting_skill = models.JSONField(null=True)  # The mu and sigma of an account that was deleted in mid-game.
 
     class Meta:
         constraints = [

@@ -34,7 +34,7 @@ def remove_player(*, game_id: UUID, host: User, seat_number: int) -> GameState:
         seat = table.seats[seat_number]
         if seat.user_id:
             table.game.turned_away = [*table.game.turned_away[-99:], seat.user_id]
-            table.game.invitations.filter(user=seat.user, state=Invitation.State.ACCEPTED).update(
+            table.game.invitations.filter(user=seat.user).exclude(state=Invitation.State.PENDING).update(
                 state=Invitation.State.WITHDRAWN
             )
         lobby.unseat(table, seat)

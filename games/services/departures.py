@@ -3,14 +3,15 @@
 import re
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import F, Func, IntegerField, Q, Value
 
 from accounts.models import IdempotencyKey, User
 from accounts.services import addresses, tokens
 from games.engine.moves import Move, MoveType
-from games.models import Invitation, Seat
+from games.models import Invitation, Tally
 from games.models.game import OPEN
 from games.models.move import Source
+from games.selectors.players import standing_of
 from games.services import flow, lobby
 from games.services.moves import catch_up
 from games.services.table import open_table
@@ -22,7 +23,7 @@ def ask_to_delete(*, user: User, password: str) -> bool:
     if user.has_usable_password():
         tokens.confirm_password(user, "password", password)
     elif user.email_verified:
-        addresses.mail_link(user=user, purpose="delete")
+        addresses.send_mail(user=user, purpose="delete")
         return False
     delete_account(user)
     return True
@@ -30,8 +31,14 @@ def ask_to_delete(*, user: User, password: str) -> bool:
 
 def delete_account(user: User) -> None:
     """The mark commits first, and shuts every door. Should the rest be cut off, `finish_departures` does it."""
+    if user.kind != User.Kind.GUEST:  # Or deleting an account would rob whoever beats it of their points.
+        standing = standing_of(user)
+        uncounted = Q(game__status__in=OPEN) | Q(game__in=Tally.objects.values("game"))
+        user.seats.filter(uncounted, game__rated=True).update(parting_skill=[standing.mu, standing.sigma])
     with transaction.atomic():
-        user = User.objects.lock(user)
+        if not User.objects.filter(pk=user.pk).select_for_update(no_key=True).first():
+            return
+        user.refresh_from_db()
         user.leaving, user.has_endpoints = True, False
         user.set_unusable_password()
         user.save()
@@ -60,6 +67,8 @@ def _finish(user: User) -> None:
             elif seat and table.game.started_at is None and table.game.finished_at is None:
                 lobby.unseat(table, seat)
     with transaction.atomic():
+        if not User.objects.select_for_update().filter(pk=user.pk).first():
+            return  # Another process has finished it.
         _forget_in_stored_answers(user)
         invitations.delete()
         if user.email_verified:
@@ -70,7 +79,7 @@ def _finish(user: User) -> None:
 
 def _forget_in_stored_answers(user: User) -> None:
     named = re.compile(rb'\{"id":"%s","username":"[^"]*","kind":"\w+"\}' % str(user.pk).encode())
-    games = [*user.seats.values_list("game", flat=True), *user.invitations.values_list("game", flat=True)]
-    for stored in IdempotencyKey.objects.filter(user__in=Seat.objects.filter(game__in=games).values("user")):
+    naming = Func(F("body"), Value(str(user.pk).encode()), function="pg_catalog.position", output_field=IntegerField())
+    for stored in IdempotencyKey.objects.annotate(at=naming).filter(at__gt=0):
         if (body := named.sub(b"null", bytes(stored.body))) != bytes(stored.body):
             IdempotencyKey.objects.filter(pk=stored.pk).update(body=body)

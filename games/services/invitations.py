@@ -14,7 +14,7 @@ from games.services.table import Table, open_table
 from perudo_api.common.feeds import signal
 from perudo_api.common.problems import invalid_field, rate_limited
 from perudo_api.common.text import name_key, new_code
-from perudo_api.outbox.mailboxes import within_ration
+from perudo_api.outbox.mailboxes import may_ask, may_send
 from perudo_api.outbox.models import Channel, Notification
 from perudo_api.outbox.posting import post
 
@@ -54,9 +54,11 @@ def hold_seat(
     if guest:
         signal(f"user:{guest.pk}")
         post(notifications_for(guest, "invitation", topic, by_mail=not rationed, invitation=data["invitation"]))
-    if rationed and (address := guest.email if guest and guest.email_verified else email):
-        if not within_ration(kind="invitation", asked_by=host.pk, address=address):
-            raise rate_limited("Enough invitations have gone from you, or to them, today. Share the `join_code`.", 3600)
+    if rationed and not may_ask(kind="invitation", asked_by=host.pk):
+        raise rate_limited("You have sent enough invitations for today. Share the `join_code`.", 3600)
+    # Past the address's ration only the mail is left out. A refusal would let one match addresses to names.
+    address = guest.email if guest and guest.email_verified else email
+    if rationed and address and may_send(kind="invitation", asked_by=host.pk, address=address):
         asked = {"address": address, "address_key": name_key(address), "asked_by": host.pk}
         post([Notification(user=guest, kind="invitation", topic=topic, data=data, channel=Channel.MAIL, **asked)])
     return invitation

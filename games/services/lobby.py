@@ -23,7 +23,7 @@ from games.services import referee
 from games.services.guards import require_free_seat, require_host, require_waiting
 from games.services.table import Table, open_table
 from perudo_api.common.feeds import signal
-from perudo_api.common.problems import conflict, forbidden, invalid_field, rate_limited
+from perudo_api.common.problems import conflict, forbidden, invalid_field, rate_limited, unauthenticated
 from perudo_api.common.text import new_code
 
 MAX_OPEN_GAMES = 500
@@ -162,6 +162,9 @@ def has_room(user: User) -> bool:
 
 
 def require_room(user: User) -> None:
+    """Call it in the transaction that seats them."""
+    if not User.objects.keep(user):
+        raise unauthenticated("This account has been deleted.")
     if not has_room(user):
         raise rate_limited(f"You are in {MAX_OPEN_GAMES} open games, the most allowed. Finish or leave one.", 3600)
 

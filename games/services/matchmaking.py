@@ -12,7 +12,7 @@ from accounts.services.blocks import pairs_with
 from games.engine.pace import SPEEDS, Pace
 from games.engine.rules import Rules
 from games.models import Search
-from games.models.game import Visibility
+from games.models.game import OPEN, Visibility
 from games.selectors.players import standing_of
 from games.services import lobby
 from perudo_api.common.problems import Problem, forbidden
@@ -28,18 +28,21 @@ _MOST_CONSIDERED = 1000
 
 
 def search(*, player: User, speed: str, seats: int, rated: bool) -> Search:
-    """Asking for the same again keeps the player's place, and makes it last longer."""
+    """Asking for the same again keeps the player's place and renews it, or shows the game that has come of it."""
     if rated and player.kind == User.Kind.GUEST:
         raise forbidden("Guests are not rated. Search with `rated` false, or register.")
-    lobby.require_room(player)
     with transaction.atomic():
         _lock_the_queue()
         now, wanted = timezone.now(), {"speed": speed, "seats": seats, "rated": rated}
-        same = Search.objects.filter(user=player, game=None, expires_at__gt=now, **wanted).first()
+        asked = Search.objects.filter(user=player, expires_at__gt=now, **wanted)
+        if matched := asked.filter(game__status__in=OPEN).first():
+            return matched
+        lobby.require_room(player)
+        same = asked.filter(game=None).first()
         times = {"created_at": same.created_at if same else now, "expires_at": now + _WAITS[speed][1]}
         Search(user=player, rating=standing_of(player).rating, **wanted, **times).save()
         make_matches()
-    return Search.objects.get(user=player)
+        return Search.objects.get(user=player)
 
 
 def stop_searching(*, player: User) -> None:

@@ -53,9 +53,11 @@ def _count(game: Game) -> None:
     _count_turns(game, standings)
     _count_moves(game, standings)
     # A guest costs nothing to make, so beating one must be worth nothing.
-    rated = [seat for seat in seats if seat.user and seat.user.kind != User.Kind.GUEST]
+    rated = [(seat, standings[seat.number]) for seat in seats if seat.user and seat.user.kind != User.Kind.GUEST]
+    departed = game.seats.filter(parting_skill__isnull=False).exclude(number__in=list(standings))
+    rated += [(seat, Standing(mu=seat.parting_skill[0], sigma=seat.parting_skill[1])) for seat in departed]
     if game.rated and len(rated) > 1:
-        _rate(game, rated, standings)
+        _rate(game, rated)
     for standing in standings.values():
         standing.save()
 
@@ -85,10 +87,13 @@ def _count_moves(game: Game, standings: dict[int, Standing]) -> None:
                 standing.calzas_right += right
 
 
-def _rate(game: Game, seats: list[Seat], standings: dict[int, Standing]) -> None:
-    model, players = PlackettLuce(), [standings[seat.number] for seat in seats]
-    teams = [[model.rating(mu=player.mu, sigma=player.sigma)] for player in players]
-    for player, [new] in zip(players, model.rate(teams, ranks=[seat.place or 0 for seat in seats]), strict=True):
+def _rate(game: Game, players: list[tuple[Seat, Standing]]) -> None:
+    model = PlackettLuce()
+    teams = [[model.rating(mu=player.mu, sigma=player.sigma)] for _, player in players]
+    results = model.rate(teams, ranks=[seat.place or 0 for seat, _ in players])
+    for (_, player), [new] in zip(players, results, strict=True):
+        if player.pk is None:
+            continue
         rating = round(FIRST_RATING + _POINTS * (new.mu - model.mu))
         steps = {"mu_step": new.mu - player.mu, "sigma_step": new.sigma - player.sigma}
         RatingChange.objects.create(game=game, user_id=player.pk, before=player.rating, after=rating, **steps)

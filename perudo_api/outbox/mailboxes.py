@@ -11,7 +11,15 @@ from perudo_api.common.text import name_key
 from perudo_api.outbox.models import Fate, Mailbox, Notification
 
 # Of each kind, in a day: how many one user can ask for, and how many one address gets.
-RATIONS = {"verify": (10, 5), "reset": (5, 5), "signin": (5, 5), "delete": (5, 5), "invitation": (30, 10)}
+RATIONS = {
+    "verify": (10, 5),
+    "reset": (5, 5),
+    "signin": (5, 5),
+    "delete": (5, 5),
+    "moved": (5, 5),
+    "invitation": (30, 15),
+}
+MOST_FROM_ONE = 5
 
 
 def mailbox(address: str) -> Mailbox:
@@ -33,16 +41,21 @@ def forget_bounce(address: str) -> None:
     Mailbox.objects.filter(key=name_key(address), bounced_at__isnull=False).update(bounced_at=None, bounce_detail="")
 
 
-def within_ration(*, kind: str, asked_by: UUID, address: str) -> bool:
-    """Call it in the transaction that writes the notification. The locks make the count hold across processes."""
+def may_ask(*, kind: str, asked_by: UUID) -> bool:
+    return _fewer(RATIONS[kind][0], kind, asked_by=asked_by)
+
+
+def may_send(*, kind: str, asked_by: UUID, address: str) -> bool:
+    """One user gets only a part of an address's ration, so that they cannot use it up for the others."""
+    key, most = name_key(address), RATIONS[kind][1]
+    return _fewer(most, kind, address_key=key) and _fewer(MOST_FROM_ONE, kind, address_key=key, asked_by=asked_by)
+
+
+def _fewer(most: int, kind: str, **which: object) -> bool:
+    """Call it in the transaction that writes the notification. The lock makes the count hold across processes."""
     if not settings.RATE_LIMITS:
         return True
-    key = name_key(address)
     with connection.cursor() as cursor:
-        for name in (f"asked by {asked_by}", f"asked of {key}"):
-            cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [name])
-    today = Notification.objects.filter(
-        kind=kind, asked_by__isnull=False, created_at__gt=timezone.now() - timedelta(days=1)
-    )
-    by_one, to_one = RATIONS[kind]
-    return today.filter(asked_by=asked_by).count() < by_one and today.filter(address_key=key).count() < to_one
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [str(which)])
+    since = timezone.now() - timedelta(days=1)
+    return Notification.objects.filter(kind=kind, asked_by__isnull=False, created_at__gt=since, **which).count() < most

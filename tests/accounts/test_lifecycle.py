@@ -46,7 +46,13 @@ def test_a_program_is_shown_as_one(anyone):
     ("first", "second", "status"),
     [
         *[("paul", other, 400) for other in ("раul", "pauI", "pau1", "ΡAUL", "pa\u034ful")],
-        *[("Bo", "Во", 400), ("modem", "rnodern", 400), ("bob", "b0b", 400)],
+        *[
+            ("Bo", "Во", 400),
+            ("modem", "rnodern", 400),
+            ("bob", "b0b", 400),
+            ("ΓΠΦ", "ГПФ", 400),
+            ("bill", "bi\u0307ll", 400),
+        ],
         *[("paul", "pául", 201), ("Анна", "anna", 201), ("Иван", "Ивана", 201)],
     ],
 )
@@ -96,6 +102,7 @@ def test_deleting_resigns_games_and_leaves_no_trace_while_opponents_keep_theirs(
     finished, running, lobby = rigged(zoe, bo), rigged(zoe, bo, dee), Match(zoe, seats=3)
     finished.play("1x2 dudo resign")
     bo.post(f"{lobby.path}/join", Idempotency_Key="k")
+    zoe.post(f"{lobby.path}/leave")
     asked = Match(dee, seats=2)
     dee.post(f"{asked.path}/invitations", {"email": "zenobia@example.org"})
     zoe.post(f"{running.path}/chat", {"text": "I am zenobia"})
@@ -128,3 +135,11 @@ def test_with_no_password_a_guest_needs_only_its_token_and_others_a_mailed_link(
     link = dee.inbox.one().link("delete")
     assert (client.get(link).status_code, User.objects.count()) == (200, 1)
     assert (client.post(link).status_code, User.objects.count()) == (200, 0)
+
+
+def test_deleting_an_account_does_not_rob_the_winner_of_their_rating(clock, bo, anyone):
+    zoe = account()
+    Match(bo, zoe)
+    zoe.post("/me/deletion", {"password": PASSWORD})
+    clock.run()
+    assert anyone.get("/users/bo")["rating"] > 1000

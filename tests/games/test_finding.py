@@ -77,7 +77,19 @@ def test_matchmaking_seats_those_who_want_the_same(clock, ann, bo, cy):
     game = ann.get(f"/games/{matched['game']}")
     assert (game["status"], game["rated"], game["clock"]["turn_seconds"]) == ("active", True, 60)
     assert [player.get("/me/matchmaking")["game"] for player in (ann, bo)] == [game["id"], None]
+    assert search(cy, speed="live") == matched  # A request that is sent again starts no second game.
+    ann.ok("DELETE", "/me/matchmaking")
     assert search(ann, speed="live")["status"] == "waiting"
+
+
+def test_a_player_who_is_removed_cannot_use_an_old_invitation(ann, bo):
+    match = Match(ann, seats=3)
+    ann.post(f"{match.path}/invitations", {"username": "bo"})
+    path = f"/invitations/{bo.all('/me/invitations')[0]['code']}"
+    bo.post(f"{path}/decline")
+    bo.post(f"{match.path}/join")
+    ann.post(f"{match.path}/remove", {"seat": 1})
+    assert bo.send("POST", f"{path}/accept").status == 404
 
 
 def test_the_rating_gap_widens_with_waiting_and_the_nearest_is_chosen(clock, ann, bo, cy):

@@ -91,7 +91,9 @@ def test_workers_rate_a_matched_game(system):
     players = system.player(), system.player()
     game = [player.ok("PUT", "/me/matchmaking") for player in players][-1]["game"]
     players[0].post(f"/games/{game}/moves", {"type": "resign"})
-    assert eventually(lambda: players[0].get("/leaderboard")["results"])[0]["rating"] > 1000
+    profile = f"/users/{players[1].get('/me')['username']}"
+    eventually(lambda: players[0].get(profile)["rated_games"])
+    assert players[0].get(profile)["rating"] > 1000
 
 
 def test_schemathesis_finds_no_server_error_and_no_mismatch(system, tmp_path):

@@ -62,7 +62,7 @@ def test_after_a_change_of_address_the_old_one_cannot_play(match, mail, dee):
     dee.ok("PATCH", "/me", {"email": "new@example.org"})
     dee.inbox.reply(mail, "3x4")
     dee.inbox.reply(mail, "3x4", sender="new@example.org")
-    assert (match.view()["turn"], dee.inbox.new()) == (1, [])
+    assert (match.view()["turn"], dee.inbox.headlines()) == (1, ["Your address was changed"])
 
 
 @pytest.mark.parametrize(("words", "answers"), [("3x4", 0), ("1x2", 1)])

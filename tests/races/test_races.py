@@ -6,11 +6,12 @@ from functools import partial
 import pytest
 from django.db import transaction
 
-from games.models import Bid, Game, StoredMove
+from games.models import Bid, Game, Seat, StoredMove
+from games.services.departures import finish_departures
 from games.services.standings import tally_due
 from games.services.sweep import sweep, tend
 from games.services.table import locking
-from tests.support.client import PASSWORD, new_player
+from tests.support.client import PASSWORD, Client, new_player
 from tests.support.match import Match, rigged
 
 ROUNDS = 8
@@ -124,3 +125,18 @@ def test_searching_at_once_seats_each_player_once(at_once):
 def test_a_rate_limit_holds_across_connections(at_once, anyone):
     guesses = [partial(anyone.send, "POST", "/tokens", {"username": "zoe", "password": "no"})] * 16
     assert sorted(answer.status for answer in at_once(*guesses)) == [401] * 10 + [429] * 6
+
+
+def test_an_account_that_is_deleted_as_it_sits_down_leaves_no_empty_seat(at_once, ann, anyone):
+    for _ in range(ROUNDS):
+        guest, match = Client(anyone.post("/accounts", {"kind": "guest"})["token"]), Match(ann, seats=3)
+        requests = [
+            ("POST", "/me/deletion"),
+            ("POST", "/me/deletion"),
+            ("POST", "/games"),
+            ("POST", f"{match.path}/join"),
+        ]
+        requests.append(("PUT", "/me/matchmaking", {"rated": False}))
+        answers = at_once(*[partial(guest.send, *request) for request in requests], finish_departures)[:-1]
+        assert {answer.status for answer in answers} <= {200, 201, 204, 401}
+        assert not Seat.objects.filter(user=None, bot="").exists()
