@@ -19,6 +19,7 @@ RATES = {
     "guess": (10, 900, "wrong passwords"),
     "guess_from_anywhere": (100, 3600, "wrong passwords for this name"),
     "chat": (20, 60, "messages"),
+    "report": (20, 86400, "reports"),
     "export": (5, 3600, "exports"),
 }
 

@@ -1,3 +1,4 @@
+from django.core.management import call_command
 from django.utils import timezone
 
 from accounts.models import IdempotencyKey, MailedLink, RateCounter
@@ -9,3 +10,4 @@ def forget_keys() -> None:
     IdempotencyKey.objects.filter(created_at__lt=timezone.now() - IdempotencyKey.LIFE).delete()
     MailedLink.objects.filter(expires_at__lt=timezone.now()).delete()
     RateCounter.objects.filter(resets_at__lt=timezone.now()).delete()
+    call_command("clearsessions")

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from typing import Any
 
+from django.utils import timezone
+
 from accounts.audience import notifications_for
 from games.models import Event, Seat
 from games.models.game import Status
@@ -55,4 +57,6 @@ def _of_position(state: GameState, happened: set[str]) -> list[Notification]:
 
 
 def _tell(state: GameState, seat: Seat, kind: str, **data: Any) -> list[Notification]:
-    return notifications_for(seat.user, kind, str(state.game.pk), **data) if seat.user else []
+    if seat.user is None or seat.user.is_shut_out(timezone.now()):
+        return []
+    return notifications_for(seat.user, kind, str(state.game.pk), **data)

@@ -4,6 +4,7 @@ import logging
 from uuid import UUID
 
 from games.inbound.receive import retry_failed
+from games.moderation.sanctions import end_suspensions
 from games.services import departures, matchmaking, standings
 from games.services import sweep as service
 from perudo_api.celery import app
@@ -33,7 +34,13 @@ def tally() -> None:
 @app.task(name="games.chores")
 def chores() -> None:
     """One that fails does not hold up the others."""
-    for chore in (retry_failed, standings.tally_due, matchmaking.make_matches, departures.finish_departures):
+    for chore in (
+        retry_failed,
+        standings.tally_due,
+        matchmaking.make_matches,
+        departures.finish_departures,
+        end_suspensions,
+    ):
         try:
             with unless_the_database_is_down():
                 chore()

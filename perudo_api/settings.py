@@ -3,7 +3,7 @@
 from email.utils import parseaddr
 from importlib.metadata import version
 
-from perudo_api import environment, mail_settings
+from perudo_api import dashboard_settings, environment, mail_settings
 from perudo_api.local.folder import DataFolder
 
 _folder = DataFolder.chosen()
@@ -19,7 +19,13 @@ DEBUG = False
 ALLOWED_HOSTS = ["*"]
 
 INSTALLED_APPS = [
+    "unfold.apps.BasicAppConfig",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # No app may put a table on the dashboard by itself.
     "django.contrib.auth",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django_otp",
+    "django_otp.plugins.otp_totp",
     "django.contrib.contenttypes",
     "django.contrib.postgres",
     "django.contrib.staticfiles",
@@ -35,6 +41,10 @@ MIDDLEWARE = [
     "corsheaders.middleware.CorsMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.common.CommonMiddleware",
+    # These three serve the dashboard, whose views check for forged requests themselves.
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "perudo_api.common.api.middleware.optional_trailing_slash",
 ]
@@ -44,7 +54,25 @@ APPEND_SLASH = False
 MAX_BODY_BYTES = 64 * 1024
 MAX_MAIL_BYTES = 10 * 2**20
 DATA_UPLOAD_MAX_MEMORY_SIZE = 3 * MAX_MAIL_BYTES  # For a provider's webhook, which encodes a mail again.
-TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+UNFOLD = dashboard_settings.UNFOLD
+OTP_TOTP_ISSUER = "Perudo"
+LOGIN_REDIRECT_URL = SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = "/admin/"
+SESSION_COOKIE_AGE = 12 * 3600
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https://")
+CSRF_TRUSTED_ORIGINS = ["/".join(BASE_URL.split("/")[:3])] if BASE_URL else []
 CORS_ALLOWED_ORIGINS = [origin.rstrip("/") for origin in environment.words("PERUDO_CORS_ORIGINS") if origin != "*"]
 CORS_ALLOW_ALL_ORIGINS = "*" in environment.words("PERUDO_CORS_ORIGINS")
 CORS_URLS_REGEX = r"^/api/"
@@ -72,6 +100,7 @@ OUTBOX_COMPOSERS = {
     **dict.fromkeys(["verify", "reset", "signin", "delete", "moved"], "accounts.letters.compose"),
     **dict.fromkeys(["turn", "bid", "nudge", "timed_out", "out", "game_over"], "games.letters.news.compose"),
     "invitation": "games.letters.invitations.compose",
+    "notice": "games.letters.notices.compose",
     "answer": "games.letters.answers.compose",
 }
 

@@ -3,6 +3,7 @@ from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerView
 
 from games import pages
+from games.admin.site import site
 from games.inbound.webhook import provider_webhook
 from perudo_api import health
 from perudo_api.common.api import errors
@@ -15,6 +16,8 @@ urlpatterns = [
     path("", include("accounts.pages")),
     path("delete/<slug:token>", pages.delete),
     path("anymail/<str:provider>/<str:hook>/", provider_webhook),
+    path("admin/", site.urls),
+    path("admin", RedirectView.as_view(url="/admin/")),
     path("healthz", health.healthz),
     path("readyz", health.readyz),
     path("", RedirectView.as_view(pattern_name="docs")),

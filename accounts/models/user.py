@@ -1,4 +1,5 @@
 import uuid
+from datetime import datetime
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -50,6 +51,9 @@ class User(AbstractBaseUser, PermissionsMixin):
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.PERSON)
     is_staff = models.BooleanField(default=False)
     banned = models.BooleanField(default=False)
+    suspended_until = models.DateTimeField(null=True, blank=True)
+    muted_until = models.DateTimeField(null=True, blank=True)
+    barred_names = models.JSONField(default=list, blank=True)  # The looks of names that a moderator has taken away.
     leaving = models.BooleanField(default=False)  # Its deletion has begun.
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -75,6 +79,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     USERNAME_FIELD = "username"
 
     class Meta:
+        verbose_name = "player"
         indexes = [models.Index(fields=["leaving"], condition=Q(leaving=True), name="user_leaving")]
         constraints = [
             models.UniqueConstraint(fields=["username_key"], name="user_username_in_any_case"),
@@ -98,3 +103,9 @@ class User(AbstractBaseUser, PermissionsMixin):
         self.username_key, self.email_key = name_key(self.username), name_key(self.email)
         self.username_looks = looks(self.username)
         super().save(*args, **kwargs)
+
+    def is_shut_out(self, now: datetime) -> bool:
+        return self.banned or (self.suspended_until is not None and now < self.suspended_until)
+
+    def is_muted(self, now: datetime) -> bool:
+        return self.muted_until is not None and now < self.muted_until

@@ -19,7 +19,7 @@ from perudo_api.common.text import name_key
 def sign_up(*, username: str = "", password: str | None = None, device: str, **fields: Any) -> tuple[User, str]:
     """Return the new user and their first token. Only a guest may have no name and no password."""
     with _claiming_a_username():
-        user = User.objects.create_user(username or _free_name("guest", digits=5), password, **fields)
+        user = User.objects.create_user(username or free_name("guest", digits=5), password, **fields)
         ask_to_verify(user=user)
         return user, issue_token(user=user, device=device)
 
@@ -28,7 +28,7 @@ def account_for_address(*, address: str, language: str, zone: str) -> User:
     """Return the account of an address whose owner has proved it. A new one has no password, and is named after it."""
     if user := User.objects.filter(email_key=name_key(address), email_verified=True).first():
         return user
-    name = _free_name((re.findall(r"[A-Za-z]{2,20}", address.partition("@")[0]) or ["player"])[0], digits=0)
+    name = free_name((re.findall(r"[A-Za-z]{2,20}", address.partition("@")[0]) or ["player"])[0], digits=0)
     return User.objects.create_user(name, email=address, email_verified=True, language=language, timezone=zone)
 
 
@@ -36,6 +36,8 @@ def change_profile(*, user: User, changes: dict[str, Any]) -> User:
     """`changes` holds new values by field. Running games follow them only through `games.services.schedules`."""
     with _claiming_a_username():
         user = User.objects.lock(user)
+        if looks(changes.get("username", "")) in user.barred_names:
+            raise invalid_field("username", "A moderator has taken this name away. Choose another.")
         moved = changes.get("email", user.email).lower() != user.email.lower()
         if moved and user.kind == User.Kind.GUEST and "kind" not in changes:
             raise invalid_field("email", "A guest has no address. Become a full account with POST /me/registration.")
@@ -75,7 +77,7 @@ def change_password(*, token: Token, current_password: str, password: str) -> No
             sign_out(token=other)
 
 
-def _free_name(stem: str, *, digits: int) -> str:
+def free_name(stem: str, *, digits: int) -> str:
     while True:
         name = stem + "".join(secrets.choice("23456789") for _ in range(min(digits, 10)))
         if not User.objects.filter(username_looks=looks(name)).exists():

@@ -1,6 +1,8 @@
 """Signing in and out."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from uuid import UUID
 
@@ -14,6 +16,7 @@ from accounts import rates
 from accounts.models import Token, User
 from perudo_api.common.problems import Problem, invalid_field, not_found, unauthenticated
 from perudo_api.common.text import digest, name_key
+from perudo_api.common.times import stamp
 
 MAX_TOKENS = 100
 TICKET_SECONDS = 60
@@ -21,16 +24,21 @@ _USE_IS_NOTED_EVERY = timedelta(hours=1)
 
 
 def sign_in(*, username: str, password: str, network: str, device: str) -> str:
+    with guessing(username, network):
+        if (user := authenticate(username=username, password=password)) is None:
+            raise unauthenticated("That username and password do not match. Check both, and try again.")
+    return issue_token(user=user, device=device)
+
+
+@contextmanager
+def guessing(username: str, network: str) -> Iterator[None]:
     """An attempt is counted before it is checked, or many at once would all get through."""
     guesses = {"guess": f"{name_key(username)} {network}", "guess_from_anywhere": name_key(username)}
     for rate, who in guesses.items():
         rates.spend(rate, who)
-    user = authenticate(username=username, password=password)
-    if user is None:
-        raise unauthenticated("That username and password do not match. Check both, and try again.")
+    yield
     for rate, who in guesses.items():
         rates.forgive(rate, who)
-    return issue_token(user=user, device=device)
 
 
 def confirm_password(user: User, field: str, password: str) -> None:
@@ -77,14 +85,17 @@ def still_good(token_id: int) -> Token:
     return token
 
 
-def versions(token_ids: list[str]) -> dict[str, bool]:
+def versions(token_ids: list[str]) -> dict[str, object]:
     """What an open stream watches, in order to end with its token."""
-    return {str(pk): banned for pk, banned in Token.objects.filter(pk__in=token_ids).values_list("pk", "user__banned")}
+    found = Token.objects.filter(pk__in=token_ids).values_list("pk", "user__banned", "user__suspended_until")
+    return {str(pk): standing for pk, *standing in found}
 
 
 def require_not_banned(user: User) -> None:
-    if user.banned:
-        raise Problem(403, "banned", "This account is banned. You can still export or delete it.")
+    if user.is_shut_out(timezone.now()):
+        state = "banned" if user.banned else f"suspended until {stamp(user.suspended_until)}"
+        detail = f"This account is {state}. /me/sanctions says why. You can appeal, and export or delete the account."
+        raise Problem(403, "banned", detail)
 
 
 def issue_ticket(token: Token) -> str:

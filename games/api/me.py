@@ -12,6 +12,7 @@ from accounts.api.notifications import notification_json
 from accounts.api.outputs import Account, account_json, device_json
 from accounts.audience import preferences
 from accounts.selectors import user_view
+from games.api.moderation import report_json, sanction_json
 from games.api.shapes.players import Export
 from games.selectors.export import play_of
 from games.services import departures, schedules
@@ -63,6 +64,8 @@ class ExportView(PrivateView):
                 "devices": [device_json(token, device(request)) for token in user.tokens.all()],
                 "endpoints": [endpoint_json(endpoint) for endpoint in user.endpoints.all()],
                 "notifications": [notification_json(row) for row in user.notifications.order_by("created_at")],
+                "reports": [report_json(row) for row in user.reports_made.select_related("subject")],
+                "sanctions": [sanction_json(row) for row in user.sanctions.all()],
                 "blocks": [user_view(row.blocked) for row in user.blocks.select_related("blocked")],
             }
         return Response(data, headers={"Content-Disposition": 'attachment; filename="perudo-export.json"'})

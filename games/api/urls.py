@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from games.api import clocks, finding, games, history, invitations, live, me, moves, options, players
+from games.api import clocks, finding, games, history, invitations, live, me, moderation, moves, options, players
 
 _of_a_game = [
     path("join", games.JoinView.as_view()),
@@ -44,5 +44,8 @@ urlpatterns = [
     path("me/matchmaking", finding.MatchmakingView.as_view()),
     path("me/export", me.ExportView.as_view()),
     path("me/deletion", me.DeletionView.as_view()),
+    path("reports", moderation.ReportsView.as_view()),
+    path("me/sanctions", moderation.SanctionsView.as_view()),
+    path("me/sanctions/<uuid:id>/appeal", moderation.AppealView.as_view()),
     path("me/vacation", me.VacationView.as_view()),
 ]

@@ -1,5 +1,7 @@
 """Whether a reply counts, and whether it is answered."""
 
+from django.utils import timezone
+
 from accounts.models import User
 from games.inbound.obeying import PLAYED, obey
 from games.models import Game, ReplyAddress
@@ -18,7 +20,7 @@ def handle(address: ReplyAddress, reply: Reply) -> str:
     user, owner = _owner(address)
     if reply.bounce and reply.bounce.hard and name_key(owner) in map(name_key, reply.bounce.recipients):
         stop_mail_to(owner, f"The recipient's mail server returned a mail, with status {reply.bounce.status}.")
-    if reply.automatic or not owner or (user and (user.banned or user.leaving)):
+    if reply.automatic or not owner or (user and (user.is_shut_out(timezone.now()) or user.leaving)):
         return "ignored"
     if not _is_from(reply.sender, owner):
         outcome = "other_sender"

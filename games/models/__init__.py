@@ -2,6 +2,7 @@ from games.models.event import Event
 from games.models.game import Game, Recheck
 from games.models.invitation import Invitation
 from games.models.mail import InboundMail, ReplyAddress
+from games.models.moderation import AuditEntry, Pairing, Report, ReportedLine, ReportedPlayer, Sanction
 from games.models.move import StoredMove
 from games.models.round import Bid, Hand, Round
 from games.models.seat import Seat
@@ -10,6 +11,7 @@ from games.models.standing import RatingChange, Standing, Tally
 from games.models.uptime import Heartbeat, Outage, Role
 
 __all__ = [
+    "AuditEntry",
     "Bid",
     "ChatMessage",
     "Event",
@@ -19,11 +21,16 @@ __all__ = [
     "InboundMail",
     "Invitation",
     "Outage",
+    "Pairing",
     "RatingChange",
     "Recheck",
     "ReplyAddress",
+    "Report",
+    "ReportedLine",
+    "ReportedPlayer",
     "Role",
     "Round",
+    "Sanction",
     "Search",
     "Seat",
     "Standing",

@@ -1,5 +1,6 @@
 import uuid
 
+from django.contrib.postgres.indexes import BrinIndex
 from django.db import models
 from django.db.models import Q
 
@@ -49,7 +50,10 @@ class StoredMove(models.Model):
     clock = models.JSONField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["game", "status"], condition=~Q(status="applied"), name="move_not_applied")]
+        indexes = [
+            models.Index(fields=["game", "status"], condition=~Q(status="applied"), name="move_not_applied"),
+            BrinIndex(fields=["received_at"], name="move_received"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["game", "turn"], condition=Q(status="applied"), name="move_one_a_turn"),
             models.CheckConstraint(condition=Q(type__in=[kind.value for kind in MoveType]), name="move_type"),

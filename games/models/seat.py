@@ -23,9 +23,11 @@ class Seat(models.Model):
     bank_seconds = models.PositiveIntegerField(default=0)
     vacation_until = models.DateTimeField(null=True)  # As last announced to the table.
     substituted = models.BooleanField(default=False)
+    suspended = models.BooleanField(default=False)  # The stand-in has it until its player's suspension ends.
     parting_skill = models.JSONField(null=True)  # The mu and sigma of an account that was deleted in mid-game.
 
     class Meta:
+        indexes = [models.Index(fields=["game"], condition=Q(suspended=True, out=""), name="seat_suspended")]
         constraints = [
             # Deferred, since seats close up when someone leaves the lobby.
             models.UniqueConstraint(fields=["game", "number"], name="seat_once", deferrable=models.Deferrable.DEFERRED),

@@ -15,6 +15,7 @@ class ChatMessage(models.Model):
     user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="chat")
     text = models.CharField(max_length=MAX_CHAT_LENGTH)
     at = models.DateTimeField()
+    hidden = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["game", "number"], name="chat_message_once")]

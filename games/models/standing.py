@@ -26,6 +26,7 @@ class Standing(models.Model):
     dudos_right = models.PositiveIntegerField(default=0)
     calzas = models.PositiveIntegerField(default=0)
     calzas_right = models.PositiveIntegerField(default=0)
+    evidence = models.JSONField(default=list)  # The sum over all partners; see Pairing.
 
     class Meta:
         indexes = [models.Index(fields=["rating", "user"], condition=Q(rated_games__gt=0), name="standing_rating")]
@@ -48,9 +49,10 @@ class RatingChange(models.Model):
     after = models.IntegerField()
     mu_step = models.FloatField()
     sigma_step = models.FloatField()
+    compensates = models.BooleanField(default=False)  # For this game's other entry, since it was annulled.
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["game", "user"], name="rating_change_once")]
+        constraints = [models.UniqueConstraint(fields=["game", "user", "compensates"], name="rating_change_once")]
 
     def __str__(self) -> str:
         return f"{self.before} to {self.after}"

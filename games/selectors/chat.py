@@ -11,7 +11,7 @@ from perudo_api.common.times import stamp
 
 def list_messages(*, state: GameState, reader: User, after: int, limit: int) -> Page[Json]:
     state.require_seat(reader)
-    heard = state.game.chat.filter(number__gt=after, number__lte=state.game.chat_count)
+    heard = state.game.chat.filter(hidden=False, number__gt=after, number__lte=state.game.chat_count)
     heard = heard.exclude(user__in=reader.blocks.values("blocked"))
     rows = list(heard.select_related("user").order_by("number")[: limit + 1])
     cursor = str(rows[limit - 1].number) if len(rows) > limit else None

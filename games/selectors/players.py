@@ -57,7 +57,9 @@ def past_games(*, player: User, viewer: User | None, cursor: str | None, limit: 
     with snapshot():
         games = Game.objects.filter(visible, seats__user=player, status=Status.FINISHED)
         page = paginate(games, "-finished_at", cursor, limit)
-        changes = {change.game_id: change for change in player.rating_changes.filter(game__in=page.items)}
+        changes = {
+            change.game_id: change for change in player.rating_changes.filter(game__in=page.items, game__rated=True)
+        }
         states = load_states(page.items)
     results = []
     for state in states:

@@ -71,6 +71,7 @@ def _finish(user: User) -> None:
             return  # Another process has finished it.
         _forget_in_stored_answers(user)
         invitations.delete()
+        user.reports_made.update(text="")
         if user.email_verified:
             Notification.objects.filter(user=None, address__iexact=user.email).delete()
             Mailbox.objects.filter(key=user.email_key).delete()

@@ -36,7 +36,10 @@ def make_move(table: Table, move: StoredMove) -> None:
 def follow_up(table: Table) -> None:
     """Do all that needs nobody's say. The chain of orders ends, since each bid is higher than the last."""
     while table.game.status == Status.ACTIVE:
-        orders = {seat: read_orders(hand.orders) for seat, hand in table.round.hand_rows.items() if hand.orders}
+        hands = table.round.hand_rows
+        orders = {
+            seat: read_orders(hand.orders) for seat, hand in hands.items() if hand.orders and _may_play(table, seat)
+        }
         if not (orders and (order := triggered(table.position, orders))):
             break
         referee.apply(table, new_move(table, *order, Source.ORDER))
@@ -63,3 +66,8 @@ def welcome_back(table: Table, seat: Seat) -> None:
         table.emit("seat_reclaimed", seat=seat.number)
         if seat is table.mover:
             turns.restart_clock(table)
+
+
+def _may_play(table: Table, seat: int) -> bool:
+    user = table.seats[seat].user
+    return user is not None and not user.is_shut_out(table.now)

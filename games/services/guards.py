@@ -1,5 +1,8 @@
 """Refusals that several services share."""
 
+from django.utils import timezone
+
+from accounts.models import User
 from games.engine.errors import Refusal
 from games.models import Seat
 from games.models.game import Status
@@ -19,7 +22,7 @@ def as_problem(refusal: Refusal) -> Problem:
 
 
 def not_active(table: Table) -> Problem:
-    paused = f"This game is paused until {stamp(table.game.pause_until)}. Any player can end the pause."
+    paused = f"This game is paused until {stamp(table.game.pause_until)}."
     return conflict("game_not_active", _WHY_NOT_ACTIVE.get(table.game.status, paused))
 
 
@@ -38,6 +41,11 @@ def require_waiting(table: Table, advice: str = "") -> None:
 def require_free_seat(table: Table) -> None:
     if len(table.seats) + table.game.held_seats >= table.game.seat_count:
         raise conflict("game_full", "Every seat in this game is taken, or held for someone who is invited.")
+
+
+def require_voice(user: User) -> None:
+    if user.is_muted(timezone.now()):
+        raise forbidden(f"You are muted until {stamp(user.muted_until)}, so you cannot chat or name a game.")
 
 
 def require_running(table: Table) -> None:

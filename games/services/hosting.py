@@ -21,11 +21,15 @@ def extend_deadline(*, game_id: UUID, player: User, seconds: int, turn: int | No
         _require_power(table, player)
         if turn is not None and turn != table.game.turn:
             raise stale_turn(table, turn)
-        clock = table.clock
-        if seconds > (left := MAX_EXTRA_SECONDS - clock.extra_seconds):
-            raise invalid_field("seconds", f"A turn is extended by 30 days at most. This one can take {left} more.")
-        turns.set_clock(table, replace(clock, extra_seconds=clock.extra_seconds + seconds))
+        add_time(table, seconds)
     return table
+
+
+def add_time(table: Table, seconds: int) -> None:
+    clock = table.clock
+    if seconds > (left := MAX_EXTRA_SECONDS - clock.extra_seconds):
+        raise invalid_field("seconds", f"A turn is extended by 30 days at most. This one can take {left} more.")
+    turns.set_clock(table, replace(clock, extra_seconds=clock.extra_seconds + seconds))
 
 
 def substitute(*, game_id: UUID, player: User, seat_number: int) -> GameState:

@@ -20,7 +20,7 @@ from games.selectors.invitations import CODE_LENGTH, held_for, no_such_invitatio
 from games.selectors.players import standing_of
 from games.selectors.state import GameState
 from games.services import referee
-from games.services.guards import require_free_seat, require_host, require_waiting
+from games.services.guards import require_free_seat, require_host, require_voice, require_waiting
 from games.services.table import Table, open_table
 from perudo_api.common.feeds import signal
 from perudo_api.common.problems import conflict, forbidden, invalid_field, rate_limited, unauthenticated
@@ -43,6 +43,8 @@ def create_game(
     auto_start: bool = True,
     min_reliability: int = 0,
 ) -> GameState:
+    if name:
+        require_voice(host)
     game = Game(
         name=name,
         visibility=visibility,

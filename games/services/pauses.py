@@ -9,8 +9,8 @@ from games.selectors.state import GameState
 from games.services import flow, turns
 from games.services.guards import not_active, require_playing, require_slow
 from games.services.moves import catch_up
-from games.services.table import open_table
-from perudo_api.common.problems import invalid_field
+from games.services.table import Table, open_table
+from perudo_api.common.problems import forbidden, invalid_field
 from perudo_api.common.times import stamp
 
 USUAL_PAUSE = timedelta(days=7)
@@ -24,6 +24,7 @@ def agree_to_pause(*, game_id: UUID, player: User, until: datetime | None) -> Ga
         catch_up(table)
         require_playing(table, seat)
         require_slow(table)
+        _refuse_a_moderators(table)
         proposed = game.pause_until if game.pause_until and game.pause_until > table.now else None
         until = (until or proposed or table.now + USUAL_PAUSE).replace(microsecond=0)
         if until != proposed:
@@ -46,9 +47,16 @@ def end_pause(*, game_id: UUID, player: User) -> GameState:
         game, seat = table.game, table.require_seat(player)
         catch_up(table)
         require_playing(table, seat)
+        _refuse_a_moderators(table)
         if game.status == Status.PAUSED:
             flow.resume(table, table.now)
         elif game.pause_until and game.pause_until > table.now:
             game.pause_until, game.pause_votes = None, []
             table.emit("pause_declined", seat=seat.number)
     return table
+
+
+def _refuse_a_moderators(table: Table) -> None:
+    """A pause to which no player has agreed is a moderator's."""
+    if table.game.status == Status.PAUSED and not table.game.pause_votes:
+        raise forbidden(f"A moderator has paused this game, until {stamp(table.game.pause_until)} at the latest.")

@@ -98,8 +98,7 @@ def _end_round(table: Table, ending: engine.Ending, *, stand_in: bool) -> None:
 def _finish(table: Table, winner: int) -> None:
     game = table.game
     game.status, game.winner, game.finished_at = Status.FINISHED, winner, table.now
-    game.to_move = game.turn_clock = game.deadline = game.bots_at = game.pause_until = None
-    game.pause_votes = []
+    turns.stop_clocks(table)
     table.seats[winner].place = 1
     table.emit("game_finished", winner=winner, secret=game.secret.hex(), turn=game.turn)
     table.add(models.Tally(game=game, due_at=table.now))

@@ -31,7 +31,7 @@ def _offer(table: Table, player: User) -> GameState:
     old = table.game
     state = lobby.create_game(
         host=player,
-        name=old.name,
+        name="" if player.is_muted(table.now) else old.name,
         seats=len(table.seats),
         visibility=old.visibility,
         bots=[seat.bot for seat in table.seats if seat.bot],

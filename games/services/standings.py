@@ -16,7 +16,8 @@ from games.models import Game, RatingChange, Round, Seat, Standing, Tally
 from games.models.move import OWN_SOURCES, MoveStatus, Source
 from games.models.standing import FIRST_RATING
 from games.selectors.history import review_round
-from games.selectors.state import load_rounds
+from games.selectors.state import RoundState, load_rounds
+from games.services.pairings import count_pairings
 
 logger = logging.getLogger(__name__)
 
@@ -40,6 +41,22 @@ def tally_due() -> None:
                 Tally.objects.filter(game=tally.game).update(due_at=timezone.now() + timedelta(minutes=10))
 
 
+def compensate(game: Game) -> None:
+    """Take back what a game did to ratings, with an entry of its own. Later games stand as they were counted."""
+    changes = {change.user_id: change for change in game.rating_changes.all()}
+    for player in Standing.objects.select_for_update().filter(user__in=list(changes)).order_by("pk"):
+        steps = {"mu_step": -changes[player.pk].mu_step, "sigma_step": -changes[player.pk].sigma_step}
+        player.mu, player.sigma = player.mu + steps["mu_step"], max(player.sigma + steps["sigma_step"], 0.1)
+        before, player.rating = player.rating, _shown(player.mu)
+        game.rating_changes.create(user_id=player.pk, before=before, after=player.rating, compensates=True, **steps)
+        player.rated_games -= 1
+        player.save()
+
+
+def _shown(mu: float) -> int:
+    return round(FIRST_RATING + _POINTS * (mu - PlackettLuce().mu))
+
+
 def _count(game: Game) -> None:
     seats = list(game.seats.filter(user__leaving=False).select_related("user").order_by("user"))
     Standing.objects.bulk_create([Standing(user=seat.user) for seat in seats], ignore_conflicts=True)
@@ -51,7 +68,9 @@ def _count(game: Game) -> None:
         standings[seat.number].games += 1
         standings[seat.number].wins += seat.place == 1
     _count_turns(game, standings)
-    _count_moves(game, standings)
+    rounds = load_rounds(list(Round.objects.filter(game=game)))
+    _count_moves(game, standings, rounds)
+    count_pairings(game, seats, standings, rounds)
     # A guest costs nothing to make, so beating one must be worth nothing.
     rated = [(seat, standings[seat.number]) for seat in seats if seat.user and seat.user.kind != User.Kind.GUEST]
     departed = game.seats.filter(parting_skill__isnull=False).exclude(number__in=list(standings))
@@ -70,8 +89,8 @@ def _count_turns(game: Game, standings: dict[int, Standing]) -> None:
             standings[seat].turns_in_time += count if source != Source.TIMEOUT else 0
 
 
-def _count_moves(game: Game, standings: dict[int, Standing]) -> None:
-    for state in load_rounds(list(Round.objects.filter(game=game))):
+def _count_moves(game: Game, standings: dict[int, Standing], rounds: list[RoundState]) -> None:
+    for state in rounds:
         for move in review_round(state, game.rules)["moves"]:
             if move.get("stand_in") or not (standing := standings.get(move["seat"])):
                 continue
@@ -94,7 +113,7 @@ def _rate(game: Game, players: list[tuple[Seat, Standing]]) -> None:
     for (_, player), [new] in zip(players, results, strict=True):
         if player.pk is None:
             continue
-        rating = round(FIRST_RATING + _POINTS * (new.mu - model.mu))
+        rating = _shown(new.mu)
         steps = {"mu_step": new.mu - player.mu, "sigma_step": new.sigma - player.sigma}
         RatingChange.objects.create(game=game, user_id=player.pk, before=player.rating, after=rating, **steps)
         player.mu, player.sigma, player.rating = new.mu, new.sigma, rating

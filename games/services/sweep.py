@@ -16,6 +16,7 @@ from games.selectors.uptime import horizon
 from games.services import heartbeats, lobby, turns
 from games.services.bots import play_bots
 from games.services.clocks import enforce_clock
+from games.services.exclusions import follow_exclusions
 from games.services.moves import catch_up
 from games.services.table import Table, locking
 
@@ -61,6 +62,7 @@ def _games_to_tend() -> Iterator[UUID]:
 def _do_what_is_due(table: Table) -> None:
     game = table.game
     catch_up(table)
+    follow_exclusions(table)
     if game.status == Status.WAITING and game.expires_at <= table.now:
         lobby.cancel(table, "expired")
     if game.status == Status.ACTIVE and game.bots_at and game.bots_at <= table.now:

@@ -88,9 +88,21 @@ def pause_if_agreed(table: Table) -> None:
     if game.status != Status.ACTIVE or game.pause_until is None or game.pause_until <= table.now:
         return
     if all(seat.number in game.pause_votes for seat in table.seats if seat.dice and not seat.automatic):
-        game.status = Status.PAUSED
-        table.emit("game_paused", until=stamp(game.pause_until))
-        set_clock(table, table.clock.with_stop(Reason.PAUSE, table.now, game.pause_until))
+        begin_pause(table)
+
+
+def begin_pause(table: Table) -> None:
+    game = table.game
+    assert game.pause_until
+    game.status = Status.PAUSED
+    table.emit("game_paused", until=stamp(game.pause_until), agreed=game.pause_votes)
+    set_clock(table, table.clock.with_stop(Reason.PAUSE, table.now, game.pause_until))
+
+
+def stop_clocks(table: Table) -> None:
+    game = table.game
+    game.to_move = game.turn_clock = game.deadline = game.bots_at = game.pause_until = None
+    game.pause_votes = []
 
 
 def _new_clock(table: Table) -> TurnClock:

@@ -9,7 +9,7 @@ from importlib.metadata import version
 
 from perudo_api.local.errors import LocalError
 
-COMMANDS = ("up", "play", "manage", "replay", "arena")
+COMMANDS = ("up", "play", "manage", "demo", "replay", "arena")
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -2,7 +2,9 @@
 
 import argparse
 import os
+import shlex
 import signal
+import sys
 import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -74,6 +76,8 @@ def _serve(supervisor: "Supervisor", folder: DataFolder, host: str, port: int, s
     web.wait_until_ready(120)
     print(f"Perudo is up at {url}")
     print(f"  API docs:  {url}/api/docs")
+    print(f"  Admin:     {url}/admin/  To make an administrator:")
+    print(f"             {shlex.join([sys.argv[0], 'manage', '--data-dir', str(folder.path), 'createsuperuser'])}")
     print(f"  Data:      {folder.path}")
     print(f"  Mail in:   SMTP on port {smtp_port}")
     if not os.environ.get("PERUDO_EMAIL_URL", "").strip():

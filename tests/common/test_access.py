@@ -48,6 +48,10 @@ GET    /me/stream                          401 200 200 200 403
 GET    /me/matchmaking                     401 200 200 200 403
 PUT    /me/matchmaking                     401 200 200 200 403
 DELETE /me/matchmaking                     401 204 204 204 403
+GET    /reports                            401 200 200 200 403
+POST   /reports                            401 201 201 201 403 {"username": "known", "reason": "spam"}
+GET    /me/sanctions                       401 200 200 200 200
+POST   /me/sanctions/{sanction}/appeal     401 404 404 404 200 {"text": "Sorry"}
 GET    /users/{name}                       200 200 200 200 403
 GET    /users/{name}/games                 200 200 200 200 403
 GET    /leaderboard                        200 200 200 200 403
@@ -102,6 +106,7 @@ def scene(ann, bo, cy):
     game, lobby = rigged(ann, bo, cy, visibility="private"), Match(ann, bo, cy, seats=6, visibility="private")
     names = {
         "name": "known",
+        "sanction": cy.user.sanctions.create(kind="ban", reason="Spam").pk,
         "game": game.id,
         "lobby": lobby.id,
         "code": lobby.view()["join_code"],

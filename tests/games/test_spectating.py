@@ -59,7 +59,7 @@ def apply(view, event):
             agreed = view["pause"]["agreed"] if view["pause"] and view["pause"]["until"] == event["until"] else []
             view["pause"] = {"until": event["until"], "agreed": sorted([*agreed, event["seat"]])}
         case "game_paused":
-            view["status"] = "paused"
+            view.update(status="paused", pause=fields)
         case "game_resumed" | "pause_declined":
             view.update(status="active", pause=None)
         case "game_finished":

@@ -47,7 +47,9 @@ _EVENTS: dict[str, tuple[type[Shape], dict[str, Any]]] = {
     "vacation_changed": (_Seated, {"until": _moment(allow_null=True)}),
     "pause_agreed": (_Seated, {"until": _moment()}),
     "pause_declined": (_Seated, {}),
-    "game_paused": (Shape, {"until": _moment()}),
+    "game_paused": (Shape, {"until": _moment(), "agreed": numbers("Empty if a moderator has paused it.")}),
+    "game_renamed": (Shape, {}),
+    "result_annulled": (Shape, {}),
     "game_resumed": (Shape, {}),
     "seat_substituted": (_Seated, {}),
     "seat_reclaimed": (_Seated, {}),
@@ -56,7 +58,7 @@ _EVENTS: dict[str, tuple[type[Shape], dict[str, Any]]] = {
     "player_out": (_Seated, {"reason": serializers.ChoiceField(OUT_REASONS), "place": number()}),
     "game_finished": (Shape, {"winner": number(), "secret": serializers.CharField(), "turn": number()}),
     "rematch_offered": (Shape, {"rematch": serializers.CharField()}),
-    "game_cancelled": (Shape, {"reason": serializers.ChoiceField(["expired", "abandoned", "by_host"])}),
+    "game_cancelled": (Shape, {"reason": serializers.ChoiceField(["expired", "abandoned", "by_host", "by_moderator"])}),
 }
 
 

@@ -52,6 +52,8 @@ class Export(Shape):
     rating_changes = _rows()
     chat = _rows()
     invitations_sent = _rows()
+    reports = _rows()
+    sanctions = _rows()
     devices = _rows()
     endpoints = _rows()
     notifications = _rows()

@@ -3,10 +3,10 @@
 from ipaddress import IPv6Address, ip_address, ip_network
 
 from django.conf import settings
-from rest_framework.request import Request
+from django.http import HttpRequest
 
 
-def client_network(request: Request) -> str:
+def client_network(request: HttpRequest) -> str:
     """Believe X-Forwarded-For only as far as our own proxies wrote it. One IPv6 user has a whole /64."""
     hops = [*request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")[-20:], request.META.get("REMOTE_ADDR", "")]
     client = "unknown"

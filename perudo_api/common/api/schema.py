@@ -14,7 +14,15 @@ CODES = [
     *("stale_turn", "not_your_turn", "not_playing", "game_not_active", "game_not_finished", "game_full"),
     *("already_started", "too_few_players", "not_offered", "player_present", "no_vacation_left", "address_in_use"),
     *("bid_too_low", "bid_too_high", "aces_cannot_open", "face_locked", "no_bid_to_call", "calza_not_allowed"),
-    *("palifico_not_allowed", "key_in_use", "key_reused", "rate_limited", "unavailable", "server_error"),
+    *(
+        "already_appealed",
+        "palifico_not_allowed",
+        "key_in_use",
+        "key_reused",
+        "rate_limited",
+        "unavailable",
+        "server_error",
+    ),
 ]
 
 

@@ -1,0 +1,158 @@
+"""What every part of the dashboard is: a list that can be searched and exported, and pages that edit nothing."""
+
+import csv
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.utils.html import format_html
+from unfold.admin import ModelAdmin
+
+from accounts.models import User
+from games.admin.forms import ReasonForm
+from games.moderation.authority import audit
+from perudo_api.common.problems import Problem
+
+MAX_EXPORTED = 20_000
+
+
+@dataclass(frozen=True)
+class Act:
+    """A button, the form behind it, and the service that it calls with `staff`, the row and the form's fields."""
+
+    label: str
+    effect: str
+    perform: Callable[..., object]
+    form: type[ReasonForm] = ReasonForm
+    offered: Callable[[Any, User], object] = lambda row, staff: True
+
+
+def staff_of(request: HttpRequest) -> User:
+    assert isinstance(request.user, User)
+    return request.user
+
+
+def player_link(user: User | None) -> str:
+    return format_html('<a class="desk-link" href="{}">{}</a>', page_url(user), user) if user else "—"
+
+
+def page_url(row: Model) -> str:
+    return reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_change", args=[row.pk])
+
+
+def as_cell(value: object) -> object:
+    """A spreadsheet would run text that begins like a formula."""
+    if isinstance(value, str) and (value.lstrip()[:1] in tuple("=+-@＝＋－＠") or value[:1] in tuple("\t\r\n")):
+        return f"'{value}"
+    return value
+
+
+class Desk(ModelAdmin):  # type: ignore[misc]
+    acts: dict[str, Act] = {}
+    page_template = ""
+    exported: tuple[str, ...] = ()
+
+    actions = ["export"]
+    list_per_page = 50
+    list_display_links: Any = None
+    show_full_result_count = False
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return bool(self.admin_site.has_permission(request))
+
+    has_module_permission = has_view_permission
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    has_add_permission = has_delete_permission = has_change_permission
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Django would filter by any column that a URL names, and so let a secret be guessed piece by piece."""
+        return any(lookup == getattr(one, "parameter_name", f"{one}__exact") for one in self.list_filter)
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Any], search_term: str) -> Any:
+        return super().get_search_results(request, queryset, search_term[:200])
+
+    def get_urls(self) -> list[Any]:
+        name = f"{self.opts.app_label}_{self.opts.model_name}"
+        view = self.admin_site.admin_view
+        return [
+            path("", view(self.changelist_view), name=f"{name}_changelist"),
+            path("<str:key>/", view(self.page_view), name=f"{name}_change"),
+            path("<str:key>/<slug:name>/", view(self.act_view)),
+        ]
+
+    def page_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
+        return {}
+
+    def page_view(self, request: HttpRequest, key: str) -> HttpResponse:
+        row = self.row(request, key)
+        acts = {name: act for name, act in self.acts.items() if act.offered(row, staff_of(request))}
+        return self.show(request, self.page_template, row, acts=acts, **self.page_context(request, row))
+
+    def act_view(self, request: HttpRequest, key: str, name: str) -> HttpResponse:
+        row = self.row(request, key)
+        if not (act := self.acts.get(name)):
+            raise Http404
+        if not act.offered(row, staff_of(request)):
+            raise PermissionDenied
+        form = act.form(row, request.POST if request.method == "POST" else None)
+        if self.submit(request, form, lambda **fields: act.perform(staff_of(request), row, **fields)):
+            messages.success(request, f"Done: {act.label.lower()}.")
+            return redirect("..")
+        return self.show(request, "dashboard/act.html", row, act=act, form=form)
+
+    def submit(self, request: HttpRequest, form: forms.Form, perform: Callable[..., object]) -> bool:
+        try:
+            if form.is_valid():
+                perform(**form.cleaned_data)
+                return True
+        except Problem as problem:
+            form.add_error(None, problem.detail)
+        return False
+
+    def row(self, request: HttpRequest, key: str) -> Any:
+        if not self.page_template or (row := self.get_object(request, key)) is None:
+            raise Http404
+        return row
+
+    def show(self, request: HttpRequest, template: str, row: Any, **context: Any) -> HttpResponse:
+        shared = {**self.admin_site.each_context(request), "opts": self.opts, "title": str(row), "row": row}
+        return render(request, template, shared | context)
+
+    @admin.action(description="Export as CSV")
+    def export(self, request: HttpRequest, queryset: QuerySet[Any]) -> HttpResponse:
+        rows = list(queryset.values_list(*self.exported)[: MAX_EXPORTED + 1])
+        if len(rows) > MAX_EXPORTED:
+            messages.error(request, f"An export holds up to {MAX_EXPORTED:,} rows. Filter the list first.")
+            return redirect(request.get_full_path())
+        audit(staff_of(request), "export", str(self.opts.model_name), "A list was exported.", {}, {"rows": len(rows)})
+        response = HttpResponse(
+            "\ufeff", content_type="text/csv; charset=utf-8"
+        )  # Without the mark, Excel misreads it.
+        response["Content-Disposition"] = f'attachment; filename="{self.opts.model_name}.csv"'
+        csv.writer(response, quoting=csv.QUOTE_ALL).writerows(map(as_cell, row) for row in [self.exported, *rows])
+        return response
+
+
+def named_filter(name: str, **choices: Callable[[], Any]) -> type[admin.SimpleListFilter]:
+    """A filter whose choices each make a `Q`."""
+
+    class Filter(admin.SimpleListFilter):
+        title = parameter_name = name
+
+        def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+            return [(key, key.replace("_", " ").capitalize()) for key in choices]
+
+        def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+            return queryset.filter(choices[chosen]()) if (chosen := self.value()) in choices else queryset
+
+    return Filter

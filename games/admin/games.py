@@ -1,0 +1,129 @@
+"""Games, and the machinery behind them."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Prefetch, Q, QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+
+from accounts.models import User
+from games.admin import forms
+from games.admin.base import Act, Desk, named_filter
+from games.admin.timeline import timeline
+from games.models import Game, Seat
+from games.models.game import OPEN, RUNNING, Status
+from games.moderation import interventions
+from perudo_api.common.text import name_key
+
+STUCK_AFTER = timedelta(minutes=2)
+
+
+def stuck() -> Q:
+    """Something has long been due. A game that fails in the sweep keeps a fresh `due_at`, and an old deadline."""
+    long_ago = timezone.now() - STUCK_AFTER
+    return Q(due_at__lt=long_ago) | Q(status=Status.ACTIVE, due_at__isnull=False, deadline__lt=long_ago)
+
+
+def _act(
+    label: str, effect: str, service: Callable[..., None], when: Callable[[Game, User], object], **options: Any
+) -> Act:
+    def offered(game: Game, staff: User) -> object:
+        return when(game, staff) and all(seat.user_id != staff.pk for seat in game.seats.all())
+
+    return Act(
+        label,
+        effect,
+        lambda staff, game, **fields: service(staff=staff, game_id=game.pk, **fields),
+        offered=offered,
+        **options,
+    )
+
+
+def _when(*statuses: str) -> Callable[[Game, User], object]:
+    return lambda game, staff: game.status in statuses
+
+
+class GameDesk(Desk):
+    list_display = ("title", "players", "status", "visibility", "rated", "turn", "deadline", "created_at")
+    list_display_links = ("title",)
+    list_filter = (
+        "status",
+        "visibility",
+        named_filter(
+            "health", running=lambda: Q(status__in=RUNNING), stuck=stuck, queued_moves=lambda: Q(queued__gt=0)
+        ),
+    )
+    search_fields = ("name", "=id")
+    search_help_text = "A game's name or id, or a player's name"
+    ordering = ("-created_at",)
+    exported = ("id", "name", "status", "visibility", "rated", "turn", "created_at", "finished_at")
+    page_template = "dashboard/game.html"
+    acts = {
+        "pause": _act(
+            "Pause",
+            "The players cannot end this pause.",
+            interventions.pause,
+            _when(Status.ACTIVE),
+            form=forms.PauseForm,
+        ),
+        "resume": _act("Resume", "The turn has the time left that it had.", interventions.resume, _when(Status.PAUSED)),
+        "extend": _act(
+            "Extend the deadline",
+            "For this turn alone.",
+            interventions.extend,
+            _when(*RUNNING),
+            form=forms.ExtensionForm,
+        ),
+        "remove": _act(
+            "Remove a player",
+            "They are out for good, and the round is void.",
+            interventions.remove,
+            _when(*OPEN),
+            form=forms.RemovalForm,
+        ),
+        "cancel": _act("Cancel the game", "Nobody wins. This cannot be undone.", interventions.cancel, _when(*OPEN)),
+        "hide-name": _act(
+            "Hide its name",
+            "This is a sanction on whoever named it.",
+            interventions.hide_name,
+            lambda game, staff: game.name,
+        ),
+        "annul": _act(
+            "Annul the result",
+            "Each player gets a rating entry that makes up for it. This cannot be undone.",
+            interventions.annul,
+            lambda game, staff: staff.is_superuser and game.rated and game.status == Status.FINISHED,
+        ),
+    }
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
+        seats = Prefetch("seats", Seat.objects.select_related("user").order_by("number"))
+        return Game.objects.defer("secret").prefetch_related(seats)
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Any], search_term: str) -> Any:
+        found, _ = super().get_search_results(request, queryset, search_term)
+        played = Seat.objects.filter(user__username_key=name_key(search_term)).values("game")
+        return found | queryset.filter(pk__in=played), False
+
+    def page_context(self, request: HttpRequest, row: Game) -> dict[str, Any]:
+        return {"title": self.title(row), "timeline": timeline(row)}
+
+    @admin.display(description="Game", ordering="name")
+    def title(self, game: Game) -> str:
+        return game.name or f"Game {game.pk.hex[:6]}"
+
+    def players(self, game: Game) -> str:
+        return ", ".join(
+            str(seat.user or (f"{seat.bot} bot" if seat.bot else "(deleted)")) for seat in game.seats.all()
+        )
+
+
+class OutboxDesk(Desk):
+    list_display = ("created_at", "user", "kind", "channel", "fate", "attempts", "detail")
+    list_select_related = ("user",)
+    list_filter = ("fate", "channel")
+    ordering = ("-created_at",)
+    exported = ("created_at", "user__username", "kind", "channel", "fate", "attempts", "detail")

@@ -1,0 +1,161 @@
+"""Players, their sanctions and appeals, and the audit log."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import F, Q
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html
+
+from accounts.models import Token, User
+from games.admin import forms
+from games.admin.base import Act, Desk, named_filter, player_link, staff_of
+from games.models import AuditEntry, Game, Sanction, Standing
+from games.moderation import reports, sanctions, staff
+from games.moderation.authority import has_power_over
+from games.selectors.players import standing_of
+
+OPEN_APPEALS = Q(appealed_at__isnull=False, appeal_answer="", lifted_at=None)
+_PAGES = {
+    "user": "admin:accounts_user_change",
+    "game": "admin:games_game_change",
+    "sanction": "admin:games_sanction_change",
+}
+
+
+def seen_today() -> Q:
+    return Q(pk__in=Token.objects.filter(used_at__gt=timezone.now() - timedelta(days=1)).values("user"))
+
+
+def serial_stallers() -> Q:
+    """Those who have missed five turns or more, and over a quarter of all."""
+    missed = Standing.objects.annotate(missed=F("turns") - F("turns_in_time"))
+    return Q(pk__in=missed.filter(missed__gte=5, turns__lt=4 * F("missed")).values("user"))
+
+
+def _by_administrator(player: User, actor: User) -> bool:
+    return actor.is_superuser and has_power_over(actor, player)
+
+
+class PlayerDesk(Desk):
+    list_display = ("username", "kind", "standing", "created_at")
+    list_display_links = ("username",)
+    list_filter = (
+        "kind",
+        named_filter(
+            "who",
+            seen_today=seen_today,
+            banned=lambda: Q(banned=True),
+            staff=lambda: Q(is_staff=True),
+            serial_stallers=serial_stallers,
+        ),
+    )
+    search_fields = ("username", "username_key", "=id")
+    ordering = ("-created_at",)
+    exported = ("id", "username", "kind", "banned", "created_at")
+    page_template = "dashboard/player.html"
+    acts = {
+        "sanction": Act(
+            "Impose a sanction",
+            "It takes effect at once, and the player is told. A ban takes them out of their games for good.",
+            lambda actor, player, **fields: sanctions.impose(staff=actor, player=player, **fields),
+            forms.SanctionForm,
+            lambda player, actor: has_power_over(actor, player),
+        ),
+        "promote": Act(
+            "Make a moderator",
+            "They can then sign in here.",
+            lambda actor, player, reason: staff.set_moderator(
+                staff=actor, player=player, moderator=True, reason=reason
+            ),
+            offered=lambda player, actor: _by_administrator(player, actor) and not player.is_staff,
+        ),
+        "demote": Act(
+            "End their moderating",
+            "They lose this dashboard at once.",
+            lambda actor, player, reason: staff.set_moderator(
+                staff=actor, player=player, moderator=False, reason=reason
+            ),
+            offered=lambda player, actor: _by_administrator(player, actor) and player.is_staff,
+        ),
+        "reset-code": Act(
+            "Reset their second factor",
+            "They can then sign in with their password alone.",
+            lambda actor, player, reason: staff.reset_second_factor(staff=actor, player=player, reason=reason),
+            offered=lambda player, actor: _by_administrator(player, actor) and player.is_staff,
+        ),
+    }
+
+    def page_context(self, request: HttpRequest, row: User) -> dict[str, Any]:
+        return {
+            "state": self.standing(row),
+            "record": standing_of(row),
+            "sanctions": row.sanctions.order_by("-created_at")[:50],
+            "open_reports": reports.visible_to(staff_of(request)).filter(subject=row, resolved_at=None).count(),
+            "games": Game.objects.filter(seats__user=row).defer("secret").order_by("-created_at")[:10],
+        }
+
+    def standing(self, player: User) -> str:
+        now = timezone.now()
+        marks = {
+            "administrator" if player.is_superuser else "moderator": player.is_staff,
+            "banned" if player.banned else "suspended": player.is_shut_out(now),
+            "muted": player.is_muted(now),
+        }
+        return ", ".join(mark for mark, holds in marks.items() if holds) or "in good standing"
+
+
+class SanctionDesk(Desk):
+    list_display = ("kind", "player", "reason", "state", "appeal_state", "until", "moderator", "created_at")
+    list_display_links = ("kind",)
+    list_select_related = ("user", "moderator")
+    list_filter = ("kind", named_filter("appeal", open=lambda: OPEN_APPEALS))
+    search_fields = ("user__username",)
+    ordering = ("-created_at",)
+    exported = ("created_at", "user__username", "kind", "reason", "until", "lifted_at", "appeal", "appeal_answer")
+    page_template = "dashboard/sanction.html"
+    acts = {
+        "lift": Act(
+            "Lift the sanction",
+            "This grants an open appeal too. Games that a ban has cost the player stay lost.",
+            lambda actor, row, reason: sanctions.lift(staff=actor, sanction_id=row.pk, reason=reason),
+            offered=lambda row, actor: not row.lifted_at and has_power_over(actor, row.user),
+        ),
+        "deny": Act(
+            "Turn the appeal down",
+            "The player is sent your reason, and cannot appeal again.",
+            lambda actor, row, reason: sanctions.deny_appeal(staff=actor, sanction_id=row.pk, reason=reason),
+            offered=lambda row, actor: row.appeal_state == "open" and has_power_over(actor, row.user),
+        ),
+    }
+
+    def player(self, sanction: Sanction) -> str:
+        return player_link(sanction.user)
+
+
+class AuditDesk(Desk):
+    list_display = ("at", "who", "action", "on", "reason", "change")
+    search_fields = ("action", "target", "reason")
+    ordering = ("-at",)
+    exported = ("at", "actor", "action", "target", "reason", "before", "after")
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return AuditEntry.objects.select_related("actor")
+
+    @admin.display(description="Actor")
+    def who(self, entry: AuditEntry) -> str:
+        return player_link(entry.actor) if entry.actor else str(entry.actor_id)
+
+    @admin.display(description="Target")
+    def on(self, entry: AuditEntry) -> str:
+        kind, _, key = entry.target.partition(" ")
+        if not (key and kind in _PAGES):
+            return entry.target
+        return format_html('<a class="desk-link" href="{}">{}</a>', reverse(_PAGES[kind], args=[key]), entry.target)
+
+    def change(self, entry: AuditEntry) -> str:
+        changed = (key for key in entry.after if entry.before.get(key) != entry.after[key])
+        return "; ".join(f"{key}: {entry.before.get(key, '—')} → {entry.after[key]}" for key in changed)

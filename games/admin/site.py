@@ -1,0 +1,39 @@
+"""The dashboard's site. Only what is registered here can be seen: no hand, order, token or mail is."""
+
+from functools import partial
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import path
+from django.utils import timezone
+from unfold.sites import UnfoldAdminSite
+
+from accounts.models import User
+from games import models
+from games.admin import games, players, reports, signing_in
+from perudo_api.outbox.models import Notification
+
+
+class Dashboard(UnfoldAdminSite):  # type: ignore[misc]
+    login_form = signing_in.SignInForm
+    login_template = "dashboard/sign_in.html"
+    index_template = "dashboard/front.html"
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        user = request.user
+        return isinstance(user, User) and user.is_staff and not user.is_shut_out(timezone.now())
+
+    def extra_urls(self) -> list[Any]:
+        return [path("second-factor/", self.admin_view(partial(signing_in.second_factor, self)), name="second_factor")]
+
+
+site = Dashboard()
+site.disable_action("delete_selected")
+site.register(models.ReportedPlayer, reports.QueueDesk)
+site.register(models.Report, reports.ReportDesk)
+site.register(models.Pairing, reports.SignalDesk)
+site.register(User, players.PlayerDesk)
+site.register(models.Sanction, players.SanctionDesk)
+site.register(models.AuditEntry, players.AuditDesk)
+site.register(models.Game, games.GameDesk)
+site.register(Notification, games.OutboxDesk)

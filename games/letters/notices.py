@@ -1,0 +1,29 @@
+"""What staff have done. A player cannot turn these off."""
+
+from accounts.audience import recipient
+from games.letters import frame
+from games.models import Sanction
+from games.selectors.schedule import quiet_hours
+from perudo_api.outbox.messages import Alert, Drop, Letter, Message, block
+from perudo_api.outbox.models import Channel, Notification
+
+
+def compose(notification: Notification) -> Message:
+    user, data = recipient(notification), notification.data
+    frame.respect(notification, quiet_hours(user))
+    say, what, reason = frame.words(user.language), data["what"], data.get("reason", "")
+    lines = [say("notice.thanks")] if what == "handled" else []
+    if "sanction" in data:
+        if not (sanction := Sanction.objects.filter(pk=data["sanction"]).first()):
+            raise Drop("The sanction is gone.")
+        reason = sanction.appeal_answer
+        if what == "sanction":
+            what, reason = sanction.kind, sanction.reason
+            until = say.moment(sanction.until, user.timezone) if sanction.until else ""
+            lines = [say(f"sanction.{what}", until=until, name=user.username)]
+    headline = say(f"notice.{what}")
+    if notification.channel != Channel.MAIL:
+        return Alert("Perudo", headline)
+    parts = [block("heading", headline), block("text", *lines, reason and say("notice.reason", reason=reason))]
+    parts += [block("note", say("notice.appeal"))] if data["what"] == "sanction" else []
+    return Letter(f"Perudo: {headline}", parts, user.language)

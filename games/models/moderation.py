@@ -1,0 +1,155 @@
+import uuid
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts.models import User
+from games.models.game import Game
+from games.models.social import ChatMessage
+
+MAX_TEXT_LENGTH = 2000
+
+
+class Report(models.Model):
+    """It is open until `resolved_at`."""
+
+    class Reason(models.TextChoices):
+        ABUSE = "abuse"
+        CHEATING = "cheating"
+        STALLING = "stalling"
+        SPAM = "spam"
+        OTHER = "other"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    reporter = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="reports_made")
+    subject = models.ForeignKey(User, on_delete=models.CASCADE, related_name="reports")
+    game = models.ForeignKey(Game, null=True, on_delete=models.SET_NULL, related_name="+")
+    message = models.ForeignKey(ChatMessage, null=True, on_delete=models.SET_NULL, related_name="+")
+    reason = models.CharField(max_length=10, choices=Reason)
+    text = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    moderator = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
+    claimed_at = models.DateTimeField(null=True)
+    resolved_at = models.DateTimeField(null=True)
+    outcome = models.CharField(max_length=20, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["created_at"], condition=Q(resolved_at=None), name="report_open")]
+
+    def __str__(self) -> str:
+        return f"Report of {self.reason}"
+
+
+class ReportedLine(models.Model):
+    """A copy of the chat as it was when a report was made. It goes with its author's account."""
+
+    report = models.ForeignKey(Report, on_delete=models.CASCADE, related_name="lines")
+    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
+    number = models.PositiveIntegerField()
+    text = models.TextField()
+    at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["number"]
+
+    def __str__(self) -> str:
+        return f"Line {self.number}"
+
+
+class Sanction(models.Model):
+    class Kind(models.TextChoices):
+        WARN = "warn", "Warn"
+        MUTE = "mute", "Mute"
+        SUSPEND = "suspend", "Suspend"
+        BAN = "ban", "Ban"
+        RENAME = "rename", "Force a new name"
+        HIDE_MESSAGE = "hide_message", "Hide a message"
+        HIDE_NAME = "hide_name", "Hide a game's name"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="sanctions")
+    kind = models.CharField(max_length=15, choices=Kind)
+    reason = models.TextField()
+    until = models.DateTimeField(null=True)
+    message = models.ForeignKey(ChatMessage, null=True, on_delete=models.SET_NULL, related_name="+")
+    game = models.ForeignKey(Game, null=True, on_delete=models.SET_NULL, related_name="+")
+    removed_name = models.TextField(blank=True)  # The player's or the game's, for undoing.
+    moderator = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    lifted_at = models.DateTimeField(null=True)
+
+    appeal = models.TextField(blank=True)
+    appealed_at = models.DateTimeField(null=True)
+    appeal_answer = models.TextField(blank=True)  # An appeal is open until it has one.
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=~Q(reason=""), name="sanction_has_a_reason"),
+            models.CheckConstraint(
+                condition=Q(kind__in=["mute", "suspend"], until__isnull=False)
+                | ~Q(kind__in=["mute", "suspend"]) & Q(until=None),
+                name="sanction_timed_has_an_end",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.get_kind_display()
+
+    @property
+    def state(self) -> str:
+        return "lifted" if self.lifted_at else "expired" if self.until and self.until <= timezone.now() else "active"
+
+    @property
+    def appeal_state(self) -> str | None:
+        if not self.appealed_at:
+            return None
+        return "granted" if self.lifted_at else "denied" if self.appeal_answer else "open"
+
+
+class AuditEntry(models.Model):
+    """A trigger refuses to change or delete one. So that accounts can still be deleted, it holds ids and no names."""
+
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    actor = models.ForeignKey(User, null=True, on_delete=models.DO_NOTHING, db_constraint=False, related_name="+")
+    action = models.CharField(max_length=30)
+    target = models.CharField(max_length=60, db_index=True)
+    reason = models.TextField(blank=True)
+    before = models.JSONField(default=dict)
+    after = models.JSONField(default=dict)
+
+    class Meta:
+        verbose_name_plural = "audit entries"
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.target}"
+
+
+class Pairing(models.Model):
+    """What the finished games of `user` with `partner` at the table suggest. It is for a person to judge."""
+
+    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+", db_index=False)
+    partner = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
+    games = models.PositiveIntegerField(default=0)
+    gifts = models.PositiveIntegerField("rated duels that the partner gave up at once", default=0)
+    evidence = models.JSONField(default=list)
+    calls = models.PositiveIntegerField(default=0)
+    right = models.PositiveIntegerField(default=0)
+    expected = models.FloatField(default=0)
+    score = models.FloatField(default=0)
+    flagged = models.BooleanField(default=False)
+
+    class Meta:
+        verbose_name_plural = "signs of cheating"
+        constraints = [models.UniqueConstraint(fields=["user", "partner"], name="pairing_once")]
+
+    def __str__(self) -> str:
+        return f"Pairing {self.pk}"
+
+
+class ReportedPlayer(User):
+    """A player, as the queue of reports lists them."""
+
+    class Meta:
+        proxy = True
+        verbose_name_plural = "reported players"

@@ -1,0 +1,94 @@
+"""Making a report, and handling all the reports about one player together."""
+
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from accounts import rates
+from accounts.models import User
+from accounts.selectors import named
+from games.models import Report, ReportedLine, Sanction, Seat
+from games.moderation import sanctions
+from games.moderation.authority import audit, tell
+from games.selectors.games import game_state
+from perudo_api.common.problems import conflict, invalid_field
+
+CLAIM_LASTS = timedelta(hours=1)
+LINES_AROUND = 10
+DISMISS = "dismiss"
+
+
+def make_report(
+    *, reporter: User, username: str, game: UUID | None, message: int | None, reason: str, text: str
+) -> Report:
+    subject = named(username)
+    if subject is None or subject == reporter:
+        raise invalid_field("username", "Give the name of another player.")
+    report = Report(reporter=reporter, subject=subject, game_id=game, reason=reason, text=text)
+    lines = []
+    if game:
+        state = game_state(game_id=game, viewer=reporter)
+        chat = state.game.chat.all() if state.seat_of(reporter) else state.game.chat.none()
+        if not (state.seat_of(subject) or chat.filter(user=subject).exists()):
+            raise invalid_field("game", "That player is not in this game.")
+        report.message = chat.filter(number=message, user=subject).first() if message else None
+        middle = message or state.game.chat_count
+        lines = list(chat.filter(number__range=(middle - LINES_AROUND, middle + LINES_AROUND)))
+    if message and not report.message:
+        raise invalid_field("message", "Give the `game`, and the `number` of a message of that player's in its chat.")
+    rates.spend("report", reporter.pk)
+    with transaction.atomic():
+        report.save()
+        ReportedLine.objects.bulk_create(
+            ReportedLine(report=report, user_id=line.user_id, number=line.number, text=line.text, at=line.at)
+            for line in lines
+        )
+    return report
+
+
+def visible_to(staff: User) -> QuerySet[Report]:
+    """Nobody sees a report that is about them, by them, or about a game of theirs."""
+    theirs = Q(subject=staff) | Q(reporter=staff) | Q(game__in=Seat.objects.filter(user=staff).values("game"))
+    reports = Report.objects.exclude(theirs)
+    return reports if staff.is_superuser else reports.filter(subject__is_staff=False)
+
+
+def claim(*, staff: User, player: User) -> None:
+    with transaction.atomic():
+        reports, now = _open_reports(staff, player), timezone.now()
+        for report in reports:
+            if report.moderator not in (None, staff) and report.claimed_at and now - report.claimed_at < CLAIM_LASTS:
+                raise conflict("not_offered", f"{report.moderator} is working on these reports.")
+        Report.objects.filter(pk__in=[report.pk for report in reports]).update(moderator=staff, claimed_at=now)
+        audit(
+            staff, "claim", player, "To handle their reports.", {}, {"reports": [str(report.pk) for report in reports]}
+        )
+
+
+def resolve(*, staff: User, player: User, outcome: str, reason: str, until: datetime | None = None) -> None:
+    """Close the reports that `staff` has claimed. One that came after the claim stays open, since it may be unread."""
+    with transaction.atomic():
+        if not (reports := [report for report in _open_reports(staff, player) if report.moderator == staff]):
+            raise conflict("not_offered", "Claim these reports first.")
+        if outcome != DISMISS:
+            reported = {
+                report.message for report in reports if report.message and outcome == Sanction.Kind.HIDE_MESSAGE
+            }
+            for message in reported or [None]:
+                sanctions.impose(staff=staff, player=player, kind=outcome, reason=reason, until=until, message=message)
+        for report in reports:
+            audit(staff, "resolve", report, reason, {"outcome": None}, {"outcome": outcome})
+            report.resolved_at, report.outcome = timezone.now(), outcome
+            report.save()
+            tell(report.reporter, "handled")
+
+
+def _open_reports(staff: User, player: User) -> list[Report]:
+    visible = visible_to(staff).filter(subject=player).values("pk")
+    reports = list(Report.objects.filter(pk__in=visible, resolved_at=None).select_for_update().order_by("pk"))
+    if not reports:
+        raise conflict("not_offered", "There is no open report about this player for you to handle.")
+    return reports

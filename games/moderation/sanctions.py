@@ -1,0 +1,157 @@
+"""Imposing a sanction, undoing it, and the one appeal against it."""
+
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.names import looks
+from accounts.services.profiles import free_name
+from games.models import ChatMessage, Game, Recheck, Sanction, Search, Seat
+from games.models.game import OPEN
+from games.moderation.authority import audit, require_over_game, require_over_player, tell
+from games.services.sweep import tend
+from games.services.table import open_table
+from perudo_api.common.problems import conflict, invalid_field, not_found
+from perudo_api.common.times import stamp
+
+Kind = Sanction.Kind
+TIMED = (Kind.MUTE, Kind.SUSPEND)
+
+
+def impose(
+    *,
+    staff: User,
+    player: User,
+    kind: str,
+    reason: str,
+    until: datetime | None = None,
+    message: ChatMessage | None = None,
+    game: Game | None = None,
+) -> Sanction:
+    require_over_player(staff, player)
+    if game := game or (message.game if message else None):
+        require_over_game(staff, game)
+    if kind in TIMED and not (until and until > timezone.now()):
+        raise invalid_field("until", "Give a date in the future.")
+    if kind == Kind.HIDE_MESSAGE and not message:
+        raise invalid_field("kind", "No message was reported, so there is none to hide.")
+    until = until if kind in TIMED else None
+    sanction = Sanction(user=player, kind=kind, reason=reason, until=until, message=message, game=game, moderator=staff)
+    with transaction.atomic():
+        _enact(staff, sanction, kind, reason)
+        tell(player, "sanction", sanction=str(sanction.pk))
+    return sanction
+
+
+def lift(*, staff: User, sanction_id: UUID, reason: str) -> None:
+    """It answers an open appeal too. Games from which a ban has removed the player stay lost."""
+    with transaction.atomic():
+        sanction = _locked(staff, sanction_id)
+        if sanction.lifted_at:
+            raise conflict("not_offered", "This sanction has been lifted already.")
+        sanction.lifted_at = timezone.now()
+        sanction.appeal_answer = reason if sanction.appealed_at else ""
+        _enact(staff, sanction, f"lift_{sanction.kind}", reason)
+        tell(sanction.user, "lifted", sanction=str(sanction.pk))
+
+
+def appeal(*, player: User, sanction_id: UUID, text: str) -> Sanction:
+    theirs = player.sanctions.filter(pk=sanction_id)
+    made = theirs.filter(appealed_at=None, lifted_at=None).update(appeal=text, appealed_at=timezone.now())
+    if not (sanction := theirs.first()):
+        raise not_found("You have no such sanction.")
+    if not made and sanction.appeal != text:
+        raise conflict("already_appealed", "A sanction can be appealed once, and not after it is lifted.")
+    return sanction
+
+
+def deny_appeal(*, staff: User, sanction_id: UUID, reason: str) -> None:
+    with transaction.atomic():
+        sanction = _locked(staff, sanction_id)
+        if sanction.appeal_state != "open":
+            raise conflict("not_offered", "This sanction has no open appeal.")
+        audit(staff, "deny_appeal", sanction, reason, {"appeal": "open"}, {"appeal": "denied"})
+        sanction.appeal_answer = reason
+        sanction.save()
+        tell(sanction.user, "denied", sanction=str(sanction.pk))
+
+
+def end_suspensions() -> None:
+    """Give back the seats of players whose time is up."""
+    over = Seat.objects.filter(suspended=True, out="", game__status__in=OPEN).exclude(
+        user__suspended_until__gt=timezone.now()
+    )
+    for game_id in over.values_list("game", flat=True)[:200]:
+        tend(game_id)
+
+
+def _locked(staff: User, sanction_id: UUID) -> Sanction:
+    sanction = Sanction.objects.select_for_update().get(pk=sanction_id)
+    require_over_player(staff, sanction.user)
+    if sanction.game:
+        require_over_game(staff, sanction.game)
+    return sanction
+
+
+def _enact(staff: User, sanction: Sanction, action: str, reason: str) -> None:
+    """Store it, and make the world agree with it, whether it is new or has just been lifted."""
+    if not reason.strip():
+        raise invalid_field("reason", "Give a reason.")
+    active = sanction.lifted_at is None
+    if sanction.kind == Kind.HIDE_MESSAGE:
+        ChatMessage.objects.filter(pk=sanction.message_id or 0).update(hidden=active)
+        before, after = {"hidden": not active}, {"hidden": active}
+    elif sanction.kind == Kind.HIDE_NAME:
+        _hide_name(sanction, hidden=active)
+        before, after = {"hidden": not active}, {"hidden": active}
+    else:
+        before, after = _change_player(sanction)
+    sanction.save()
+    audit(staff, action, sanction.user, reason, before, after | {"sanction": str(sanction.pk)})
+
+
+def _hide_name(sanction: Sanction, *, hidden: bool) -> None:
+    if sanction.game_id:
+        with open_table(sanction.game_id) as table:
+            if hidden and not table.game.name:
+                raise conflict("not_offered", "This game has no name to hide.")
+            sanction.removed_name = sanction.removed_name or table.game.name
+            table.game.name = "" if hidden else sanction.removed_name
+            table.emit("game_renamed")
+
+
+def _change_player(sanction: Sanction) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Their standing is worked out afresh from all their sanctions, so lifting one never lifts another."""
+    player = User.objects.lock(sanction.user)
+    before = _standing(player)
+    if sanction.kind == Kind.RENAME:
+        if sanction.lifted_at is None:
+            sanction.removed_name, player.username = player.username, free_name("player", digits=5)
+        elif not User.objects.filter(username_looks=looks(sanction.removed_name)).exists():
+            player.username = sanction.removed_name
+    sanction.save()
+    active = player.sanctions.filter(lifted_at=None)
+    player.banned = active.filter(kind=Kind.BAN).exists()
+    player.muted_until, player.suspended_until = (
+        active.filter(kind=k).aggregate(end=Max("until"))["end"] for k in TIMED
+    )
+    player.barred_names = [
+        looks(name) for name in active.filter(kind=Kind.RENAME).values_list("removed_name", flat=True)
+    ]
+    player.save()
+    if sanction.kind in (Kind.BAN, Kind.SUSPEND):
+        Search.objects.filter(user=player).delete()
+        games = player.seats.filter(game__status__in=OPEN).values_list("game", flat=True)
+        for recheck in Recheck.objects.bulk_create(Recheck(game_id=game_id) for game_id in games):
+            transaction.on_commit(lambda game_id=recheck.game_id: tend(game_id), robust=True)  # type: ignore[misc]
+    return before, _standing(player)
+
+
+def _standing(player: User) -> dict[str, Any]:
+    timed = {"muted_until": stamp(player.muted_until), "suspended_until": stamp(player.suspended_until)}
+    return {"banned": player.banned, **timed, "names_barred": len(player.barred_names)}

@@ -1,0 +1,15 @@
+"""Fill an empty site with sample players, games and reports, to try the dashboard on."""
+
+import argparse
+import os
+
+from perudo_api.cli import manage
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--data-dir", metavar="DIR", help="as for `perudo up`")
+
+
+def run(args: argparse.Namespace) -> int:
+    os.environ.setdefault("PERUDO_LOG_LEVEL", "error")  # With no server up there is no broker, and no harm in that.
+    return manage.run(argparse.Namespace(arguments=["demo", *(["--data-dir", args.data_dir] if args.data_dir else [])]))

@@ -1,0 +1,89 @@
+import pytest
+
+from games.models import ChatMessage, Report
+from tests.support.match import Match, rigged
+
+
+def report(reporter, username, **fields):
+    return reporter.send("POST", "/reports", {"username": username, "reason": "abuse"} | fields)
+
+
+def case(player):
+    return f"games/reportedplayer/{player.user.pk}"
+
+
+def queue(member):
+    rows = member.browser.get("/admin/games/reportedplayer/").context["cl"].result_list
+    return [(row.username, row.open_reports) for row in rows]
+
+
+@pytest.fixture
+def match(clock, dee, ann, bo):
+    match = rigged(dee, ann, bo)
+    for player, text in ((dee, "Hello"), (ann, "Idiot"), (bo, "Steady")):
+        player.post(f"{match.path}/chat", {"text": text})
+    return match
+
+
+def test_the_queue_groups_by_player_oldest_first(clock, mod, match, dee, bo):
+    for reporter, name in ((dee, "bo"), (dee, "ANN"), (bo, "ann")):
+        assert report(reporter, name).status == 201
+        clock.skip(1)
+    assert queue(mod) == [("bo", 1), ("ann", 2)]
+
+
+def test_a_report_keeps_the_chat_as_it_was(mod, match, dee, ann):
+    report(dee, "ann", game=match.id, message=2)
+    ChatMessage.objects.filter(number=2).update(text="Edited")
+    ann.post(f"{match.path}/chat", {"text": "Later"})
+    page = mod.browser.get(f"/admin/{case(ann)}/").content.decode()
+    assert [word in page for word in ("Hello", "Idiot", "Steady", "Edited", "Later", "in play")] == [1, 1, 1, 0, 0, 1]
+
+
+def test_one_moderator_claims_and_resolves_in_one_step_and_the_reporter_hears(
+    clock, mod, other_mod, match, dee, ann, bo
+):
+    report(dee, "ann", game=match.id, message=2)
+    assert "Claim these reports first" in mod.act(case(ann), outcome="dismiss")
+    for member in (mod, other_mod):
+        member.act(case(ann), claim="")
+    assert "Claim these reports first" in other_mod.act(case(ann), outcome="ban")
+    report(bo, "ann")
+    dee.inbox.new()
+    assert mod.act(case(ann), outcome="hide_message") == 302
+    assert [said["text"] for said in bo.all(f"{match.path}/chat")] == ["Hello", "Steady"]
+    assert (dee.inbox.headlines(), dee.all("/reports")[0]["status"]) == (["Your report has been handled"], "handled")
+    assert queue(mod) == [("ann", 1)]
+
+
+def test_a_claim_lapses(clock, mod, other_mod, dee, ann):
+    report(dee, "ann")
+    mod.act(case(ann), claim="")
+    clock.skip(3600)
+    other_mod.act(case(ann), claim="")
+    assert Report.objects.get().moderator == other_mod.user
+
+
+def test_nobody_handles_a_report_about_themselves_or_their_game(mod, other_mod, boss, ann, bo):
+    report(ann, "mod")
+    report(ann, "bo", game=Match(ann, bo, mod).id)
+    assert (queue(mod), queue(other_mod), sorted(queue(boss))) == ([], [("bo", 1)], [("bo", 1), ("mod", 1)])
+    assert [mod.act(case(player), claim="") for player in (mod, bo)] == [404, 404]
+    assert "bo" not in str(mod.browser.get("/admin/games/report/").context["cl"].result_list)
+
+
+@pytest.mark.parametrize(
+    ("fields", "named"),
+    [
+        ({"username": "nobody"}, "username"),
+        ({"username": "dee"}, "username"),
+        ({"reason": "smell"}, "reason"),
+        ({"text": "x" * 2001}, "text"),
+        ({"game": "7"}, "game"),
+        ({"username": "mod"}, "game"),
+        ({"message": 1}, "message"),
+    ],
+)
+def test_a_bad_report_is_named(mod, match, dee, fields, named):
+    answer = dee.send("POST", "/reports", {"username": "ann", "reason": "spam", "game": match.id} | fields)
+    assert list(answer.json["errors"]) == [named]
