@@ -21,7 +21,7 @@ MOST_SHOWN = 20
 GIFTS_TO_FLAG = 3
 
 
-def queue(staff: User) -> QuerySet[Any]:
+def queue(staff: User) -> Any:
     waiting = reports.visible_to(staff).filter(resolved_at=None)
     figures = {"open_reports": Count("reports"), "oldest": Min("reports__created_at")}
     players: QuerySet[Any] = ReportedPlayer.objects.filter(reports__in=waiting)
@@ -34,7 +34,7 @@ class QueueDesk(Desk):
     actions = []
     page_template = "dashboard/case.html"
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+    def get_queryset(self, request: HttpRequest) -> Any:
         return queue(staff_of(request))
 
     def page_view(self, request: HttpRequest, key: str) -> HttpResponse:
