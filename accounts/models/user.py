@@ -24,8 +24,9 @@ class UserManager(BaseUserManager["User"]):
         return self.select_for_update(no_key=True).get(pk=user.pk)
 
     def keep(self, user: "User") -> bool:
-        """Keep a user's deletion from beginning until this transaction ends. Return False if it has begun."""
-        return bool(self.raw("SELECT id FROM accounts_user WHERE id = %s AND NOT leaving FOR SHARE", [user.pk]))
+        """Hold off a user's deletion or ban until this transaction ends. Return False if either came first."""
+        found = self.raw("SELECT * FROM accounts_user WHERE id = %s AND NOT leaving FOR SHARE", [user.pk])
+        return any(not current.is_shut_out(timezone.now()) for current in found)
 
     def create_user(self, username: str, password: str | None = None, **fields: Any) -> "User":
         user = self.model(username=self.model.normalize_username(username), **fields)

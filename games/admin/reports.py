@@ -17,7 +17,6 @@ from games.models import Pairing, Report, ReportedPlayer
 from games.moderation import reports
 from perudo_api.common.problems import Problem
 
-MOST_SHOWN = 20
 GIFTS_TO_FLAG = 3
 
 
@@ -49,8 +48,8 @@ class QueueDesk(Desk):
         if self.submit(request, form, lambda **fields: reports.resolve(staff=staff, player=player, **fields)):
             messages.success(request, f"The reports about {player} are resolved.")
             return redirect("..")
-        waiting = reports.visible_to(staff).filter(subject=player, resolved_at=None).order_by("created_at")
-        shown = list(waiting.select_related("reporter", "game", "message").prefetch_related("lines__user")[:MOST_SHOWN])
+        case = reports.case_of(staff, player).select_related("reporter", "game", "message")
+        shown = list(case.prefetch_related("lines__user"))
         return self.show(
             request,
             self.page_template,

@@ -3,7 +3,9 @@
 from functools import partial
 from typing import Any
 
-from django.http import HttpRequest
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import path
 from django.utils import timezone
 from unfold.sites import UnfoldAdminSite
@@ -22,6 +24,11 @@ class Dashboard(UnfoldAdminSite):  # type: ignore[misc]
     def has_permission(self, request: HttpRequest) -> bool:
         user = request.user
         return isinstance(user, User) and user.is_staff and not user.is_shut_out(timezone.now())
+
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        """Django's page would leave the other devices signed in, and let the old password be guessed without limit."""
+        messages.info(request, "Change your password as any player does: by a reset, or with POST /api/v1/me/password.")
+        return redirect("admin:index")
 
     def extra_urls(self) -> list[Any]:
         return [path("second-factor/", self.admin_view(partial(signing_in.second_factor, self)), name="second_factor")]

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 
 from accounts.audience import notifications_for
 from accounts.models import User
 from games.models import AuditEntry, Game
-from perudo_api.common.problems import forbidden, invalid_field
+from perudo_api.common.problems import forbidden, invalid_field, not_found
 from perudo_api.outbox.posting import post
 
 
@@ -29,6 +29,12 @@ def require_over_player(staff: User, player: User) -> None:
 def require_over_game(staff: User, game: Game) -> None:
     if not staff.is_staff or game.seats.filter(user=staff).exists():
         raise forbidden("You play in this game, so someone else must act on it.")
+
+
+def lock_player(found: QuerySet[User]) -> None:
+    """Take it before their reports and sanctions, as the deletion of their account does."""
+    if not found.select_for_update(no_key=True).first():
+        raise not_found("This player has deleted their account.")
 
 
 def audit(

@@ -118,5 +118,6 @@ def _summary(table: Table) -> dict[str, Any]:
         "turn": game.turn,
         "deadline": stamp(game.deadline),
         "rated": game.rated,
+        "named": bool(game.name),
         "playing": playing,
     }

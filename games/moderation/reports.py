@@ -12,12 +12,13 @@ from accounts.models import User
 from accounts.selectors import named
 from games.models import Report, ReportedLine, Sanction, Seat
 from games.moderation import sanctions
-from games.moderation.authority import audit, tell
+from games.moderation.authority import audit, lock_player, tell
 from games.selectors.games import game_state
 from perudo_api.common.problems import conflict, invalid_field
 
 CLAIM_LASTS = timedelta(hours=1)
 LINES_AROUND = 10
+IN_A_CASE = 20
 DISMISS = "dismiss"
 
 
@@ -56,6 +57,11 @@ def visible_to(staff: User) -> QuerySet[Report]:
     return reports if staff.is_superuser else reports.filter(subject__is_staff=False)
 
 
+def case_of(staff: User, player: User) -> QuerySet[Report]:
+    """Return the reports that are shown, claimed and resolved together. Any more wait for the next time."""
+    return visible_to(staff).filter(subject=player, resolved_at=None).order_by("created_at", "pk")[:IN_A_CASE]
+
+
 def claim(*, staff: User, player: User) -> None:
     with transaction.atomic():
         reports, now = _open_reports(staff, player), timezone.now()
@@ -87,8 +93,8 @@ def resolve(*, staff: User, player: User, outcome: str, reason: str, until: date
 
 
 def _open_reports(staff: User, player: User) -> list[Report]:
-    visible = visible_to(staff).filter(subject=player).values("pk")
-    reports = list(Report.objects.filter(pk__in=visible, resolved_at=None).select_for_update().order_by("pk"))
+    lock_player(User.objects.filter(pk=player.pk))
+    reports = list(case_of(staff, player))
     if not reports:
         raise conflict("not_offered", "There is no open report about this player for you to handle.")
     return reports

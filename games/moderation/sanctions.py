@@ -13,10 +13,10 @@ from accounts.names import looks
 from accounts.services.profiles import free_name
 from games.models import ChatMessage, Game, Recheck, Sanction, Search, Seat
 from games.models.game import OPEN
-from games.moderation.authority import audit, require_over_game, require_over_player, tell
+from games.moderation.authority import audit, lock_player, require_over_game, require_over_player, tell
 from games.services.sweep import tend
 from games.services.table import open_table
-from perudo_api.common.problems import conflict, invalid_field, not_found
+from perudo_api.common.problems import conflict, forbidden, invalid_field, not_found
 from perudo_api.common.times import stamp
 
 Kind = Sanction.Kind
@@ -91,6 +91,7 @@ def end_suspensions() -> None:
 
 
 def _locked(staff: User, sanction_id: UUID) -> Sanction:
+    lock_player(User.objects.filter(pk__in=Sanction.objects.filter(pk=sanction_id).values("user")))
     sanction = Sanction.objects.select_for_update().get(pk=sanction_id)
     require_over_player(staff, sanction.user)
     if sanction.game:
@@ -102,9 +103,12 @@ def _enact(staff: User, sanction: Sanction, action: str, reason: str) -> None:
     """Store it, and make the world agree with it, whether it is new or has just been lifted."""
     if not reason.strip():
         raise invalid_field("reason", "Give a reason.")
+    opponent = sanction.user.seats.filter(out="", game__status__in=OPEN, game__seats__user=staff)
+    if sanction.kind in (Kind.BAN, Kind.SUSPEND) and opponent.exists():
+        raise forbidden("You are playing against this player, so someone else must do this.")
     active = sanction.lifted_at is None
     if sanction.kind == Kind.HIDE_MESSAGE:
-        ChatMessage.objects.filter(pk=sanction.message_id or 0).update(hidden=active)
+        ChatMessage.objects.filter(pk=sanction.message_id or 0).update(hidden=active or _hidden_by_another(sanction))
         before, after = {"hidden": not active}, {"hidden": active}
     elif sanction.kind == Kind.HIDE_NAME:
         _hide_name(sanction, hidden=active)
@@ -113,6 +117,11 @@ def _enact(staff: User, sanction: Sanction, action: str, reason: str) -> None:
         before, after = _change_player(sanction)
     sanction.save()
     audit(staff, action, sanction.user, reason, before, after | {"sanction": str(sanction.pk)})
+
+
+def _hidden_by_another(sanction: Sanction) -> bool:
+    others = Sanction.objects.filter(kind=Kind.HIDE_MESSAGE, message=sanction.message_id, lifted_at=None)
+    return others.exclude(pk=sanction.pk).exists()
 
 
 def _hide_name(sanction: Sanction, *, hidden: bool) -> None:

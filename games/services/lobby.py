@@ -166,7 +166,7 @@ def has_room(user: User) -> bool:
 def require_room(user: User) -> None:
     """Call it in the transaction that seats them."""
     if not User.objects.keep(user):
-        raise unauthenticated("This account has been deleted.")
+        raise unauthenticated("This account has just been deleted, banned or suspended.")
     if not has_room(user):
         raise rate_limited(f"You are in {MAX_OPEN_GAMES} open games, the most allowed. Finish or leave one.", 3600)
 

@@ -31,7 +31,8 @@ def _offer(table: Table, player: User) -> GameState:
     old = table.game
     state = lobby.create_game(
         host=player,
-        name="" if player.is_muted(table.now) else old.name,
+        # A name is its author's to answer for, so only they carry it over.
+        name=old.name if old.events.get(seq=1).user == player and not player.is_muted(table.now) else "",
         seats=len(table.seats),
         visibility=old.visibility,
         bots=[seat.bot for seat in table.seats if seat.bot],

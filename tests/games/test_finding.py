@@ -47,7 +47,7 @@ def test_a_minimum_reliability(ann, bo, cy):
 
 
 def test_two_who_ask_for_a_rematch_a_day_apart_meet_in_one_game(clock, dee, eve, cy):
-    match = rigged(dee, eve, name="Friday", rules={"dice": 2})
+    match = rigged(eve, dee, name="Friday", rules={"dice": 2})
     assert dee.send("POST", f"{match.path}/rematch").refusal == (409, "game_not_finished")
     match.play("resign", dee)
     offered = eve.post(f"{match.path}/rematch")

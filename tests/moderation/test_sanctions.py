@@ -107,3 +107,10 @@ def test_a_banned_player_appeals_once_and_can_export_and_delete(mod, dee):
     link = next(mail for mail in dee.inbox.new() if "/delete/" in mail.text).link("delete")
     assert mod.browser.post(link).status_code == 200
     assert (Sanction.objects.count(), mod.browser.get("/admin/games/auditentry/").status_code) == (0, 200)
+
+
+@pytest.mark.parametrize("kind", ["ban", "suspend"])
+def test_nobody_wins_a_game_by_sanctioning_their_opponent(boss, ann, kind):
+    Match(boss, ann)
+    assert "playing against" in boss.act(f"accounts/user/{ann.user.pk}/sanction", kind=kind, until="2027-02-01")
+    assert not Sanction.objects.exists()

@@ -33,7 +33,7 @@ def crawl(browser):
         if (url := waiting.pop()) in pages:
             continue
         response = browser.get(url)
-        assert response.status_code == 200, url
+        assert response.status_code == (302 if "password_change" in url else 200), url
         pages[url] = re.sub(r'(?<=csrfmiddlewaretoken" value=")\w+', "", response.content.decode())
         links = (urljoin(url, unescape(href)) for href in re.findall(r'href="([^"#]+)"', pages[url]))
         if "?" not in url:  # One filter or ordering at a time: their combinations have no end.
