@@ -64,7 +64,7 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     """A mail program's one-click POST (RFC 8058) comes here too."""
     if not (mailbox := Mailbox.objects.filter(unsubscribe_token=token).first()):
         return dead_link(request)
-    user = User.objects.filter(email_key=mailbox.key, email_verified=True).first()
+    user = User.objects.owner_of(mailbox.key)
     if request.method != "POST":
         ask = "unsubscribe.ask" if user else "unsubscribe.ask_stranger"
         return page(request, user, "unsubscribe.link", ask, button="unsubscribe.button")

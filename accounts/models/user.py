@@ -19,6 +19,10 @@ class UserManager(BaseUserManager["User"]):
         key = name_key(username or "")
         return self.get(email_key=key, email_verified=True) if "@" in key else self.get(username_key=key)
 
+    def owner_of(self, address_key: str) -> "User | None":
+        """Return who has verified an address. Others may claim it, and they do not count."""
+        return self.filter(email_key=address_key, email_verified=True).first()
+
     def lock(self, user: "User") -> "User":
         """Read a user again, to change them."""
         return self.select_for_update(no_key=True).get(pk=user.pk)

@@ -39,7 +39,7 @@ def ask_again(*, user: User) -> None:
 
 def mail_link_to(*, address: str, purpose: str) -> None:
     """It says nothing either way, or it would tell who has an account."""
-    if user := User.objects.filter(email_key=name_key(address), email_verified=True).first():
+    if user := User.objects.owner_of(name_key(address)):
         send_mail(user=user, purpose=purpose)
 
 

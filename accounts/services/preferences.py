@@ -19,7 +19,7 @@ def choose(*, user: User, changes: dict[str, dict[str, bool]]) -> User:
 
 def set_subscribed(*, mailbox: Mailbox, subscribed: bool) -> None:
     """Turn all mail that can be chosen off, or back to how it is at first."""
-    if user := User.objects.filter(email_key=mailbox.key, email_verified=True).first():
+    if user := User.objects.owner_of(mailbox.key):
         choose(user=user, changes={kind: {"mail": subscribed and usual} for kind, usual in KINDS.items()})
     else:
         Mailbox.objects.filter(pk=mailbox.pk).update(wants_no_invitations=not subscribed)

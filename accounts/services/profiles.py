@@ -26,7 +26,7 @@ def sign_up(*, username: str = "", password: str | None = None, device: str, **f
 
 def account_for_address(*, address: str, language: str, zone: str) -> User:
     """Return the account of an address whose owner has proved it. A new one has no password, and is named after it."""
-    if user := User.objects.filter(email_key=name_key(address), email_verified=True).first():
+    if user := User.objects.owner_of(name_key(address)):
         return user
     name = free_name((re.findall(r"[A-Za-z]{2,20}", address.partition("@")[0]) or ["player"])[0], digits=0)
     return User.objects.create_user(name, email=address, email_verified=True, language=language, timezone=zone)

@@ -36,7 +36,7 @@ def _owner(address: ReplyAddress) -> tuple[User | None, str]:
     """Return whose it is, and the one address from which they may write. A stranger has no account yet."""
     user = address.user
     if user is None and address.invitation:
-        user = User.objects.filter(email_key=address.invitation.address_key, email_verified=True).first()
+        user = User.objects.owner_of(address.invitation.address_key)
         if user is None:
             return None, address.invitation.address
     return user, user.email if user and user.email_verified else ""

@@ -23,7 +23,7 @@ def invite(*, game_id: UUID, host: User, username: str = "", email: str = "", la
     """Inviting someone again changes nothing. Nothing here shows whether an address has an account."""
     with hosted_lobby(game_id, host) as table:
         if email:
-            guest = User.objects.filter(email_key=name_key(email), email_verified=True).first()
+            guest = User.objects.owner_of(name_key(email))
         elif not (guest := named(username)):
             raise invalid_field("username", "Nobody has this name. Check its spelling.")
         pending = table.game.invitations.filter(state=Invitation.State.PENDING, address_key=name_key(email))
