@@ -4,6 +4,7 @@ from email.utils import parseaddr
 from importlib.metadata import version
 
 from perudo_api import dashboard_settings, environment, mail_settings
+from perudo_api.celery_settings import *  # noqa: F403
 from perudo_api.local.folder import DataFolder
 
 _folder = DataFolder.chosen()
@@ -39,12 +40,12 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "perudo_api.page_middleware.StaticFiles",
     "django.middleware.common.CommonMiddleware",
     # These three serve the dashboard, whose views check for forged requests themselves.
-    "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.messages.middleware.MessageMiddleware",
+    "perudo_api.page_middleware.Sessions",
+    "perudo_api.page_middleware.Staff",
+    "perudo_api.page_middleware.Messages",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "perudo_api.common.api.middleware.optional_trailing_slash",
 ]
@@ -144,27 +145,6 @@ SPECTACULAR_SETTINGS = {
 CELERY_BROKER_URL = (
     environment.url("PERUDO_BROKER_URL", "redis", "rediss", "redis+socket") or f"redis+socket://{_folder.broker_socket}"
 )
-CELERY_TASK_IGNORE_RESULT = True
-CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
-CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
-CELERY_TASK_TIME_LIMIT = 300
-CELERY_DB_REUSE_MAX = 1000  # Without it, Celery opens a new database connection for every task.
-CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {"celery": {}, "outbox": {"routing_key": "outbox"}}
-CELERY_TASK_ROUTES = {"outbox.*": {"queue": "outbox"}}
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # It keeps no file: due times are rows.
-CELERY_BEAT_SCHEDULE = {
-    # Ticks expire, or they would pile up while the workers are down.
-    "sweep": {"task": "games.sweep", "schedule": 0.5, "options": {"expires": 3}},
-    **{
-        f"deliver-{lane}": {"task": "outbox.deliver", "args": [lane], "schedule": 2, "options": {"expires": 4}}
-        for lane in ("mail", "push", "webhook")
-    },
-    "chores": {"task": "games.chores", "schedule": 5, "options": {"expires": 5}},
-    "forget-keys": {"task": "accounts.forget_keys", "schedule": 600, "options": {"expires": 600}},
-}
 
 LOGGING = {
     "version": 1,

@@ -20,7 +20,7 @@ urlpatterns = [
     path("admin", RedirectView.as_view(url="/admin/")),
     path("healthz", health.healthz),
     path("readyz", health.readyz),
-    path("", RedirectView.as_view(pattern_name="docs")),
+    path("", include("games.web.urls")),
 ]
 
 handler400 = errors.bad_request

@@ -6,10 +6,14 @@ import os
 import sys
 from importlib import import_module
 from importlib.metadata import version
+from pathlib import Path
+from pkgutil import iter_modules
 
 from perudo_api.local.errors import LocalError
 
-COMMANDS = ("up", "play", "manage", "demo", "replay", "arena")
+_FIRST = ("up", "play")
+_MODULES = {module.name for module in iter_modules([str(Path(__file__).parent)]) if not module.name.startswith("_")}
+COMMANDS = (*_FIRST, *sorted(_MODULES - {"main", *_FIRST}))
 
 
 def main(argv: list[str] | None = None) -> int:
