@@ -57,6 +57,8 @@ class Game(models.Model):
     secret = models.BinaryField()
     entropy = ArrayField(models.CharField(max_length=MAX_ENTROPY_LENGTH), default=list)
     roll_off = models.JSONField(default=list)
+    # One for each restore from a backup: the new `secret` in hex, and the `round` and `turn` from which it holds.
+    redeals = models.JSONField(default=list, db_default=[])
 
     turn = models.PositiveIntegerField(default=0)
     seq = models.PositiveIntegerField(default=0)
@@ -117,7 +119,8 @@ class Game(models.Model):
 
     @property
     def cup(self) -> Cup:
-        return Cup(bytes(self.secret), self.entropy)
+        """The source of the dice from now on."""
+        return Cup(bytes.fromhex(self.redeals[-1]["secret"]) if self.redeals else bytes(self.secret), self.entropy)
 
     @property
     def commitment(self) -> str:

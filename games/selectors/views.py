@@ -9,6 +9,7 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.selectors import user_view
 from games.engine.bids import Span, counting_faces
+from games.engine.dice import commitment
 from games.engine.legal import Legal
 from games.engine.rules import Rules
 from games.models import Bid, Game, Seat
@@ -74,8 +75,18 @@ def bid_view(bid: Bid) -> Json:
 
 
 def fairness_view(game: Game) -> Json:
-    secret = game.secret.hex() if game.status == Status.FINISHED else None
-    return {"commitment": game.commitment, "entropy": game.entropy, "secret": secret}
+    over = game.status == Status.FINISHED
+    view: Json = {"commitment": game.commitment, "entropy": game.entropy, "secret": game.secret.hex() if over else None}
+    if game.redeals:
+        view["redeals"] = [
+            {
+                "round": redeal["round"],
+                "commitment": commitment(bytes.fromhex(redeal["secret"])),
+                "secret": redeal["secret"] if over else None,
+            }
+            for redeal in game.redeals
+        ]
+    return view
 
 
 def settings_view(game: Game) -> Json:

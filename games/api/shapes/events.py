@@ -51,6 +51,14 @@ _EVENTS: dict[str, tuple[type[Shape], dict[str, Any]]] = {
     "game_renamed": (Shape, {}),
     "result_annulled": (Shape, {}),
     "game_resumed": (Shape, {}),
+    "game_restored": (
+        Shape,
+        {
+            "after": number("The `seq` before this one. Whatever you heard of after that is undone."),
+            "backup_at": _moment(),
+            "commitment": serializers.CharField(help_text="Of the new secret."),
+        },
+    ),
     "seat_substituted": (_Seated, {}),
     "seat_reclaimed": (_Seated, {}),
     "player_nudged": (_Seated, {"turn": number()}),

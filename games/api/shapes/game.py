@@ -81,10 +81,17 @@ class Pause(Shape):
     agreed = numbers("Seats. Unless the game's status is `paused`, this is only a proposal.")
 
 
+class Redeal(Shape):
+    round = number("The first round that this secret deals. With 0, the roll-off too.")
+    commitment = serializers.CharField()
+    secret = serializers.CharField(allow_null=True, help_text="Null until the game is over.")
+
+
 class Fairness(Shape):
     commitment = serializers.CharField()
     entropy = serializers.ListField(child=serializers.CharField())
     secret = serializers.CharField(allow_null=True, help_text="Null until the game is over.")
+    redeals = Redeal(many=True, required=False, help_text="One for each restore from a backup, oldest first.")
 
 
 class Span(Shape):

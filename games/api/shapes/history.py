@@ -21,6 +21,7 @@ class RecordedMove(Shape):
 
 
 class RecordedRound(Shape):
+    number = number("Given only where it is not one more than the last: after a restore.", required=False)
     hands = hands()
     moves = RecordedMove(many=True)
 
