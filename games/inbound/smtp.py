@@ -4,6 +4,7 @@ import asyncio
 import logging
 import signal
 import ssl
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -21,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 MAX_CONNECTIONS = 100
 IDLE_SECONDS = 60
+GRACE_SECONDS = 10  # For a mail that is coming in when we are told to stop.
 _TRY_LATER = "451 4.3.0 We cannot take mail just now. Please try again."
 
 
@@ -63,13 +65,27 @@ class _Conversation(SMTP):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
         self._open.add(self)
-        if len(self._open) > MAX_CONNECTIONS and isinstance(transport, asyncio.WriteTransport):
-            transport.write(b"421 4.3.2 Too many connections. Please try again.\r\n")
-            transport.close()
+        if len(self._open) > MAX_CONNECTIONS:
+            self._hang_up("Too many connections.")
 
     def connection_lost(self, error: Exception | None) -> None:
         self._open.discard(self)
         super().connection_lost(error)
+
+    def _hang_up(self, reason: str) -> None:
+        if isinstance(self.transport, asyncio.WriteTransport) and not self.transport.is_closing():
+            self.transport.write(f"421 4.3.2 {reason} Please try again.\r\n".encode())
+            self.transport.close()
+
+    @classmethod
+    async def end_all(cls) -> None:
+        """Hang up on each sender as soon as it is between two mails."""
+        deadline = time.monotonic() + GRACE_SECONDS
+        while cls._open and time.monotonic() < deadline:
+            for conversation in list(cls._open):
+                if not (conversation.envelope and conversation.envelope.mail_from):
+                    conversation._hang_up("We are shutting down.")
+            await asyncio.sleep(0.05)
 
 
 async def serve(host: str, port: int) -> None:
@@ -97,3 +113,4 @@ async def serve(host: str, port: int) -> None:
     await stopped.wait()
     pulse.stop()
     server.close()
+    await _Conversation.end_all()

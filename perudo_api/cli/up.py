@@ -3,35 +3,31 @@
 import argparse
 import os
 import shlex
-import signal
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
+from perudo_api.cli import _roles
 from perudo_api.local.errors import LocalError
 from perudo_api.local.folder import DataFolder, is_root
 
 if TYPE_CHECKING:
     from perudo_api.local.supervisor import Supervisor
 
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-
-
-class _Stop(BaseException):
-    """Raised wherever we are when a signal comes, so that even a download or a first start ends at once."""
-
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
-    parser.add_argument("--port", type=_port, default=8000, help="the port for HTTP (default: %(default)s)")
-    parser.add_argument("--smtp-port", type=_port, default=2525, help="the port for replies (default: %(default)s)")
+    _roles.add_address(parser, 8000, "HTTP")
+    parser.add_argument(
+        "--smtp-port", type=_roles.port, default=2525, help="the port for replies (default: %(default)s)"
+    )
     parser.add_argument("--data-dir", metavar="DIR", help="where games are kept (default: PERUDO_DATA_DIR, see docs)")
 
 
 def run(args: argparse.Namespace) -> int:
     from perudo_api.local.roles import free_address
-    from perudo_api.local.supervisor import Supervisor
+    from perudo_api.local.serving import until_stopped
 
     if args.data_dir:
         os.environ["PERUDO_DATA_DIR"] = args.data_dir
@@ -48,28 +44,18 @@ def run(args: argparse.Namespace) -> int:
         if args.smtp_port == args.port:
             raise LocalError("--port and --smtp-port are the same. Choose another for one of them.")
         free_address(args.host, args.smtp_port, "--smtp-port")
-        supervisor = Supervisor()
-        try:
-            for number in _STOP_SIGNALS:
-                if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup ignores it.
-                    signal.signal(number, _stop)
-            return _serve(supervisor, folder, host, args.port, args.smtp_port)
-        except _Stop:
-            return 0
-        finally:
-            _ignore_signals()
-            supervisor.stop()
+        return until_stopped(partial(_serve, folder, host, args.port, args.smtp_port))
 
 
-def _serve(supervisor: "Supervisor", folder: DataFolder, host: str, port: int, smtp_port: int) -> int:
+def _serve(folder: DataFolder, host: str, port: int, smtp_port: int, supervisor: "Supervisor") -> int:
     from perudo_api.local import roles
+    from perudo_api.local.serving import succeeds
 
     web, listener = roles.Web(folder, host, port), roles.MailListener(folder, host, smtp_port)
     others = roles.worker(folder), roles.courier(folder), roles.beat(folder)
-    shown = f"[{web.address[0]}]" if ":" in web.address[0] else web.address[0]
-    url = os.environ["PERUDO_LISTENING_URL"] = f"http://{shown}:{port}"
+    url = os.environ["PERUDO_LISTENING_URL"] = web.url
     _start_services(supervisor, folder)
-    if not _migrate(folder):
+    if not succeeds(roles.migration(folder)):
         return 1
     supervisor.start(listener, web, *others)
     listener.wait_until_ready(120)
@@ -80,7 +66,7 @@ def _serve(supervisor: "Supervisor", folder: DataFolder, host: str, port: int, s
     print(f"             {shlex.join([sys.argv[0], 'manage', '--data-dir', str(folder.path), 'createsuperuser'])}")
     print(f"  Data:      {folder.path}")
     print(f"  Mail in:   SMTP on port {smtp_port}")
-    if not os.environ.get("PERUDO_EMAIL_URL", "").strip():
+    if not _roles.is_set("PERUDO_EMAIL_URL"):
         print(f"  Mail out:  files in {folder.path / 'mail'}, until PERUDO_EMAIL_URL is set")
     if is_root():
         print("It runs as root. To serve the public, run it as an ordinary user.")
@@ -99,7 +85,7 @@ def _start_services(supervisor: "Supervisor", folder: DataFolder) -> None:
     from perudo_api.local.postgres import RECOVERY_SECONDS, Postgres
 
     end_leftovers(folder)
-    if not os.environ.get("PERUDO_BROKER_URL", "").strip():
+    if not _roles.is_set(_roles.BROKER):
         broker = Broker(folder)
         supervisor.start(broker)
         broker.wait_until_ready(30)
@@ -108,32 +94,3 @@ def _start_services(supervisor: "Supervisor", folder: DataFolder) -> None:
         supervisor.start(postgres)
         postgres.wait_until_ready(RECOVERY_SECONDS)
         postgres.create_database()
-
-
-def _migrate(folder: DataFolder) -> bool:
-    from perudo_api.local.roles import migration
-
-    child = migration(folder)
-    try:
-        child.start()
-        while (status := child.status()) is None:
-            time.sleep(0.02)
-    finally:
-        child.stop()
-    return status == 0
-
-
-def _stop(number: int, frame: object) -> None:
-    _ignore_signals()
-    raise _Stop
-
-
-def _ignore_signals() -> None:
-    for number in _STOP_SIGNALS:
-        signal.signal(number, signal.SIG_IGN)
-
-
-def _port(text: str) -> int:
-    if not (text.strip().isdecimal() and len(text) < 10 and 1 <= int(text) <= 65535):
-        raise argparse.ArgumentTypeError(f"a port is a whole number from 1 to 65535, not {text!r}")
-    return int(text)

@@ -25,6 +25,7 @@ class Child:
     """Runs in a process group of its own, so that Ctrl-C reaches us alone and we can stop things in order."""
 
     stop_signal = signal.SIGTERM
+    patience = _PATIENCE_TO_STOP  # Seconds from that signal to a kill.
     log: Path | None = None  # Without one, its output is ours.
 
     def __init__(self, name: str, folder: DataFolder, command: list[str]) -> None:
@@ -62,7 +63,7 @@ class Child:
         if not self.process:
             return
         with suppress(subprocess.TimeoutExpired):
-            self.process.wait(_PATIENCE_TO_STOP)
+            self.process.wait(self.patience)
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()

@@ -19,6 +19,8 @@ _WORKER = [*_CELERY, "--skip-checks", "worker", "--without-mingle", "--without-g
 class Web(Child):
     def __init__(self, folder: DataFolder, host: str, port: int) -> None:
         self.address = _reachable(host), port
+        shown = f"[{self.address[0]}]" if ":" in self.address[0] else self.address[0]
+        self.url = f"http://{shown}:{port}"
         options = f"--interface asgi --host {host} --port {port} --workers {_count('PERUDO_WEB_WORKERS', 1)}"
         options += " --no-ws --log-level warning --workers-kill-timeout 3 --backpressure 12000"
         super().__init__("web server", folder, [*_PYTHON, "granian", *options.split(), "perudo_api.asgi:application"])
@@ -34,8 +36,8 @@ class Web(Child):
             connection.close()
 
 
-def migration(folder: DataFolder) -> Child:
-    return Child("migration", folder, [*_PYTHON, "perudo_api.local.migrate"])
+def migration(folder: DataFolder, *options: str) -> Child:
+    return Child("migration", folder, [*_PYTHON, "perudo_api.local.migrate", *options])
 
 
 class MailListener(Child):
@@ -59,7 +61,9 @@ def worker(folder: DataFolder) -> Child:
 
 def courier(folder: DataFolder) -> Child:
     """It mostly waits on other servers, so it has threads: four for each of the outbox's lanes, and one to spare."""
-    return Child("courier", folder, [*_WORKER, "--queues", "outbox", "--pool", "threads", "--concurrency", "13"])
+    child = Child("courier", folder, [*_WORKER, "--queues", "outbox", "--pool", "threads", "--concurrency", "13"])
+    child.patience = 30  # Longer than it waits for a mail server.
+    return child
 
 
 def beat(folder: DataFolder) -> Child:

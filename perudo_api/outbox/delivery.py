@@ -137,7 +137,8 @@ def _record(notification: Notification, fate: Fate, detail: object, due_at: date
     if not due_at:
         notification.tried_at = notification.tried_at or timezone.now()
     row = Notification.objects.filter(pk=notification.pk)
-    row.update(
+    # So does the success of another sender, who took over while this one was held up.
+    (row.filter(finished_at=None) if due_at else row).update(
         **{
             name: getattr(notification, name)
             for name in ("attempts", "subject", "provider_id", "ready_at", "tried_at", "address")
