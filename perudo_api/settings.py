@@ -101,6 +101,7 @@ OUTBOX_COMPOSERS = {
     **dict.fromkeys(["verify", "reset", "signin", "delete", "moved"], "accounts.letters.compose"),
     **dict.fromkeys(["turn", "bid", "nudge", "timed_out", "out", "game_over"], "games.letters.news.compose"),
     "invitation": "games.letters.invitations.compose",
+    "restored": "games.letters.restored.compose",
     "notice": "games.letters.notices.compose",
     "answer": "games.letters.answers.compose",
 }

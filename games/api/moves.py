@@ -14,6 +14,7 @@ from games.api.shapes.moves import MoveRequest, NewOrders, Orders
 from games.models.move import MoveStatus
 from games.selectors.games import game_state
 from games.selectors.private import find_receipt, orders_view, receipt_view
+from games.selectors.restores import require_restore_seen
 from games.selectors.views import game_view
 from games.services import moves
 from games.services.orders import store_orders
@@ -35,6 +36,8 @@ class MovesView(PrivateView):
     def post(self, request: Request, id: UUID) -> Response:
         """Bid, call or resign. Sending the same move again is always safe: it answers 200, or 202 while queued."""
         player, (move, turn) = signed_in(request), inputs.read_move_request(request.data)
+        if turn is None:
+            require_restore_seen(game_id=id, player=player)
         queue = _ASYNC in re.split(r"[\s,;]+", request.headers.get("Prefer", "").lower())
         played = (moves.enqueue if queue else moves.play)(game_id=id, player=player, move=move, turn=turn)
         body = {"move": {"id": str(played.move.id), "status": played.move.status}}

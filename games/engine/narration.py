@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from games.engine.dice import ACE, highest
 from games.engine.game import Ending
 from games.engine.moves import Move, MoveType
+from games.engine.record import Fairness
 from games.engine.replay import Fault, PlayedRound, Replay
 
 _ACTS = {
@@ -24,17 +25,28 @@ def narrate(replay: Replay) -> Iterator[str]:
             yield "Roll-off: " + ", ".join(f"{names[seat]} {die}" for seat, die in enumerate(attempt) if die) + "."
         if record.roll_off:
             yield f"{names[highest(record.roll_off[-1])[0]]} opens."
+        restores = {redeal.round for redeal in record.fairness.redeals}
         for played in replay.rounds:
+            if played.position.number in restores:
+                yield "The game is restored from a backup. From here on, the dice come from a new secret."
             yield from _tell_round(played, names)
         if replay.winner is not None:
             yield f"{names[replay.winner]} wins."
         elif not replay.fault:
             yield "The record ends before the game does."
         if record.fairness.secret and not replay.fault:
-            fits = ", which fits the commitment" if record.fairness.commitment else ". The record has no commitment"
-            yield f"Every die follows from the secret{fits}."
+            yield _tell_fairness(record.fairness)
     if replay.fault:
         yield _tell_fault(replay.fault)
+
+
+def _tell_fairness(fairness: Fairness) -> str:
+    if not fairness.redeals:
+        fits = ", which fits the commitment" if fairness.commitment else ". The record has no commitment"
+        return f"Every die follows from the secret{fits}."
+    committed = fairness.commitment and all(redeal.commitment for redeal in fairness.redeals)
+    fits = ", which fit their commitments" if committed else ". The record lacks a commitment"
+    return f"Every die follows from the {len(fairness.redeals) + 1} secrets{fits}."
 
 
 def _tell_round(played: PlayedRound, names: Sequence[str]) -> Iterator[str]:

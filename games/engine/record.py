@@ -1,6 +1,7 @@
 """Reading a game record. This checks its shape; `replay` checks its play."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from games.engine.dice import FACES, MAX_ENTROPY_ITEMS, SECRET_BYTES, Attempt, Hands, highest, read_entropy
@@ -14,6 +15,18 @@ MAX_ROUNDS = 10_000
 MAX_MOVES = 1_000  # In one round. The longest possible has 361.
 MAX_ATTEMPTS = 1_000
 MAX_NAME_LENGTH = 200
+MAX_REDEALS = 1_000
+MAX_ROUND_NUMBER = 2**31 - 1
+
+
+@dataclass(frozen=True, slots=True)
+class Redeal:
+    """A restore from a backup. Its secret deals from `round` on."""
+
+    round: int
+    roll_off: bool
+    commitment: bytes | None
+    secret: bytes | None = field(repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +34,7 @@ class Fairness:
     commitment: bytes | None = None
     entropy: tuple[str, ...] = ()
     secret: bytes | None = field(default=None, repr=False)
+    redeals: tuple[Redeal, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +75,17 @@ def read_round(data: object, record: Record) -> tuple[Hands, list[Any]]:
     return hands, read_list("moves", given.get("moves"), 0, MAX_MOVES)
 
 
+def read_round_number(data: object, record: Record, expected: int) -> int:
+    """Numbers run on by one. They leap only at a restore, to where its redeal says."""
+    leaps = [redeal.round for redeal in record.fairness.redeals]
+    if not leaps or (given := read_object("round", data).get("number")) is None:
+        return expected
+    number = read_integer("number", given, expected, MAX_ROUND_NUMBER)
+    if number != expected and number not in leaps:
+        raise Malformed("number", f"This is round {expected}, or else the `round` of a redeal.")
+    return number
+
+
 def read_seated_move(data: object, record: Record) -> tuple[int, Move]:
     seat = read_integer("seat", read_object("move", data).get("seat"), 0, len(record.players) - 1)
     return seat, read_move(data, ignore_unknown=True)
@@ -95,13 +120,29 @@ def _read_roll_off(data: object, seats: int) -> tuple[Attempt, ...]:
 
 def _read_fairness(data: object) -> Fairness:
     given = read_object("fairness", data)
-    entropy = given.get("entropy")
-    return Fairness(
+    entropy, redeals = given.get("entropy"), given.get("redeals")
+    fairness = Fairness(
         commitment=_read_hex("commitment", given.get("commitment")),
         entropy=tuple(
             map(read_entropy, read_list("entropy", [] if entropy is None else entropy, 0, MAX_ENTROPY_ITEMS))
         ),
         secret=_read_hex("secret", given.get("secret")),
+        redeals=tuple(map(_read_redeal, read_list("redeals", [] if redeals is None else redeals, 0, MAX_REDEALS))),
+    )
+    if any(earlier.round > later.round for earlier, later in pairwise(fairness.redeals)):
+        raise Malformed("redeals", "Give them oldest first.")
+    if any((redeal.secret is None) != (fairness.secret is None) for redeal in fairness.redeals):
+        raise Malformed("redeals", "Give every secret of the game, or none.")
+    return fairness
+
+
+def _read_redeal(data: object) -> Redeal:
+    given = {key: value for key, value in read_object("redeals", data).items() if value is not None}
+    return Redeal(
+        round=read_integer("redeals.round", given.get("round"), 1, MAX_ROUND_NUMBER),
+        roll_off=read_boolean("redeals.roll_off", given.get("roll_off", False)),
+        commitment=_read_hex("redeals.commitment", given.get("commitment")),
+        secret=_read_hex("redeals.secret", given.get("secret")),
     )
 
 

@@ -1,13 +1,13 @@
 """Refereeing a game record."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from games.engine.dice import Cup, Hands, commitment, highest
 from games.engine.errors import Malformed, Refusal
 from games.engine.game import Ending, play
 from games.engine.moves import Move
-from games.engine.record import Record, read_record, read_round, read_seated_move
+from games.engine.record import Fairness, Record, Redeal, read_record, read_round, read_round_number, read_seated_move
 from games.engine.round import Round, open_round, players_left
 
 
@@ -56,8 +56,8 @@ def replay(data: object) -> Replay:
     round_number = move_number = None
     try:
         record = result.record = read_record(data)
-        cup = _checked_cup(record)
-        for round_number, round_data in enumerate(record.rounds, 1):
+        _check_secrets(record)
+        for round_number, round_data in enumerate(record.rounds, 1):  # noqa: B007 (a fault reports it)
             move_number = None
             hands, moves = read_round(round_data, record)
             if result.rounds:
@@ -67,7 +67,9 @@ def replay(data: object) -> Replay:
                 opener = _first_opener(record, hands, moves)
                 move_number = None
                 position = _first_round(record, hands, opener)
-            if cup and hands != cup.deal(round_number, position.dice):
+            position = replace(position, number=read_round_number(round_data, record, position.number))
+            cup = _cup(record.fairness, [r for r in record.fairness.redeals if r.round <= position.number])
+            if cup and hands != cup.deal(position.number, position.dice):
                 raise Refusal("unfair_dice", "These hands do not follow from the secret and the entropy.")
             result.rounds.append(PlayedRound(position, hands))
             for move_number, move_data in enumerate(moves, 1):  # noqa: B007 (a fault reports it)
@@ -77,16 +79,21 @@ def replay(data: object) -> Replay:
     return result
 
 
-def _checked_cup(record: Record) -> Cup | None:
+def _cup(fairness: Fairness, redeals: list[Redeal]) -> Cup | None:
+    secret = redeals[-1].secret if redeals else fairness.secret
+    return Cup(secret, fairness.entropy) if secret else None
+
+
+def _check_secrets(record: Record) -> None:
     fairness = record.fairness
-    if fairness.secret is None:
-        return None
-    if fairness.commitment and fairness.commitment.hex() != commitment(fairness.secret):
+    if fairness.secret and fairness.commitment and fairness.commitment.hex() != commitment(fairness.secret):
         raise Refusal("unfair_dice", "The secret is not the one that was committed to.")
-    cup = Cup(fairness.secret, fairness.entropy)
-    if record.roll_off and list(record.roll_off) != cup.roll_off(len(record.players)):
+    for redeal in fairness.redeals:
+        if redeal.secret and redeal.commitment and redeal.commitment.hex() != commitment(redeal.secret):
+            raise Refusal("unfair_dice", f"The secret from round {redeal.round} is not the one that was committed to.")
+    cup = _cup(fairness, [redeal for redeal in fairness.redeals if redeal.roll_off])
+    if cup and record.roll_off and list(record.roll_off) != cup.roll_off(len(record.players)):
         raise Refusal("unfair_dice", "The roll-off does not follow from the secret and the entropy.")
-    return cup
 
 
 def _first_opener(record: Record, hands: Hands, moves: list[Any]) -> int | None:

@@ -11,6 +11,7 @@ from games.engine.moves import Move, MoveType
 from games.models import Invitation, ReplyAddress, Seat
 from games.models.game import Status
 from games.replies import commands
+from games.selectors.restores import restored_since
 from games.services import hosting, invitations, lobby, moves, orders, schedules
 from perudo_api.common.problems import Problem
 from perudo_api.outbox.mailboxes import mailbox
@@ -59,7 +60,8 @@ def _as_player(address: ReplyAddress, user: User, command: commands.Command) -> 
             resigns = move.type == MoveType.RESIGN
             if address.turn is None and not resigns:
                 return "no_position"
-            played = moves.play(game_id=game_id, player=user, move=move, turn=None if resigns else address.turn)
+            timeless = resigns and not restored_since(game_id, address.created_at)
+            played = moves.play(game_id=game_id, player=user, move=move, turn=None if timeless else address.turn or 0)
             return "already_played" if played.repeated else PLAYED
         case commands.SetOrders(given):
             if address.round_number is None:

@@ -57,7 +57,7 @@ class Game(models.Model):
     secret = models.BinaryField()
     entropy = ArrayField(models.CharField(max_length=MAX_ENTROPY_LENGTH), default=list)
     roll_off = models.JSONField(default=list)
-    # One for each restore from a backup: the new `secret` in hex, and the `round` and `turn` from which it holds.
+    # One for each restore: the new `secret` in hex, its first `round` and `turn`, and if it makes the `roll_off`.
     redeals = models.JSONField(default=list, db_default=[])
 
     turn = models.PositiveIntegerField(default=0)

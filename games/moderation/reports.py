@@ -37,7 +37,10 @@ def make_report(
             raise invalid_field("game", "That player is not in this game.")
         report.message = chat.filter(number=message, user=subject).first() if message else None
         middle = message or state.game.chat_count
-        lines = list(chat.filter(number__range=(middle - LINES_AROUND, middle + LINES_AROUND)))
+        lines = [  # Counted by rows, since numbers leap at a restore.
+            *reversed(chat.filter(number__lte=middle).order_by("-number")[: LINES_AROUND + 1]),
+            *chat.filter(number__gt=middle).order_by("number")[:LINES_AROUND],
+        ]
     if message and not report.message:
         raise invalid_field("message", "Give the `game`, and the `number` of a message of that player's in its chat.")
     rates.spend("report", reporter.pk)

@@ -30,6 +30,7 @@ class _Made(NamedTuple):
 def game_record(*, game: Game) -> Json:
     if game.started_at is None:
         raise conflict("game_not_active", "This game has not started, so it has no record.")
+    leaps = {redeal["round"] for redeal in game.redeals}
     return {
         "format": FORMAT,
         "rules": asdict(game.rules),
@@ -37,6 +38,7 @@ def game_record(*, game: Game) -> Json:
         "roll_off": game.roll_off,
         "rounds": [
             {
+                **({"number": state.row.number} if state.row.number in leaps else {}),
                 "hands": [list(hand) for hand in state.hands],
                 "moves": [_move_json(made) for made in _moves(state, game.rules)],
             }

@@ -81,6 +81,7 @@ def fairness_view(game: Game) -> Json:
         view["redeals"] = [
             {
                 "round": redeal["round"],
+                "roll_off": redeal["roll_off"],
                 "commitment": commitment(bytes.fromhex(redeal["secret"])),
                 "secret": redeal["secret"] if over else None,
             }

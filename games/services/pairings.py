@@ -21,7 +21,7 @@ def count_pairings(
     for seat, other in permutations(seats, 2):
         pair = stored.get((seat.user_id, other.user_id)) or Pairing(user=seat.user, partner=other.user)  # type: ignore[arg-type]
         pair.games += 1
-        gave_up = other.out in ("resigned", "forfeit") and game.round_number <= GIVEN_UP_BY_ROUND
+        gave_up = other.out in ("resigned", "forfeit") and len(rounds) <= GIVEN_UP_BY_ROUND
         pair.gifts += game.rated and game.seat_count == 2 and gave_up
         pairs[seat.number, other.number] = pair
     for state in rounds:

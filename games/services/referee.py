@@ -1,5 +1,7 @@
 """Putting what the engine decides into rows and events."""
 
+from dataclasses import replace
+
 from games import models
 from games.engine import game as engine
 from games.engine.dice import highest
@@ -20,7 +22,8 @@ def start_game(table: Table) -> None:
     game.status, game.started_at, game.roll_off = Status.ACTIVE, table.now, [list(attempt) for attempt in attempts]
     table.emit("game_started", roll_off=game.roll_off, entropy=game.entropy)
     turns.announce_vacations(table)
-    _deal(table, open_round(game.rules, 1, [seat.dice for seat in table.seats], highest(attempts[-1])[0]))
+    number = game.redeals[-1]["round"] if game.redeals else 1
+    _deal(table, open_round(game.rules, number, [seat.dice for seat in table.seats], highest(attempts[-1])[0]))
     turns.begin_turn(table)
 
 
@@ -40,6 +43,16 @@ def apply(table: Table, move: StoredMove) -> None:
         _end_round(table, outcome, stand_in=stand_in and outcome.caller is not None)
     if game.running:
         turns.begin_turn(table)
+
+
+def deal_again(table: Table, number: int) -> None:
+    """Drop the round in play, with its bids and orders, and begin it again under a new number."""
+    game, dropped = table.game, table.position
+    models.Round.objects.filter(game=game, number=dropped.number).delete()
+    table.rounds.pop()
+    palifico = dropped.palifico and game.rules.palifico == "automatic"  # A declaration goes with its bid.
+    _deal(table, replace(dropped, number=number, bids=(), palifico=palifico))
+    turns.begin_turn(table)
 
 
 def _deal(table: Table, position: Round) -> None:

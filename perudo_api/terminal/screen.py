@@ -31,8 +31,24 @@ class Screen:
         with self._changed:
             self._console.say(*self.narrator.overview())
 
+    def start_over(self, game: Json) -> None:
+        """After a restore from a backup, what we have been told may never have happened."""
+        with self._changed:
+            self.board = Board(game)
+            self.narrator = Narrator(self.board, self._console)
+            typed = self._console.typed().strip()
+            self._begun = self._begun or ((typed, self._shown["turn"]) if typed else None)
+            self._shown, self._hand_shown = self.board.you, self.board.round
+            self._console.warn(
+                "The server was restored from a backup. The latest moves are undone, and the dice are new."
+            )
+            self.show_all()
+            self._changed.notify_all()
+
     def receive(self, frame: Json) -> None:
         with self._changed:
+            if frame.get("seq", self.board.seq + 1) <= self.board.seq:
+                return
             self.board.apply(frame)
             if frame["type"] == "chat":
                 self.chat = frame["number"]

@@ -47,6 +47,8 @@ class Table:
     def _follow(self) -> None:
         try:
             for frame in self._stream.frames():
+                if frame["type"] == "game_restored":
+                    self._screen.start_over(self._api.get(self._path))
                 self._screen.receive(frame)
         except Trouble as trouble:
             self._shut_out = True
@@ -76,14 +78,14 @@ class Table:
             case ["start"]:
                 self._screen.catch_up(seq=self._api.post(f"{self._path}/start")["seq"])
             case ["resign"]:
-                return self._resign()
+                return self._resign(turn)
             case _:
                 if (move := read_move(line)) is None:
                     raise Trouble("That is not a move. Type a bid such as 3x4, dudo, calza, say TEXT, or help.")
                 self._move(move | {"turn": turn})
         return True
 
-    def _resign(self) -> bool:
+    def _resign(self, turn: int) -> bool:
         waiting = self._screen.board.status == "waiting"
         question = "Give up your seat?" if waiting else "Resign? You cannot come back to this game."
         if self._console.ask(f"{question} [y/N] ").lower() not in ("y", "yes"):
@@ -96,10 +98,11 @@ class Table:
                 self._console.warn(str(trouble))
             return False
         else:
-            self._move({"type": "resign"})
+            self._move({"type": "resign"}, or_else={"type": "resign", "turn": turn})
         return True
 
-    def _move(self, move: Json) -> None:
+    def _move(self, move: Json, or_else: Json | None = None) -> None:
+        """`or_else` is for a restored game, where a resignation too must name its turn."""
         try:
             answer = self._api.post(f"{self._path}/moves", move)
         except Unreachable as silence:
@@ -110,6 +113,9 @@ class Table:
                 raise Trouble(f"It is {self._screen.narrator.name(board.to_move)}'s turn.") from None
             if refusal.code != "stale_turn":
                 raise
+            if or_else:
+                self._move(or_else)
+                return
             self._screen.catch_up(seq=self._api.get(self._path)["seq"])
             self._console.warn("The game moved on before your move arrived, so it was not made. Look again:")
             self._screen.show_all()

@@ -82,7 +82,8 @@ class Pause(Shape):
 
 
 class Redeal(Shape):
-    round = number("The first round that this secret deals. With 0, the roll-off too.")
+    round = number("The first round that this secret deals.")
+    roll_off = serializers.BooleanField(help_text="Whether it makes the roll-off too: the game had not started.")
     commitment = serializers.CharField()
     secret = serializers.CharField(allow_null=True, help_text="Null until the game is over.")
 

@@ -1,0 +1,1 @@
+"""What an operator does to a server: backups, checks, metrics and keys."""
