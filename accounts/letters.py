@@ -1,6 +1,7 @@
 """Mails about the account itself. They are urgent, so they go even in quiet hours and after a bounce."""
 
-from accounts.services.addresses import LINK_LIFE, new_link
+from accounts.models import User
+from accounts.services.addresses import LINK_LIFE, new_link, undo_link
 from perudo_api.common.words import Words
 from perudo_api.outbox.messages import Buttons, Drop, Letter, Part, block
 from perudo_api.outbox.models import Notification
@@ -10,11 +11,19 @@ def compose(notification: Notification) -> Letter:
     user, kind = notification.user, notification.kind
     if user is None or (kind in LINK_LIFE and user.email_key != notification.address_key):
         raise Drop("Your address has changed.")
+    if notification.data.get("undone"):
+        raise Drop("The change was undone.")
     say = Words("accounts", user.language)
     parts: list[Part] = [
         block("heading", say(f"{kind}.title")),
         block("text", say(f"{kind}.mail", name=user.username)),
-        *([Buttons([(say(f"{kind}.button"), new_link(user, kind))])] if kind in LINK_LIFE else []),
+        Buttons([(say(f"{kind}.button"), _link(user, notification))]),
         block("note", say(f"{kind}.note")),
     ]
     return Letter(f"Perudo: {say(f'{kind}.title').lower()}", parts, user.language)
+
+
+def _link(user: User, notification: Notification) -> str:
+    if notification.kind in LINK_LIFE:
+        return new_link(user, notification.kind)
+    return undo_link(user, address_key=notification.address_key, moved_at=notification.created_at)

@@ -1,10 +1,11 @@
-"""What a link in a mail can do: verify its address, set a new password, or sign in."""
+"""What a link in a mail can do: verify its address, set a new password, sign in, or undo a change."""
 
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import MailedLink, User
@@ -21,6 +22,7 @@ LINK_LIFE = {
     "signin": timedelta(minutes=30),
     "delete": timedelta(hours=2),
 }
+UNDO_LIFE = timedelta(days=7)
 
 
 def ask_to_verify(*, user: User) -> bool:
@@ -44,19 +46,39 @@ def mail_link_to(*, address: str, purpose: str) -> None:
 
 
 def new_link(user: User, purpose: str) -> str:
-    token = secrets.token_urlsafe(24)
-    expires_at = timezone.now() + LINK_LIFE[purpose]
-    user.links.create(purpose=purpose, digest=digest(token), address_key=user.email_key, expires_at=expires_at)
+    token = _store_link(user, purpose, user.email_key, timezone.now() + LINK_LIFE[purpose])
     return f"{settings.SITE_URL}/{purpose}/{token}"
 
 
+def undo_link(user: User, *, address_key: str, moved_at: datetime) -> str:
+    """Return a reset link for an address that was replaced. Whoever replaced it may have had no more than a token."""
+    return f"{settings.SITE_URL}/reset/{_store_link(user, 'undo', address_key, moved_at + UNDO_LIFE)}"
+
+
 def link_holder(token: str, purpose: str, *, lock: bool = False) -> User:
+    return _link(token, purpose, lock=lock).user
+
+
+def void_links(*, user: User) -> None:
+    """A new password ends the links that would get round it, but not the way back, or a thief could end that."""
+    user.links.exclude(purpose__in=["verify", "undo"]).delete()
+
+
+def _store_link(user: User, purpose: str, address_key: str, expires_at: datetime) -> str:
+    token = secrets.token_urlsafe(24)
+    user.links.create(purpose=purpose, digest=digest(token), address_key=address_key, expires_at=expires_at)
+    return token
+
+
+def _link(token: str, purpose: str, *, lock: bool) -> MailedLink:
     token = token.rstrip("/").rpartition("/")[2]  # People paste the whole link.
-    links = MailedLink.objects.filter(digest=digest(token), purpose=purpose, expires_at__gt=timezone.now())
+    purposes = [purpose, "undo"] if purpose == "reset" else [purpose]
+    links = MailedLink.objects.filter(digest=digest(token), purpose__in=purposes, expires_at__gt=timezone.now())
     if link := links.select_related("user").first():
-        user = User.objects.lock(link.user) if lock else link.user
-        if links.filter(address_key=user.email_key).exists():  # Asked again: it may have been used meanwhile.
-            return user
+        link.user = User.objects.lock(link.user) if lock else link.user
+        # Asked again: it may have been used meanwhile.
+        if links.filter(Q(purpose="undo") | Q(address_key=link.user.email_key)).exists():
+            return link
     raise invalid_field("token", "This link is wrong, used or too old. Ask for a new one.")
 
 
@@ -75,13 +97,26 @@ def verify(*, token: str) -> User:
 def reset_password(*, token: str, password: str) -> None:
     """Whoever else had got in is put out: every device, and every endpoint that they may have added."""
     with transaction.atomic():
-        user = link_holder(token, "reset", lock=True)
+        link = _link(token, "reset", lock=True)
+        user = link.user
+        if link.purpose == "undo":
+            _move_back(link)
         user.set_password(password)
         user.save()
-        user.links.exclude(purpose="verify").delete()
+        void_links(user=user)
         user.tokens.all().delete()
         user.endpoints.all().delete()
         forget_bounce(user.email)
+
+
+def _move_back(link: MailedLink) -> None:
+    """This undoes every later change too, so that a thief who moved on again holds no link that still works."""
+    user = link.user
+    user.email, user.email_verified = link.address_key, User.objects.owner_of(link.address_key) in (None, user)
+    user.links.filter(purpose="undo", expires_at__gte=link.expires_at).delete()
+    # The rows stay, since they count towards the rations.
+    later = user.notifications.filter(kind="moved", created_at__gte=link.expires_at - UNDO_LIFE)
+    later.update(data={"undone": True})
 
 
 def sign_in_by_link(*, token: str, device: str) -> str:

@@ -10,7 +10,7 @@ from django.db import IntegrityError, transaction
 
 from accounts.models import Token, User
 from accounts.names import looks
-from accounts.services.addresses import ask_to_verify, send_mail
+from accounts.services.addresses import ask_to_verify, send_mail, void_links
 from accounts.services.tokens import confirm_password, issue_token, sign_out
 from perudo_api.common.problems import conflict, invalid_field
 from perudo_api.common.text import name_key
@@ -72,7 +72,7 @@ def change_password(*, token: Token, current_password: str, password: str) -> No
     user.set_password(password)
     with transaction.atomic():
         user.save(update_fields=["password"])
-        user.links.exclude(purpose="verify").delete()
+        void_links(user=user)
         for other in user.tokens.exclude(pk=token.pk):
             sign_out(token=other)
 
