@@ -5,6 +5,8 @@ import unicodedata
 from functools import cache
 from zoneinfo import available_timezones
 
+from perudo_api.common.text import normalize
+
 _IN_RUSSIAN = {
     "калининград": "Europe/Kaliningrad",
     "москва": "Europe/Moscow",
@@ -38,9 +40,7 @@ def find_zone(text: str) -> str | None:
 
 
 def _key(text: str) -> str:
-    letters = "".join(
-        char for char in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(char)
-    )
+    letters = "".join(char for char in normalize("NFKD", text.casefold()) if not unicodedata.combining(char))
     return re.sub(r"[\s_]+|-(?![0-9])", "", letters)
 
 

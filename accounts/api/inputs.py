@@ -1,7 +1,6 @@
 """What clients send about accounts."""
 
 import re
-import unicodedata
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
@@ -15,6 +14,7 @@ from accounts.passwords import MAX_PASSWORD_LENGTH
 from accounts.services.vacations import DAYS_A_YEAR
 from accounts.zones import find_zone
 from perudo_api.common.api.fields import Choice, Input, Integer, Text, keyword
+from perudo_api.common.text import normalize
 from perudo_api.common.words import LANGUAGES
 
 MAX_QUIET = timedelta(hours=12)
@@ -27,7 +27,7 @@ class Username(Text):
         super().__init__(validators=[validate_username], help_text=help_text, **options)
 
     def to_internal_value(self, data: Any) -> str:
-        return unicodedata.normalize("NFKC", super().to_internal_value(data))
+        return normalize("NFKC", super().to_internal_value(data))
 
 
 def _validate_address(address: str) -> None:

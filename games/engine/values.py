@@ -12,8 +12,9 @@ OTHER_NAMES = {"doodoo": "dudo", "jonti": "calza", "calzon": "palifico"}
 
 def plain_name(text: str) -> str:
     """Return a keyword as the API spells it, whatever its letter case and whichever name it uses for a call."""
-    if not text.isascii():  # As in calzón.
-        text = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
+    if not text.isascii():  # As in calzón. One character at a time, since a run of accents takes quadratic time.
+        parts = (part for char in text for part in unicodedata.normalize("NFKD", char))
+        text = "".join(part for part in parts if not unicodedata.combining(part))
     words = text.casefold().replace("-", " ").replace("_", " ").split()
     return "_".join(OTHER_NAMES.get(word, word) for word in words)
 

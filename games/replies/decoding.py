@@ -9,12 +9,14 @@ from encodings.aliases import aliases
 
 from games.replies.mime import Part
 
+MAX_PADDING = 20_000  # Some programs pad each line of base64, and each piece is decoded alone.
+
 _CHARSETS = {**{name: name for name in (*aliases.values(), "koi8_u", "cp874")}, **aliases, "windows_874": "cp874"}
 _NOT_BASE64 = bytes(byte for byte in range(256) if not re.match(rb"[A-Za-z0-9+/=]", bytes([byte])))
 _BASE64_RUN = re.compile(rb"[^=]{2,}")
 _META_CHARSET = re.compile(rb"""charset=["']?([\w-]{1,40})""", re.IGNORECASE)
 _EIGHT_BIT_WORD = re.compile(rb"[\xc0-\xff]{4}")
-_UNWANTED = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff]")
+_UNWANTED = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff]+")
 
 
 def visible(text: str) -> str:
@@ -35,6 +37,8 @@ def _decoded_bytes(part: Part) -> bytes:
     if "quoted-printable" in encoding:
         return binascii.a2b_qp(part.body)
     if "base64" in encoding:
+        if part.body.count(b"=") > MAX_PADDING:
+            return b""
         runs = _BASE64_RUN.findall(part.body.translate(None, _NOT_BASE64))
         return b"".join(binascii.a2b_base64((run[:-1] if len(run) % 4 == 1 else run) + b"==") for run in runs)
     return part.body

@@ -36,7 +36,7 @@ def html_text(source: str) -> str:
     room = MAX_TEXT_CHARS
     for count, token in enumerate(_TOKEN.finditer(source)):
         room -= len(token["text"] or "")
-        if count > MAX_TOKENS or room < 0:
+        if count >= MAX_TOKENS or room < 0:
             page.line = [CUT_SHORT]
             break
         if token["text"]:

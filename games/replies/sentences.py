@@ -20,6 +20,7 @@ _SIGNS = str.maketrans(
         **{"。": ". ", "—": " - ", "≥": ">=", "≤": "<="},
     }
 )
+_RUN_OF_ACCENTS = re.compile(r"(?:[^\w\0-\x7f]|[\uff9e\uff9f]){100}")  # Unbroken, it takes quadratic time to sort.
 _SMILEY = re.compile(
     r"(?<!\d)[:;=]-?(?:[()]++|[DPp]\b)|(?<=\d)[:;]-?[()]++|(?<!\S)(?<!if )(?:[xX]D|<3|\^_?\^|:/)(?!\S)"
 )
@@ -43,7 +44,8 @@ _DECORATION = re.compile(r"""[*_"«»“”„]|(?<!\w)'|'(?!\w)|!|\.(?!\d)|(?<!
 
 def sentences(text: str) -> list[str]:
     """Return the sentences, in their own letter case. A line ends one, unless it plainly runs on."""
-    text = unicodedata.normalize("NFKC", visible(text).replace("…", "...").translate(_SIGNS))
+    text = visible(re.sub("\r\n?", "\n", text)).replace("…", "...").translate(_SIGNS)
+    text = unicodedata.normalize("NFKC", _RUN_OF_ACCENTS.sub(r"\g<0> ", text))
     text = _ABBREVIATION.sub(lambda found: found[1].replace(".", ""), _SMILEY.sub(" , ", text))
     text = "".join(" , " if _is_emoji(sign) else sign for sign in text)
     text = _DECLARATION.sub(r"\1 ", _LIST_NUMBER.sub("", text))

@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 
 MAX_DEPTH = 20
 MAX_DIGITS = 100
+MAX_CONTAINERS = 1_000_000  # Each costs forty times its two bytes.
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -20,6 +21,8 @@ class BadJSON(ValueError):
 
 def parse(raw: bytes) -> Any:
     """Read UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
+    if raw.count(b"[") + raw.count(b"{") > MAX_CONTAINERS:
+        raise BadJSON(f"The JSON has more than {MAX_CONTAINERS:,} lists and objects.")
     try:
         value = json.loads(raw, object_pairs_hook=_object, parse_int=_integer, parse_constant=_constant)
     except UnicodeDecodeError as error:
@@ -64,4 +67,5 @@ def _check(value: Any, path: tuple[object, ...]) -> None:
         if len(path) >= MAX_DEPTH:
             raise _too_deep()
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            _check(item, (*path, key))
+            if type(item) is not int:
+                _check(item, (*path, key))

@@ -1,16 +1,27 @@
 """Comparing names, and making tokens."""
 
 import hashlib
+import re
 import secrets
 import unicodedata
+from itertools import pairwise
+from typing import Literal
 
 # Crockford's base 32, in which no two characters look alike and letter case does not matter.
 CODE_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
+# A hundred characters in a row, of those that may be accents.
+_LONG_RUN = re.compile(r"(?:[^\w\0-\x7f]|[\uff9e\uff9f]){100}")
+
+
+def normalize(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
+    """Python sorts a run of accents in quadratic time, with all threads stopped, so a long run is done in pieces."""
+    cuts = [0, *(run.end() for run in _LONG_RUN.finditer(text)), len(text)]
+    return "".join(unicodedata.normalize(form, text[start:end]) for start, end in pairwise(cuts))
 
 
 def name_key(text: str) -> str:
     """Return the form in which usernames and addresses are compared."""
-    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).strip().casefold())
+    return normalize("NFKC", normalize("NFKC", text).strip().casefold())
 
 
 def new_code(length: int) -> str:

@@ -11,6 +11,8 @@ from typing import Any
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
+from perudo_api.common.text import normalize
+
 _MAX_NAMED = 5
 # Controls, line breaks, and the marks that turn the direction of the text around them.
 _NOT_IN_A_LINE = {"Cc", "Zl", "Zp"}
@@ -78,7 +80,7 @@ class Line(Text):
     """One line that other people will read."""
 
     def to_internal_value(self, data: Any) -> str:
-        line = unicodedata.normalize("NFC", " ".join(super().to_internal_value(data).split()))
+        line = normalize("NFC", " ".join(super().to_internal_value(data).split()))
         for char in line:
             if unicodedata.category(char) in _NOT_IN_A_LINE or unicodedata.bidirectional(char) in _DIRECTION_OVERRIDES:
                 raise ValidationError(f"Remove the control character U+{ord(char):04X}.")
