@@ -1,0 +1,25 @@
+"""The properties that `scripts/fuzz` checks, on its seeds and on what it has found."""
+
+import pytest
+
+from games.engine.moves import DUDO
+from games.replies.commands import Play
+from games.replies.grammar import read_command
+from scripts.fuzzing import properties
+from scripts.fuzzing.run import seeds
+
+
+@pytest.mark.parametrize("target", properties.TARGETS)
+def test_the_seeds_have_the_properties(target):
+    assert [properties.TARGETS[target](seed) for seed in seeds(target)]
+
+
+def test_a_reader_that_plays_the_first_of_two_moves_is_caught(monkeypatch):
+    monkeypatch.setattr(properties, "read_command", lambda text: read_command(text.splitlines()[0]))
+    with pytest.raises(AssertionError, match="One of two moves"):
+        properties.typed_move(b"3x4")
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_hidden_character_between_two_line_ends_does_not_make_them_one(end):
+    assert read_command(f"I have\r\0{end}dudo") == Play(DUDO)
