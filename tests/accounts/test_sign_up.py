@@ -1,8 +1,7 @@
 import pytest
 from django.db import connection
 
-from accounts.models import Token, User
-from accounts.services import tokens
+from accounts.models import User
 from tests.support.client import PASSWORD, Client
 
 
@@ -93,14 +92,6 @@ def test_signing_out_ends_one_device_and_it_can_sign_in_again(anyone):
     assert (refused.refusal, refused.headers["WWW-Authenticate"]) == ((401, "unauthenticated"), "Bearer")
     assert laptop.send("GET", "/me").status == 200
     assert phone.send("POST", "/tokens", credentials).status == 201
-
-
-def test_past_the_limit_the_oldest_device_is_signed_out(ann):
-    for _ in range(tokens.MAX_TOKENS - 1):
-        tokens.issue_token(user=ann.user)
-    assert ann.send("GET", "/me").status == 200
-    tokens.issue_token(user=ann.user)
-    assert (ann.send("GET", "/me").status, Token.objects.count()) == (401, tokens.MAX_TOKENS)
 
 
 @pytest.mark.parametrize(("header", "status"), [("bearer  {}", 200), ("Token {}", 401), ("{}", 401), ("Bearer é", 401)])

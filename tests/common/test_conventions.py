@@ -24,7 +24,6 @@ from games.selectors import games
         (b'{"seats": ' + b"9" * 50_000 + b"}", "seats: Give a whole number"),
         (b'{"clock": {"nudges": [1e999]}}', "between 0 and 1"),
         (b"[" * 50_000, "nested"),
-        (b'{"rules":' * 30 + b"1" + b"}" * 30, "nested"),
     ],
     ids=lambda value: repr(value)[:30],
 )
@@ -38,11 +37,6 @@ def test_a_body_that_cannot_be_read_is_told_why(ann, raw, words):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 def test_a_body_is_read_as_people_save_it(ann, encoding):
     assert ann.send("POST", "/games", raw='{\r\n"name": "Пятница"}\r\n'.encode(encoding)).json["name"] == "Пятница"
-
-
-@pytest.mark.parametrize(("size", "status"), [(65536, 201), (65537, 413)])
-def test_a_body_holds_64_kib(ann, size, status):
-    assert ann.send("POST", "/games", raw=b"{}".ljust(size)).status == status
 
 
 def test_a_trailing_slash_and_any_accept_header_change_nothing(ann):

@@ -19,12 +19,9 @@ def test_players_talk_and_spectators_see_no_trace(ann, bo, cy):
     assert say(cy, match, "hi").refusal == cy.send("GET", f"{match.path}/chat").refusal == (409, "not_playing")
 
 
-def test_a_message_has_a_length_and_a_rate(clock, ann, bo):
+def test_a_message_is_visible_text(ann, bo):
     match = rigged(ann, bo)
-    assert [say(ann, match, text).status for text in ("x" * 501, " ", "\x1b[2J")] == [400] * 3
-    assert [say(ann, match, "x" * 500).status for _ in range(21)] == [201] * 20 + [429]
-    clock.skip(60)
-    assert say(ann, match, "again").status == 201
+    assert [say(ann, match, text).status for text in (" ", "\x1b[2J")] == [400] * 2
 
 
 def test_a_blocked_player_is_not_heard_by_whoever_blocked_them(ann, bo, cy):

@@ -3,7 +3,6 @@ import hashlib
 import pytest
 
 from games.models import Game
-from games.services import lobby
 from tests.support.match import DAY, Match
 
 
@@ -137,12 +136,3 @@ def test_a_lobby_that_never_fills_expires(clock, ann, turn_seconds, life):
     assert match.view()["status"] == "waiting"
     clock.run(1)
     assert (match.view()["status"], match.events()[-1]["reason"]) == ("cancelled", "expired")
-
-
-def test_open_games_have_a_quota_that_a_setting_lifts(ann, monkeypatch, settings):
-    monkeypatch.setattr(lobby, "MAX_OPEN_GAMES", 1)
-    ann.post("/games")
-    refused = ann.send("POST", "/games")
-    assert (refused.refusal, refused.headers["Retry-After"]) == ((429, "rate_limited"), "3600")
-    settings.RATE_LIMITS = False
-    assert ann.send("POST", "/games").status == 201

@@ -77,12 +77,6 @@ def test_orders_wait_out_a_pause(clock, ann, bo):
     assert ann.ok("DELETE", f"{match.path}/pause")["turn"] == 2
 
 
-def test_a_player_keeps_at_most_twenty(match, bo):
-    assert match.order(bo, *[({}, "dudo")] * 20).status == 200
-    assert list(match.order(bo, *[({}, "dudo")] * 21).json["errors"]) == ["orders"]
-    assert len(bo.get(f"{match.path}/orders")["orders"]) == 20
-
-
 @pytest.mark.parametrize(
     ("order", "field"),
     [

@@ -1,4 +1,3 @@
-from games.services.moves import MAX_QUEUED
 from tests.support.match import Match, rigged
 
 
@@ -72,10 +71,3 @@ def test_a_move_received_before_the_timeout_counts_though_still_queued(clock, an
     queued = match.send(ann, "3x4", queued=True)
     clock.run(600)
     assert (receipt(ann, queued), match.events("player_timed_out")) == (("applied", None), [])
-
-
-def test_one_player_cannot_fill_the_queue(ann, bo):
-    match = rigged(ann, bo)
-    statuses = [match.send(bo, f"{quantity + 1}x2", turn=0, queued=True).status for quantity in range(MAX_QUEUED + 1)]
-    assert statuses == [202] * MAX_QUEUED + [429]
-    assert match.send(ann, "1x2", queued=True).status == 202

@@ -114,11 +114,6 @@ def test_a_bad_endpoint_is_named(ann, body, field):
     assert list(ann.send("POST", "/me/endpoints", body).json["errors"]) == [field]
 
 
-def test_a_user_has_ten(ann):
-    hooks = [{"channel": "webhook", "url": f"https://example.org/{number}"} for number in range(11)]
-    assert [ann.send("POST", "/me/endpoints", hook).status for hook in hooks] == [201] * 10 + [429]
-
-
 def test_a_push_that_we_had_not_tried_stops_the_clock_and_one_that_fails_does_not(clock, receiver, ann, bo):
     ann.post("/me/endpoints", {"channel": "webhook", "url": receiver.url})
     receiver.answers.extend([Answer(500, {}, b"")] * 9)

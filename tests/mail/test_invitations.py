@@ -2,7 +2,6 @@ import pytest
 
 from accounts.models import User
 from games.models import Invitation
-from perudo_api.outbox import mailboxes
 from tests.support.mail import Inbox
 from tests.support.match import Match
 
@@ -104,19 +103,6 @@ def test_only_the_host_invites(ann, bo):
     )
 
 
-def test_invitations_are_rationed_by_sender_and_by_recipient(clock, ann, bo, cy, monkeypatch, mailoutbox):
-    monkeypatch.setitem(mailboxes.RATIONS, "invitation", (2, 2))
-    statuses = [
-        invite(Match(host, seats=2), email=f"{name}@example.org").status
-        for host, name in [(ann, "x"), (ann, "y"), (ann, "z"), (bo, "X"), (cy, "x"), (cy, "y")]
-    ]
-    clock.run()
-    assert statuses == [201, 201, 429, 201, 201, 201]
-    assert sorted(message.to[0][0].lower() for message in mailoutbox) == ["x", "x", "y", "y"]
-    clock.skip(24 * 3600)
-    assert invite(Match(ann, seats=2), email="x@example.org").status == 201
-
-
 def test_a_stranger_can_stop_invitations(match, stranger, ann, client):
     invite(match, email=stranger.address)
     client.post(stranger.one().link("unsubscribe"), {"List-Unsubscribe": "One-Click"})
@@ -138,9 +124,3 @@ def test_a_player_by_mail_can_leave_a_lobby(ann, stranger):
     stranger.reply(stranger.one(), "accept")
     stranger.reply(stranger.one(), "resign")
     assert (stranger.headlines(), len(match.view()["players"])) == (["You have declined"], 1)
-
-
-def test_one_user_cannot_use_up_an_addresss_ration(ann, bo, stranger):
-    for host in [ann] * 20 + [bo]:
-        invite(Match(host, seats=2), email=stranger.address)
-    assert sorted(mail.headline.split()[0] for mail in stranger.new()) == ["ann"] * mailboxes.MOST_FROM_ONE + ["bo"]

@@ -176,17 +176,6 @@ def test_any_reply_takes_a_seat_back_from_the_substitute(clock, dee, ann):
     assert not match.view()["players"][1]["substituted"]
 
 
-def test_a_robot_that_answers_everything_cannot_keep_a_loop_going(match, mail, dee):
-    answers, mails = 0, [mail]
-    while mails and answers < 50:
-        dee.inbox.reply(mails[0], "Thank you for contacting us. Your ticket is open.")
-        mails = dee.inbox.new()
-        answers += len(mails)
-    assert answers == answering.MAX_ANSWERS
-    dee.inbox.reply(mail, "3x4")
-    assert last_bid(match) == (1, 3, 4)
-
-
 def test_our_own_mail_and_one_with_no_return_path_are_ignored(match, mail, dee):
     receive.receive(mail.raw, [mail.reply_to])
     receive.receive(mail.reply("3x4"), [mail.reply_to], null_sender=True)

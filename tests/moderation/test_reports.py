@@ -87,11 +87,3 @@ def test_nobody_handles_a_report_about_themselves_or_their_game(mod, other_mod, 
 def test_a_bad_report_is_named(mod, match, dee, fields, named):
     answer = dee.send("POST", "/reports", {"username": "ann", "reason": "spam", "game": match.id} | fields)
     assert list(answer.json["errors"]) == [named]
-
-
-def test_only_reports_that_were_shown_are_resolved(mod, ann, bo, settings):
-    settings.RATE_LIMITS = False
-    for _ in range(21):
-        report(bo, "ann")
-    mod.act(case(ann), claim="")
-    assert (mod.act(case(ann), outcome="dismiss"), queue(mod)) == (302, [("ann", 1)])

@@ -18,7 +18,7 @@ from games.replies.commands import (
     Unclear,
     Unsubscribe,
 )
-from games.replies.grammar import MAX_CHARS, read_command
+from games.replies.grammar import read_command
 
 
 def orders(*given):
@@ -147,16 +147,11 @@ def test_every_bid_is_read_as_itself_or_not_at_all():
                 assert read_command(form.format(quantity, face)) == expected
 
 
-def test_twenty_orders_at_most_and_the_engine_takes_them():
-    lines = [f"dudo if {quantity}x5" for quantity in range(1, 22)]
-    given = read_command("\n".join(lines[:20])).orders
+def test_the_engine_takes_a_list_of_orders():
+    lines = [f"dudo if {quantity}x5" for quantity in range(1, 21)]
+    given = read_command("\n".join(lines)).orders
     assert [order.min for order in given] == list(range(1, 21))
     assert read_orders([order.as_json() for order in given]) == given
-    assert read_command("\n".join(lines)) == Unclear("several")
-
-
-def test_a_text_too_long_to_read_to_its_end_plays_nothing():
-    assert read_command("3x4\n" + "Lovely day.\n" * (MAX_CHARS // 10) + "dudo") == Unclear("unknown")
 
 
 def test_two_different_moves_never_play_whatever_surrounds_them():

@@ -5,10 +5,8 @@ from pathlib import Path
 import pytest
 
 from games.engine.moves import bid
-from games.replies.body import MAX_TEXT_PARTS
 from games.replies.commands import Command, Play, Unclear
 from games.replies.message import Bounce, read_message
-from games.replies.mime import MAX_DEPTH, MAX_MESSAGE_BYTES, MAX_PARTS
 
 THREE_FOURS = Play(bid(3, 4))
 
@@ -165,56 +163,9 @@ def test_charsets(text, encoding, label):
     assert read(headers, base64.encodebytes(text.encode(encoding)).rstrip(b"=\n")).command == THREE_FOURS
 
 
-def nested(depth):
-    opening = "".join(f"Content-Type: multipart/mixed; boundary=b{n}\n\n--b{n}\n" for n in range(depth))
-    return read_message(opening.encode() + b"\n3x4")
-
-
-def test_depth_is_limited():
-    assert nested(MAX_DEPTH).command == THREE_FOURS
-    assert nested(5000).command == Unclear("empty")
-
-
-def test_parts_are_limited():
-    def after(pictures):
-        return read(
-            "Content-Type: multipart/mixed; boundary=b",
-            b"--b\nContent-Type: image/png\n\n\n" * pictures + b"--b\n\n3x4",
-        )
-
-    assert after(MAX_PARTS - 1).command == THREE_FOURS
-    assert after(20_000).command == Unclear("empty")
-
-
-def test_text_parts_beyond_the_limit_may_hide_a_second_move():
-    def after(more):
-        return read("Content-Type: multipart/mixed; boundary=b", b"--b\n\n3x4\n" + b"--b\n\nHello\n" * more)
-
-    assert after(MAX_TEXT_PARTS - 1).command == THREE_FOURS
-    assert after(MAX_TEXT_PARTS).command == Unclear("unknown")
-
-
 def test_a_huge_quote_does_no_harm():
     assert read("Subject: x", b"3x4\n" + b"> dudo\n" * 100_000).command == THREE_FOURS
     assert read("Content-Type: text/html", b"3x4<blockquote>" + b"<p>dudo</p>" * 100_000).command == THREE_FOURS
-
-
-def test_size_is_limited():
-    def padded(size):
-        return read(
-            "Content-Type: multipart/mixed; boundary=b", b"--b\n\n3x4\n--b\nContent-Type: image/png\n\n" + b"A" * size
-        )
-
-    assert padded(MAX_MESSAGE_BYTES - 1000).command == THREE_FOURS
-    assert padded(MAX_MESSAGE_BYTES).command == Unclear("empty")
-
-
-def test_thousands_of_headers():
-    assert read("Received: by x\n" * 5000 + "From: ann@example.org").sender == "ann@example.org"
-
-
-def test_a_move_is_not_played_from_a_body_that_was_cut_short():
-    assert isinstance(read("Subject: x", b"3x4" + b"\n" * 300_000 + b"dudo").command, Unclear)
 
 
 @pytest.mark.parametrize(

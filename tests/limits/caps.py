@@ -1,0 +1,28 @@
+"""A cap that ends a test which has run away. It is far above need, and no measure of speed."""
+
+import resource
+import signal
+from contextlib import contextmanager
+
+import psutil
+
+
+class RanAway(BaseException):
+    """No handler in the product catches it."""
+
+
+@contextmanager
+def capped(cpu_seconds=20, megabytes=400):
+    def stop(*_):
+        raise RanAway(f"It took over {cpu_seconds} s of CPU time.")
+
+    before = resource.getrlimit(resource.RLIMIT_DATA)
+    handler = signal.signal(signal.SIGPROF, stop)
+    resource.setrlimit(resource.RLIMIT_DATA, (psutil.Process().memory_info().data + megabytes * 2**20, before[1]))
+    timer = signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, *timer)
+        signal.signal(signal.SIGPROF, handler)
+        resource.setrlimit(resource.RLIMIT_DATA, before)

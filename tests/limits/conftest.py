@@ -1,0 +1,9 @@
+import pytest
+
+from tests.limits.caps import capped
+
+
+@pytest.fixture(autouse=True)
+def cap():
+    with capped():
+        yield

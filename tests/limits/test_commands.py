@@ -1,0 +1,67 @@
+"""Limits on game records, and on the arguments of commands."""
+
+import json
+
+import pytest
+
+from perudo_api.cli.main import main
+from tests.limits.table import case, row
+
+HANDS = [[2, 2], [3, 3]]
+
+
+def record(**fields):
+    return json.dumps({"format": "perudo-record/1", "players": ["Ann", "Bo"], "rounds": []} | fields)
+
+
+@pytest.fixture
+def fault(tmp_path, capsys):
+    def of(text):
+        (tmp_path / "game").write_text(text)
+        main(["replay", "--json", str(tmp_path / "game")])
+        return (json.loads(capsys.readouterr().out)["error"] or {"detail": ""})["detail"]
+
+    return of
+
+
+@pytest.mark.parametrize(
+    ("most", "record_of", "words"),
+    [
+        case("A record's file", record().ljust, "over 16 MiB"),
+        case("Lists and objects in it", lambda n: record(notes=[[]] * (n - 4)), "lists and objects"),
+        case("Attempts in the roll-off", lambda n: record(roll_off=[[1, 1]] * (n - 1) + [[2, 1]]), "roll_off"),
+        case("A player's name in a record", lambda n: record(players=["x" * n, "Bo"]), "players"),
+        case("Nesting of JSON", lambda n: record(notes="@").replace('"@"', "[" * (n - 1) + "]" * (n - 1)), "nested"),
+    ],
+)
+def test_a_record_is_read_at_the_limit_and_refused_past_it(fault, most, record_of, words):
+    assert fault(record_of(most)) == ""
+    assert words in fault(record_of(most + 1))
+
+
+@row("Rounds")
+def test_rounds(fault, most):
+    """With full hands, a right calza changes nothing, so it can go on for ever."""
+    raise_and_call = [{"seat": 0, "type": "bid", "quantity": 1, "face": 2}, {"seat": 1, "type": "calza"}]
+    exact = {"hands": [[2], [3]], "moves": raise_and_call}
+    mirrored = {"hands": [[2], [3]], "moves": [move | {"seat": 1 - move["seat"]} for move in raise_and_call]}
+    rounds = [exact, mirrored] * most
+    rules = {"dice": 1, "calza_heads_up": True}
+    assert fault(record(rules=rules, rounds=rounds[:most])) == ""
+    assert f"0 to {most} items" in fault(record(rules=rules, rounds=rounds[: most + 1]))
+
+
+@row("Moves in a round")
+def test_moves(fault, most):
+    """No round is this long, so at the limit it is the play that is at fault."""
+    bid = {"seat": 0, "type": "bid", "quantity": 1, "face": 2}
+    at, past = (fault(record(rounds=[{"hands": HANDS, "moves": [bid] * n}])) for n in (most, most + 1))
+    assert ("turn" in at, f"0 to {most} items" in past) == (True, True)
+
+
+@pytest.mark.parametrize(("most", "option"), [case("`--games`", "--games"), case("`--seed`", "--seed")])
+def test_the_arena(capsys, most, option):
+    """A second fault, which is found later, keeps it from playing a million games."""
+    for number in (most, most + 1):
+        assert main(["arena", option, str(number), "--preset", "none"]) != 0
+        assert (option in capsys.readouterr().err) == (number > most)

@@ -1,0 +1,192 @@
+"""Limits that the gateway and the SMTP listener keep. Their event loop has a clock that a test can put forward."""
+
+import asyncio
+import base64
+import signal
+from contextlib import AsyncExitStack, suppress
+from unittest.mock import Mock
+
+import pytest
+
+from games.inbound import smtp
+from perudo_api.common.feeds import Follow
+from perudo_api.common.problems import Problem
+from perudo_api.gateway import Gateway
+from perudo_api.live.following import Following
+from tests.limits.table import case, row
+from tests.support.system import free_port
+
+
+class Loop(asyncio.SelectorEventLoop):
+    now = 0
+
+    def time(self):
+        return self.now
+
+
+def run(coroutine):
+    with asyncio.Runner(loop_factory=Loop) as runner:
+        return runner.run(coroutine)
+
+
+async def skip(seconds):
+    asyncio.get_running_loop().now += seconds
+    for _ in range(10):
+        await asyncio.sleep(0)
+
+
+async def status_of(path, receive, headers=()):
+    sent = asyncio.Queue()
+    scope = {"type": "http", "method": "POST", "path": path, "headers": [(b"host", b"localhost"), *headers]}
+    await Gateway(None)(scope, receive, sent.put)
+    return sent.get_nowait()["status"]
+
+
+@row("Time to send a body")
+def test_a_slow_body(db, most):
+    def arriving_after(seconds):
+        async def receive():
+            await skip(seconds)
+            return {"type": "http.request", "body": b"{}"}
+
+        return receive
+
+    assert [run(status_of("/api/v1/nowhere", arriving_after(n))) for n in (most - 0.01, most + 0.01)] == [404, 408]
+
+
+@pytest.mark.parametrize(
+    ("most", "secret", "taken"), [case("A call of the provider's webhook", b"a:b", 404), case("A body", b"a:c", 401)]
+)
+def test_only_the_provider_can_send_a_large_body(db, settings, most, secret, taken):
+    settings.MAIL_WEBHOOK_SECRET = "a:b"
+
+    def send(size):
+        async def receive():
+            return {"type": "http.request", "body": b" " * size}
+
+        credentials = (b"authorization", b"Basic " + base64.b64encode(secret))
+        return run(status_of("/anymail/nobody/inbound/", receive, [credentials]))
+
+    assert [send(most), send(most + 1)] == [taken, 413]
+
+
+@pytest.mark.parametrize(
+    ("most", "owner_of"),
+    [
+        case("Streams and long polls in a web process", str),
+        case("Streams and long polls of a user or network there", lambda _: "ann"),
+    ],
+)
+def test_streams(most, owner_of):
+    async def fill():
+        following = Following(None)
+
+        def stream(number):
+            return following.waiter(Follow(owner_of(number), {"game:1"}), asyncio.Event().wait)
+
+        async with AsyncExitStack() as streams:
+            for number in range(most):
+                await streams.enter_async_context(stream(number))
+            with pytest.raises(Problem, match="Too many streams"):
+                await streams.enter_async_context(stream(most))
+        async with stream(most):
+            pass
+
+    run(fill())
+
+
+class Sender:
+    def __init__(self, reader, writer):
+        self.reader, self.writer = reader, writer
+
+    async def code(self):
+        """Return None once the connection is closed."""
+        return int((await self.reader.readline())[:3] or 0) or None
+
+    async def say(self, *lines):
+        for line in lines:
+            self.writer.write(line + b"\r\n")
+            code = await self.code()
+        return code
+
+
+OPENING = (b"HELO here", b"MAIL FROM:<ann@example.org>")
+RECIPIENT = b"RCPT TO:<play@localhost>"
+
+
+@pytest.fixture
+def talk(monkeypatch):
+    """Run a conversation with the listener on loopback. It takes every address, and stores nothing."""
+    for name in ("Pulse", "is_ours", "receive", "close_old_connections"):
+        monkeypatch.setattr(smtp, name, Mock())
+    port, senders = free_port(), []
+
+    async def connect(greeting=220):
+        senders.append(Sender(*await asyncio.open_connection("127.0.0.1", port)))
+        assert await senders[-1].code() == greeting
+        return senders[-1]
+
+    async def held(conversation):
+        listener = asyncio.create_task(smtp.serve("127.0.0.1", port))
+        while not (smtp.Pulse.called or listener.done()):
+            await asyncio.sleep(0)
+        try:
+            return await conversation(connect)
+        finally:
+            for sender in senders:
+                sender.writer.close()
+                await sender.writer.wait_closed()
+            if not listener.done():
+                signal.raise_signal(signal.SIGTERM)
+            await listener
+
+    return lambda conversation: run(held(conversation))
+
+
+@pytest.mark.parametrize(("most", "line", "refusal"), [case("A mail", 2**16, 552), case("A line in SMTP", 2**21, 500)])
+def test_the_size_of_a_mail_and_of_a_line(talk, most, line, refusal):
+    def mail(size):
+        whole, rest = divmod(size - 2, line)
+        return (b"x" * (line - 2) + b"\r\n") * whole + b"x" * rest + b"\r\n."
+
+    async def conversation(connect):
+        return [await (await connect()).say(*OPENING, RECIPIENT, b"DATA", mail(size)) for size in (most, most + 1)]
+
+    assert talk(conversation) == [250, refusal]
+
+
+@pytest.mark.parametrize(
+    ("most", "command", "refusal"),
+    [case("Recipients of a mail", RECIPIENT, 452), case("SMTP commands of a kind on a connection", b"NOOP", 421)],
+)
+def test_commands(talk, most, command, refusal):
+    async def conversation(connect):
+        sender = await connect()
+        return [await sender.say(*OPENING, *[command] * most), await sender.say(command)]
+
+    assert talk(conversation) == [250, refusal]
+
+
+@row("SMTP connections")
+def test_connections(talk, most):
+    async def conversation(connect):
+        first, *_ = [await connect() for _ in range(most)]
+        await connect(greeting=421)
+        return await first.say(b"NOOP")
+
+    assert talk(conversation) == 250
+
+
+@row("Silence in SMTP")
+def test_silence(talk, most):
+    async def conversation(connect):
+        sender = await connect()
+        await skip(most - 0.01)
+        heard = await sender.say(b"NOOP")
+        await skip(most + 0.01)
+        sender.writer.write(b"NOOP\r\n")
+        with suppress(ConnectionError):
+            return heard, await sender.code()
+        return heard, None
+
+    assert talk(conversation) == (250, None)

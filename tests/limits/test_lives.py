@@ -1,0 +1,85 @@
+"""Limits on how long."""
+
+from datetime import timedelta
+
+import pytest
+
+from accounts.tasks import forget_keys
+from games.models import Role
+from tests.limits.table import case, row
+from tests.support.match import DAY, HOUR, Match, rigged
+
+
+@pytest.mark.parametrize(
+    ("life", "kind", "request_"),
+    [
+        case("Life of a link that verifies", "verify", ("POST", "/email/verifications")),
+        case(
+            "Life of a link that resets or deletes",
+            "reset",
+            ("POST", "/password/forgotten", {"email": "dee@example.org"}),
+        ),
+        case("Life of a link that resets or deletes", "delete", ("POST", "/me/deletion")),
+        case("Life of a link that signs in", "signin", ("POST", "/tokens/links", {"email": "dee@example.org"})),
+        case("Life of a link that undoes a change of address", "reset", ("PATCH", "/me", {"email": "new@example.org"})),
+    ],
+)
+def test_a_link(clock, dee, client, life, kind, request_):
+    if request_[0] == "PATCH":
+        dee.user.set_password("so that the address is not the only way in")
+        dee.user.save()
+    dee.ok(*request_)
+    link = dee.inbox.one().link(kind)
+    clock.skip(life - 1)
+    assert client.get(link).status_code == 200
+    clock.skip(1)
+    assert client.get(link).status_code == 404
+
+
+@row("Life of a stream's ticket")
+def test_a_ticket(clock, ann, anyone, most):
+    path = f"/me/stream?ticket={ann.post('/tickets')['ticket']}"
+    clock.skip(most)
+    assert anyone.send("GET", path).status == 200
+    clock.skip(1)
+    assert anyone.send("GET", path).status == 401
+
+
+@row("Life of an `Idempotency-Key`")
+def test_an_idempotency_key(clock, ann, most):
+    def game_after(seconds):
+        clock.skip(seconds)
+        forget_keys()
+        return ann.post("/games", Idempotency_Key="k")["id"]
+
+    assert game_after(0) == game_after(most - 1) != game_after(2)
+
+
+@pytest.mark.parametrize(
+    ("life", "turn"), [case("Life of a fast game's lobby", 60), case("Life of a slow game's lobby", HOUR)]
+)
+def test_a_lobby(clock, ann, life, turn):
+    match = Match(ann, seats=2, clock={"turn_seconds": turn})
+    clock.run(life - 1)
+    assert match.view()["status"] == "waiting"
+    clock.run(1)
+    assert match.view()["status"] == "cancelled"
+
+
+@row("Time given back in a turn while we could not tell its player")
+@pytest.mark.parametrize("more", [0, HOUR])
+def test_time_given_back(clock, ann, bo, most, more):
+    match = rigged(ann, bo, clock={"turn_seconds": 7 * DAY, "nudges": []})
+    deadline = match.deadline
+    clock.outage(most + more, Role.WORKER)
+    assert match.deadline - deadline == timedelta(seconds=most)
+
+
+@row("Changes of quiet hours that reach a running turn")
+def test_changes_of_quiet_hours(clock, ann, bo, most):
+    match, deadlines = rigged(ann, bo), []
+    for hours in range(1, most + 2):
+        ann.ok("PATCH", "/me", {"quiet_hours": {"start": "00:00", "end": f"{hours}:00"}})
+        clock.run(1)
+        deadlines.append(match.deadline)
+    assert deadlines[-3] < deadlines[-2] == deadlines[-1]
