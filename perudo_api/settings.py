@@ -3,7 +3,9 @@
 from email.utils import parseaddr
 from importlib.metadata import version
 
-from perudo_api import dashboard_settings, environment, mail_settings
+from django.core.exceptions import ImproperlyConfigured
+
+from perudo_api import dashboard_settings, environment, https, mail_settings
 from perudo_api.celery_settings import *  # noqa: F403
 from perudo_api.local.folder import DataFolder
 
@@ -14,10 +16,22 @@ BASE_URL = environment.url("PERUDO_BASE_URL", "https", "http").rstrip("/")
 SITE_URL = BASE_URL or environment.text("PERUDO_LISTENING_URL", "http://127.0.0.1:8000")  # `perudo up` sets that.
 RATE_LIMITS = environment.switch("PERUDO_RATE_LIMITS", default=True)
 SECRET_KEY = environment.text("PERUDO_SECRET_KEY") or _folder.secret_key()
+_old_key = "" if environment.text("PERUDO_SECRET_KEY") else _folder.old_secret_key()
+SECRET_KEY_FALLBACKS = [key for key in (environment.text("PERUDO_SECRET_KEY_FALLBACK"), _old_key) if key]
+METRICS_TOKEN = environment.text("PERUDO_METRICS_TOKEN")
+if METRICS_TOKEN and len(METRICS_TOKEN) < 16:
+    raise ImproperlyConfigured("PERUDO_METRICS_TOKEN must have 16 characters or more.")
 TRUSTED_PROXIES = environment.networks("PERUDO_TRUSTED_PROXIES")
 DEBUG = False
 # The Host header is only ever echoed to its sender, in a link to the next page, and not at all once BASE_URL is set.
 ALLOWED_HOSTS = ["*"]
+globals().update(_https := https.settings_for(BASE_URL))
+# Only the dashboard has cookies, and each of its views checks for forged requests, so no middleware need do it.
+SILENCED_SYSTEM_CHECKS = ["security.W003"]
+if (
+    _https and not _https["SECURE_HSTS_PRELOAD"]
+):  # Subdomains are other sites, unless the operator says that they are not.
+    SILENCED_SYSTEM_CHECKS += ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "unfold.apps.BasicAppConfig",
@@ -38,6 +52,8 @@ INSTALLED_APPS = [
     "games",
 ]
 MIDDLEWARE = [
+    "perudo_api.common.requests.observe",
+    *(["perudo_api.https.Scheme"] if _https else []),
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "perudo_api.page_middleware.StaticFiles",
@@ -77,8 +93,16 @@ CSRF_TRUSTED_ORIGINS = ["/".join(BASE_URL.split("/")[:3])] if BASE_URL else []
 CORS_ALLOWED_ORIGINS = [origin.rstrip("/") for origin in environment.words("PERUDO_CORS_ORIGINS") if origin != "*"]
 CORS_ALLOW_ALL_ORIGINS = "*" in environment.words("PERUDO_CORS_ORIGINS")
 CORS_URLS_REGEX = r"^/api/"
-CORS_ALLOW_HEADERS = ["authorization", "content-type", "idempotency-key", "if-none-match", "last-event-id", "prefer"]
-CORS_EXPOSE_HEADERS = ["etag", "location", "preference-applied", "retry-after"]
+CORS_ALLOW_HEADERS = [
+    "authorization",
+    "content-type",
+    "idempotency-key",
+    "if-none-match",
+    "last-event-id",
+    "prefer",
+    "x-request-id",
+]
+CORS_EXPOSE_HEADERS = ["etag", "location", "preference-applied", "retry-after", "x-request-id"]
 LIVE_VERSIONS = {"game:": "games.selectors.games.versions", "token:": "accounts.services.tokens.versions"}
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # Served from the installed packages, so there is no collectstatic step.
@@ -151,15 +175,26 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "discreet": {
+        "text": {
             "class": "perudo_api.common.logs.DiscreetFormatter",
             "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        },
+        "json": {"class": "perudo_api.common.logs.JSONFormatter"},
+    },
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": environment.choice("PERUDO_LOG_FORMAT", "text", "json"),
         }
     },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {
         "handlers": ["stderr"],
         "level": environment.choice("PERUDO_LOG_LEVEL", "warning", "debug", "info", "error").upper(),
     },
-    "loggers": {"django": {"level": "ERROR"}},  # A refused request is the client's business.
+    "loggers": {
+        "django": {"level": "ERROR"},  # A refused request is the client's business.
+        # Below these levels they quote whole mails, and the URLs of endpoints.
+        "mail.log": {"level": "ERROR"},
+        **{name: {"level": "WARNING"} for name in ("urllib3", "httpx", "httpcore", "botocore")},
+    },
 }

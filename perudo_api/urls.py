@@ -7,6 +7,7 @@ from games.admin.site import site
 from games.inbound.webhook import provider_webhook
 from perudo_api import health
 from perudo_api.common.api import errors
+from perudo_api.operations.metrics import metrics
 
 urlpatterns = [
     path("api/v1/", include("games.api.urls")),
@@ -20,6 +21,7 @@ urlpatterns = [
     path("admin", RedirectView.as_view(url="/admin/")),
     path("healthz", health.healthz),
     path("readyz", health.readyz),
+    path("metrics", metrics),
     path("", include("games.web.urls")),
 ]
 

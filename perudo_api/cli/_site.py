@@ -36,9 +36,10 @@ def open_site(folder: DataFolder, failure: str) -> Iterator[None]:
     import psycopg
     from django import db
 
-    from perudo_api.local.database import database
+    from perudo_api.local.database import database, is_embedded
 
-    folder.prepare()
+    if is_embedded():
+        folder.prepare()
     load_django()
     with database(folder):
         try:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from perudo_api.cli._site import add_data_dir, chosen_folder, open_site
 from perudo_api.local.errors import LocalError
+from perudo_api.local.folder import DataFolder
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -14,14 +15,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from perudo_api.local.database import is_embedded
     from perudo_api.operations.archive import reading
 
     folder = chosen_folder(args)
     with reading(args.file.expanduser()) as (archive, manifest):
-        folder.prepare()
-        with folder.lock() as free:
-            if not free:
-                raise LocalError(f"Process {folder.holder()} is using {folder.path}. Stop the server, then restore.")
+        if is_embedded():
+            _require_unused(folder)
         with open_site(folder, "The restore failed"):
             from perudo_api.operations.restore import restore
 
@@ -30,3 +30,10 @@ def run(args: argparse.Namespace) -> int:
     print("Their clocks run, and their players are told, once the server is up.")
     print("Sign-outs, new passwords, deletions of accounts and sanctions since then are undone.")
     return 0
+
+
+def _require_unused(folder: DataFolder) -> None:
+    folder.prepare()
+    with folder.lock() as free:
+        if not free:
+            raise LocalError(f"Process {folder.holder()} is using {folder.path}. Stop the server, then restore.")

@@ -1,12 +1,71 @@
-"""Log lines that give nothing away."""
+"""Log lines that give nothing away, as text or as JSON."""
 
+import json
 import logging
 import re
+from contextvars import ContextVar
+from datetime import UTC, datetime
+from typing import Any
 
-# Postgres quotes the row that broke a constraint, and that row may hold a hand or a secret.
-_QUOTED_DATA = re.compile(r"(DETAIL|CONTEXT|LINE \d+): .*")
+request_id: ContextVar[str] = ContextVar("request_id", default="")
+
+_WITHHELD = "(withheld)"
+# In each, what follows the group is secret. They catch what a library or an exception quotes.
+_SECRETS = [
+    # Postgres quotes the row that broke a constraint, and that row may hold a hand or a secret.
+    re.compile(r"((?:DETAIL|CONTEXT|LINE \d+): ).*"),
+    re.compile(r"(?i)\b(play-|bounce-)[0-9a-z]{22,}"),
+    re.compile(r"(/(?:verify|reset|signin|unsubscribe|delete|invitations)/)[\w-]{8,}"),
+    re.compile(r"(?i)(\b(?:ticket|token|password|api_key)=|\bBearer )[^\s&'\"]+"),
+    re.compile(r"(://[^\s/:@]*:)[^\s/]+(?=@)"),
+    re.compile(r"()\b[0-9a-f]{64}\b"),
+]
+
+
+def route_of(request: Any) -> str:
+    """The pattern that a request matched. Its path may hold a mailed link's token, or an invitation's code."""
+    match = getattr(request, "resolver_match", None)
+    return f"/{match.route}" if match else "(other)"
 
 
 class DiscreetFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return _QUOTED_DATA.sub(r"\1: (withheld)", super().format(record))
+        return _scrub(super().format(record))
+
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        record.message = _message(record)
+        return " ".join([super().formatMessage(record), *(f"{k}={v}" for k, v in _fields(record).items())])
+
+
+class JSONFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "pid": record.process,
+            "message": _scrub(_message(record)),
+            **_fields(record),
+        }
+        if record.exc_info:
+            line["exception"] = _scrub(self.formatException(record.exc_info))
+        return json.dumps(line)
+
+
+def _message(record: logging.LogRecord) -> str:
+    """Django names the path of a request that has failed."""
+    request = getattr(record, "request", None)
+    if record.name == "django.request" and request is not None:
+        return f"{record.getMessage().partition(': ')[0]}: {request.method} {route_of(request)}"
+    return record.getMessage()
+
+
+def _fields(record: logging.LogRecord) -> dict[str, Any]:
+    known = getattr(getattr(record, "request", None), "request_id", "") or request_id.get()
+    return getattr(record, "fields", {}) | ({"request_id": known} if known else {})
+
+
+def _scrub(text: str) -> str:
+    for pattern in _SECRETS:
+        text = pattern.sub(rf"\1{_WITHHELD}", text)
+    return text

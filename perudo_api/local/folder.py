@@ -58,10 +58,17 @@ class DataFolder:
 
     def secret_key(self) -> str:
         """Return the key, or nothing if `prepare` has not made it yet."""
-        try:
-            return (self.path / "secret_key").read_text().strip()
-        except OSError:
-            return ""
+        return self._read_key("secret_key")
+
+    def old_secret_key(self) -> str:
+        return self._read_key("secret_key.old")
+
+    def rotate_secret_key(self, *, keep_old: bool) -> None:
+        if keep_old:
+            self._write_key("secret_key.old", self.secret_key())
+        else:
+            (self.path / "secret_key.old").unlink(missing_ok=True)
+        self._write_key("secret_key", _new_key())
 
     def prepare(self) -> None:
         """Make what is missing. The folder itself may be shared; each thing in it is private."""
@@ -71,7 +78,7 @@ class DataFolder:
                 private.mkdir(mode=0o700, exist_ok=True)
                 private.chmod(0o700)
             if not self.secret_key():
-                self._write_secret_key()
+                self._write_key("secret_key", _new_key())
             self.keep_link()
         except OSError as error:
             raise LocalError(
@@ -117,10 +124,22 @@ class DataFolder:
             return self.path
         return Path(f"/tmp/perudo-{os.geteuid()}") / hashlib.sha256(bytes(self.path)).hexdigest()[:16]
 
-    def _write_secret_key(self) -> None:
+    def _read_key(self, name: str) -> str:
+        try:
+            return (self.path / name).read_text().strip()
+        except OSError:
+            return ""
+
+    def _write_key(self, name: str, key: str) -> None:
         draft = self.path / f"secret_key.{os.getpid()}"
         with open(draft, "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-            file.write(secrets.token_urlsafe(48) + "\n")
+            if is_root() and self.secret_key():  # The server may run as another user.
+                os.fchown(file.fileno(), (self.path / "secret_key").stat().st_uid, -1)
+            file.write(key + "\n")
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(self.path / "secret_key")
+        draft.replace(self.path / name)
+
+
+def _new_key() -> str:
+    return secrets.token_urlsafe(48)

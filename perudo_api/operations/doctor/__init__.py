@@ -1,0 +1,1 @@
+"""`perudo doctor`. It starts nothing, changes nothing, and contacts only what the settings name."""

@@ -1,0 +1,45 @@
+"""Whether the broker answers, and whether anything takes tasks from it."""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from django.conf import settings
+
+from perudo_api import environment
+from perudo_api.celery import app
+from perudo_api.operations.doctor.findings import Finding, cause, failure, fine
+
+PATIENCE_SECONDS = 5
+_TIMEOUTS = {"socket_timeout": 3, "socket_connect_timeout": 3, "max_retries": 0}
+_UNDONE = {"celery": "bots, queued moves and timeouts wait", "outbox": "no mail or push is sent"}
+
+
+def check() -> Iterator[Finding]:
+    try:
+        with app.connection_for_write(settings.CELERY_BROKER_URL, transport_options=_TIMEOUTS) as connection:
+            stuck = _stuck_queues(connection.default_channel.client)  # type: ignore[attr-defined]
+    except Exception as error:  # kombu, redis and ssl each have their own.
+        if environment.text("PERUDO_BROKER_URL"):
+            yield failure(f"It cannot be used: {cause(error)}.", "Start Valkey or Redis, or correct PERUDO_BROKER_URL.")
+        else:
+            fix = f"Start it with `perudo up`. If that is running, read {settings.DATA_DIR / 'broker/broker.log'}."
+            yield failure(f"The broker of {settings.DATA_DIR} does not answer.", fix)
+        return
+    for queue in stuck:
+        yield failure(
+            f"No worker takes tasks from the queue `{queue}`, so {_UNDONE[queue]}.",
+            "Restart `perudo up` or `perudo worker`, and give it this same broker.",
+        )
+    if not stuck:
+        yield fine("It answers, and no task is left waiting.")
+
+
+def _stuck_queues(client: Any) -> list[str]:
+    """Beat fills each queue every few seconds. With no worker, the oldest task stays where it is."""
+    oldest = {queue: task for queue in _UNDONE if (task := client.lindex(queue, -1))}
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while oldest and time.monotonic() < deadline:
+        time.sleep(0.1)
+        oldest = {queue: task for queue, task in oldest.items() if client.lindex(queue, -1) == task}
+    return list(oldest)

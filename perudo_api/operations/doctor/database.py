@@ -1,0 +1,49 @@
+"""Whether Postgres answers, fits this version, and keeps what it is given."""
+
+from collections.abc import Iterator
+
+from django.conf import settings
+from django.db import Error, connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
+
+from perudo_api.local.database import is_embedded
+from perudo_api.operations.doctor.findings import Finding, cause, failure, fine
+
+MAX_SKEW_SECONDS = 1
+
+
+def reach() -> Finding:
+    try:
+        executor = MigrationExecutor(connection)
+    except Error as error:
+        if is_embedded():
+            fix = f"Start it with `perudo up`. If that is running, read {settings.DATA_DIR / 'postgres/postgres.log'}."
+            return failure(f"The Postgres of {settings.DATA_DIR} does not answer.", fix)
+        fix = "Start Postgres, or correct the host, port, user, password and name in PERUDO_DATABASE_URL."
+        return failure(f"It cannot be used: {cause(error)}.", fix)
+    loader = executor.loader
+    if missing := executor.migration_plan(loader.graph.leaf_nodes()):
+        return failure(f"It lacks {len(missing)} of this version's migrations.", "Run `perudo manage migrate`.")
+    if any(app in loader.migrated_apps for app, _ in loader.applied_migrations.keys() - loader.disk_migrations.keys()):
+        return failure("A newer Perudo has migrated it.", "Upgrade this machine.")
+    return fine(f"Postgres {connection.get_database_version()[0]} answers, and is migrated.")
+
+
+def check() -> Iterator[Finding]:
+    with connection.cursor() as cursor:
+        before = timezone.now()
+        cursor.execute(
+            "SELECT clock_timestamp(), current_setting('transaction_read_only'), current_setting('fsync'), "
+            "current_setting('synchronous_commit')"
+        )
+        its_time, read_only, *durability = cursor.fetchone()
+    if (skew := max(before - its_time, its_time - timezone.now()).total_seconds()) > MAX_SKEW_SECONDS:
+        yield failure(
+            f"Its clock and this machine's differ by {skew:.0f} s, which skews deadlines.", "Run NTP on every machine."
+        )
+    if read_only == "on":
+        yield failure("It is read-only.", "Name the primary in PERUDO_DATABASE_URL, and allow it to write.")
+    for name, value in zip(("fsync", "synchronous_commit"), durability, strict=True):
+        if value == "off":
+            yield failure(f"{name} is off, so a crash can lose acknowledged moves.", f"Set {name} = on in Postgres.")
