@@ -4,10 +4,10 @@ import math
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import connection
 from django.utils import timezone
 
 from accounts.models import RateCounter
+from perudo_api.common.database.reading import run
 from perudo_api.common.problems import rate_limited
 from perudo_api.common.text import digest
 
@@ -24,10 +24,10 @@ RATES = {
 }
 
 _COUNT = """
-    INSERT INTO accounts_ratecounter AS counter VALUES (%(key)s, 1, %(resets_at)s)
+    INSERT INTO accounts_ratecounter AS counter VALUES (%s, 1, %s)
     ON CONFLICT (key) DO UPDATE SET
-        count = CASE WHEN counter.resets_at <= %(now)s THEN 1 ELSE counter.count + 1 END,
-        resets_at = CASE WHEN counter.resets_at <= %(now)s THEN %(resets_at)s ELSE counter.resets_at END
+        count = CASE WHEN counter.resets_at <= %s THEN 1 ELSE counter.count + 1 END,
+        resets_at = CASE WHEN counter.resets_at <= %s THEN excluded.resets_at ELSE counter.resets_at END
     RETURNING count, resets_at
 """
 
@@ -36,9 +36,7 @@ def spend(rate: str, who: object) -> None:
     if not settings.RATE_LIMITS:
         return
     (most, seconds, what), now = RATES[rate], timezone.now()
-    with connection.cursor() as cursor:
-        cursor.execute(_COUNT, {"key": _key(rate, who), "now": now, "resets_at": now + timedelta(seconds=seconds)})
-        count, resets_at = cursor.fetchone()
+    [(count, resets_at)] = run(_COUNT, _key(rate, who), now + timedelta(seconds=seconds), now, now)
     if count > most:
         wait = math.ceil((resets_at - now).total_seconds())
         raise rate_limited(f"That is too many {what}. Try again in {wait} s.", wait)

@@ -1,9 +1,11 @@
 """The web entry point."""
 
 import asyncio
+import gc
 import os
 import resource
-from concurrent.futures import ThreadPoolExecutor
+import signal
+from collections.abc import Callable
 from contextlib import suppress
 
 import django
@@ -11,31 +13,61 @@ import django
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "perudo_api.settings")
 django.setup(set_prefix=False)
 
-from games.services.pulse import Pulse  # noqa: E402 (models load only after the set-up)
+from django.urls import get_resolver  # noqa: E402 (models load only after the set-up)
+
+from games.services.pulse import Pulse  # noqa: E402
 from perudo_api.gateway import Gateway  # noqa: E402
 from perudo_api.live.following import Message, Receive, Send  # noqa: E402
+from perudo_api.pool import Pool  # noqa: E402
 
-THREADS = 8  # Each holds one database connection.
-
-_pool = ThreadPoolExecutor(THREADS, thread_name_prefix="request")
+_pool = Pool()
 _gateway = Gateway(_pool)
+get_resolver().url_patterns  # noqa: B018 (loads every view)
+gc.freeze()  # The code lives for ever, and a collection that walked it would hold every request up.
 
 
 async def application(scope: Message, receive: Receive, send: Send) -> None:
     if scope["type"] == "http":
         await _gateway(scope, receive, send)
     elif scope["type"] == "lifespan":
-        # The pulse waits in line with the requests, so a server too jammed to take a move counts as down.
-        pulse = Pulse(run=lambda beat: _pool.submit(beat).result())
-        await receive()
-        await asyncio.to_thread(pulse.start)
-        _allow_many_sockets()
-        hub = asyncio.create_task(_gateway.following.hub.run())
-        await send({"type": "lifespan.startup.complete"})
-        await receive()
+        await _live(receive, send)
+
+
+async def _live(receive: Receive, send: Send) -> None:
+    pulse = Pulse(run=_pool.beat)
+
+    def wind_down() -> None:
         pulse.stop()
-        hub.cancel()
-        await send({"type": "lifespan.shutdown.complete"})
+        _gateway.following.close()
+
+    await receive()
+    await asyncio.to_thread(pulse.start)
+    _allow_many_sockets()
+    _when_told_to_stop(wind_down)
+    chores = asyncio.gather(_gateway.following.hub.run(), _pool.watch())
+    await send({"type": "lifespan.startup.complete"})
+    await receive()
+    wind_down()
+    chores.cancel()
+    with suppress(asyncio.CancelledError):
+        await chores
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+def _when_told_to_stop(act: Callable[[], None]) -> None:
+    """A server waits for open answers before it ends the lifespan, and a stream would keep it waiting."""
+    loop = asyncio.get_running_loop()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        theirs = signal.getsignal(number)
+
+        def ours(*arguments: object, theirs: object = theirs) -> None:
+            loop.call_soon_threadsafe(act)
+            if callable(theirs):
+                theirs(*arguments)
+
+        if callable(theirs):
+            with suppress(ValueError):  # Only the main thread hears signals.
+                signal.signal(number, ours)
 
 
 def _allow_many_sockets() -> None:

@@ -7,10 +7,14 @@ from urllib.parse import urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
+from psycopg import ProgrammingError
+from psycopg.conninfo import conninfo_to_dict
 
 from perudo_api.local.folder import DataFolder
 
 _SWITCH = {"on": True, "true": True, "yes": True, "1": True, "off": False, "false": False, "no": False, "0": False}
+# With a machine that has vanished, and so closes no socket, a query fails after ten seconds.
+_PATIENCE = {"connect_timeout": 5, "keepalives_idle": 5, "keepalives_interval": 2, "tcp_user_timeout": 10_000}
 
 
 def text(name: str, default: str = "") -> str:
@@ -62,9 +66,19 @@ def database(folder: DataFolder) -> dict[str, Any]:
         config = dict(environ.Env.db_url_config(given))
     return {
         **config,
-        "ENGINE": "django.db.backends.postgresql",
+        "ENGINE": "perudo_api.common.database",
         # Each thread keeps one connection. A pool would not survive the fork of a Celery worker.
         "CONN_MAX_AGE": None,
         "CONN_HEALTH_CHECKS": True,
-        "OPTIONS": {"connect_timeout": 5, **config.get("OPTIONS", {})},
+        "LISTEN_URL": _listen_url(),
+        "OPTIONS": {**_PATIENCE, **config.get("OPTIONS", {})},
     }
+
+
+def _listen_url() -> str:
+    name = "PERUDO_DATABASE_LISTEN_URL"
+    try:
+        conninfo_to_dict(given := url(name, "postgres", "postgresql"))
+    except ProgrammingError:
+        raise ImproperlyConfigured(f"{name} must be like postgres://USER:PASSWORD@HOST:PORT/NAME.") from None
+    return given

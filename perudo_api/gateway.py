@@ -6,7 +6,6 @@ request, and spools a body of any size before a view can refuse it.
 
 import asyncio
 import io
-from concurrent.futures import Executor
 from typing import NamedTuple
 
 from django.conf import settings
@@ -20,6 +19,7 @@ from perudo_api.common.api.errors import respond
 from perudo_api.common.feeds import Follow
 from perudo_api.live.following import Following, Message, Receive, Send, signalled_by
 from perudo_api.outbox.provider import is_mail_provider
+from perudo_api.pool import Pool
 
 BODY_SECONDS = 30
 # A client that is still sending often misses an early answer, so some excess is read and dropped before the 413.
@@ -33,9 +33,9 @@ class Answer(NamedTuple):
 
 
 class Gateway(BaseHandler):
-    def __init__(self, pool: Executor) -> None:
+    def __init__(self, pool: Pool) -> None:
         self.pool = pool
-        self.following = Following(pool)
+        self.following = Following(pool.threads)
         self.load_middleware()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
@@ -52,7 +52,7 @@ class Gateway(BaseHandler):
             if answer.follow and answer.follow.seconds:
                 deadline = asyncio.get_running_loop().time() + answer.follow.seconds
                 async with self.following.waiter(answer.follow, receive) as (waiter, gone):
-                    while answer.follow and await signalled_by(waiter, deadline) and not gone.done():
+                    while answer.follow and await signalled_by(waiter, deadline) and self.following.goes_on(gone):
                         answer = await self._run(scope, body)
         except problems.Problem as problem:
             answer = _serialise(respond(problem))
@@ -60,7 +60,9 @@ class Gateway(BaseHandler):
         await send({"type": "http.response.body", "body": answer.content})
 
     async def _run(self, scope: Message, body: bytes) -> Answer:
-        return await asyncio.get_running_loop().run_in_executor(self.pool, self._answer, scope, body)
+        if scope["path"].startswith("/healthz"):  # The process lives, even if its pool is jammed.
+            return await asyncio.to_thread(self._answer, scope, body)
+        return await self.pool.run(self._answer, scope, body)
 
     def _answer(self, scope: Message, body: bytes) -> Answer:
         signals.request_started.send(sender=type(self), scope=scope)

@@ -1,4 +1,4 @@
-"""The middleware that only pages need. A request to the API passes it by."""
+"""The middleware that only pages need. A request to the API, or a probe, passes it by."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ class _ForPages:
     get_response: Any
 
     def __call__(self, request: HttpRequest) -> Any:
-        if request.path_info.startswith("/api/v1/"):
+        if request.path_info.startswith(("/api/v1/", "/readyz", "/healthz")):
             return self.get_response(request)
         return super().__call__(request)  # type: ignore[misc]
 

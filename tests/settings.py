@@ -13,3 +13,5 @@ os.environ["PERUDO_SECRET_KEY"] = "for tests alone"
 atexit.register(shutil.rmtree, os.environ["PERUDO_DATA_DIR"], ignore_errors=True)
 
 from perudo_api.settings import *  # noqa: E402, F403
+
+FROZEN_SECONDS = 0

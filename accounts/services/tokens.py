@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from accounts import rates
 from accounts.models import Token, User
+from perudo_api.common.database.reading import array, build, run, run_for_json
 from perudo_api.common.problems import Problem, invalid_field, not_found, unauthenticated
 from perudo_api.common.text import digest, name_key
 from perudo_api.common.times import stamp
@@ -21,6 +22,10 @@ from perudo_api.common.times import stamp
 MAX_TOKENS = 100
 TICKET_SECONDS = 60
 _USE_IS_NOTED_EVERY = timedelta(hours=1)
+_WITH_ITS_USER = "SELECT json_build_array(t, u)::text FROM accounts_token t JOIN accounts_user u ON u.id = t.user_id"
+_STANDINGS = """
+    SELECT t.id::text, (SELECT (banned, suspended_until)::text FROM accounts_user WHERE id = t.user_id)
+    FROM accounts_token t WHERE t.id = ANY(%s::bigint[])"""
 
 
 def sign_in(*, username: str, password: str, network: str, device: str) -> str:
@@ -73,22 +78,21 @@ def revoke(*, user: User, public_id: UUID) -> None:
 
 
 def find_token(text: str) -> Token:
-    token, now = _token(digest=digest(text)), timezone.now()
+    token, now = _token("digest", digest(text)), timezone.now()
     if now - token.used_at > _USE_IS_NOTED_EVERY:
         Token.objects.filter(pk=token.pk).update(used_at=now)
     return token
 
 
 def still_good(token_id: int) -> Token:
-    token = _token(pk=token_id)
+    token = _token("id", str(token_id))
     require_not_banned(token.user)
     return token
 
 
 def versions(token_ids: list[str]) -> dict[str, object]:
     """What an open stream watches, in order to end with its token."""
-    found = Token.objects.filter(pk__in=token_ids).values_list("pk", "user__banned", "user__suspended_until")
-    return {str(pk): standing for pk, *standing in found}
+    return dict(run(_STANDINGS, array(token_ids)))
 
 
 def require_not_banned(user: User) -> None:
@@ -109,8 +113,7 @@ def redeem_ticket(ticket: str) -> Token:
         raise unauthenticated("This ticket is wrong or too old. Get a new one from POST /tickets.") from None
 
 
-def _token(**which: object) -> Token:
-    try:
-        return Token.objects.select_related("user").get(**which)
-    except Token.DoesNotExist:
-        raise unauthenticated("This token is unknown, or was signed out. Sign in again.") from None
+def _token(column: str, value: str) -> Token:
+    for token, user in run_for_json(f"{_WITH_ITS_USER} WHERE t.{column} = %s", value):
+        return build(Token, token, user=build(User, user))
+    raise unauthenticated("This token is unknown, or was signed out. Sign in again.")

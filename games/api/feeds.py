@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
 
-from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Token, User
@@ -13,12 +12,11 @@ from games.models import Game
 from games.models.game import OPEN
 from games.selectors.chat import list_messages
 from games.selectors.events import list_events
-from games.selectors.games import game_state
-from games.selectors.invitations import held_for, invitation_view
-from games.selectors.state import GameState, load_states
+from games.selectors.games import Progress, game_state, progress_of
+from games.selectors.invitations import held_for, invitation_view, may_be_invited
+from games.selectors.state import GameState, load_state
 from games.selectors.views import Json, you_view
 from perudo_api.common.feeds import Feed, frame
-from perudo_api.common.snapshot import snapshot
 
 _AT_A_TIME = 200
 _TALK_GOES_ON = timedelta(days=1)  # After the end of a game.
@@ -32,7 +30,7 @@ class _Place:
     chat: int
     you: Json | None = None
 
-    def behind(self, game: Game) -> bool:
+    def behind(self, game: Game | Progress) -> bool:
         return self.seq < game.seq or self.chat < game.chat_count
 
     def advance(self, state: GameState, reader: User | None, *, numbered: bool) -> bytes:
@@ -61,12 +59,11 @@ class GameFeed(Feed):
         self.topics = {f"game:{game_id}"} | ({f"token:{token.pk}"} if token else set())
 
     def poll(self) -> bytes:
-        with snapshot():
-            reader = still_good(self._token_id).user if self._token_id else None
-            state = game_state(game_id=self._game_id, viewer=reader)
-            after, chat_after = self._start
-            self._place = self._place or _Place(after, state.game.chat_count if chat_after is None else chat_after)
-            frames = self._place.advance(state, reader, numbered=True)
+        reader = still_good(self._token_id).user if self._token_id else None
+        state = game_state(game_id=self._game_id, viewer=reader)
+        after, chat_after = self._start
+        self._place = self._place or _Place(after, state.game.chat_count if chat_after is None else chat_after)
+        frames = self._place.advance(state, reader, numbered=True)
         self.more = self._place.behind(state.game)
         return frames
 
@@ -81,15 +78,13 @@ class PlayerFeed(Feed):
         self._invitations: set[UUID] = set()
 
     def poll(self) -> bytes:
-        with snapshot():
-            user = still_good(self._token_id).user
-            current = Q(status__in=OPEN) | Q(finished_at__gte=self._since) | Q(pk__in=list(self._places or ()))
-            games = {game.pk: game for game in Game.objects.filter(current, seats__user=user)}
-            frames = self._follow(games, user) + self._invite(user)
+        user = still_good(self._token_id).user
+        games = {game.pk: game for game in progress_of(user, finished_since=self._since, also=self._places or ())}
+        frames = self._follow(games, user) + self._invite(user)
         self.topics = self._own_topics | {f"game:{game_id}" for game_id in games}
         return frames
 
-    def _follow(self, games: dict[UUID, Game], user: User) -> bytes:
+    def _follow(self, games: dict[UUID, Progress], user: User) -> bytes:
         if (places := self._places) is None:
             self._places = {game.pk: _Place(game.seq, game.chat_count) for game in games.values()}
             listed = [
@@ -100,14 +95,15 @@ class PlayerFeed(Feed):
             return frame({"type": "games", "games": listed}, name="games")
         frames = [frame({"type": "left", "game": str(left)}, name="left") for left in places.keys() - games.keys()]
         self._places = places = {game_id: places.get(game_id, _Place(0, 0)) for game_id in games}
-        for state in load_states([game for game in games.values() if places[game.pk].behind(game)]):
-            frames.append(places[state.game.pk].advance(state, user, numbered=False))
+        for state in (load_state(game.pk) for game in games.values() if places[game.pk].behind(game)):
+            if state.seat_of(user):  # They may have lost it just now.
+                frames.append(places[state.game.pk].advance(state, user, numbered=False))
         self.more = any(places[game.pk].behind(game) for game in games.values())
         return b"".join(frames)
 
     def _invite(self, user: User) -> bytes:
-        held = list(held_for(user).select_related("game", "inviter"))
+        held = list(held_for(user).select_related("inviter")) if may_be_invited(user) else []
         new = [invitation for invitation in held if invitation.pk not in self._invitations]
         self._invitations = {invitation.pk for invitation in held}
-        views = (invitation_view(load_states([invitation.game])[0], invitation) for invitation in new)
+        views = (invitation_view(load_state(invitation.game_id), invitation) for invitation in new)
         return b"".join(frame({"type": "invitation", "invitation": view}, name="invitation") for view in views)

@@ -1,6 +1,9 @@
 """Finding games."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
+from datetime import datetime
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Exists, F, OuterRef
@@ -9,20 +12,29 @@ from accounts.models import User
 from accounts.services.blocks import estranged
 from games.engine.rules import PRESETS
 from games.models import Game, Seat
-from games.models.game import Status, Visibility
+from games.models.game import OPEN, Status, Visibility
 from games.selectors.players import standing_of
-from games.selectors.state import GameState, load_states, no_such_game
+from games.selectors.state import GameState, load_state, load_states, no_such_game
+from perudo_api.common.database.reading import array, run
 from perudo_api.common.paging import Page, paginate
 from perudo_api.common.snapshot import snapshot
 
+_PROGRESS = """
+    SELECT g.id, g.status, g.seq, g.chat_count FROM games_seat s JOIN games_game g ON g.id = s.game_id
+    WHERE s.user_id = %s AND (g.status = ANY(%s::text[]) OR g.finished_at >= %s OR g.id = ANY(%s::uuid[]))"""
+
+
+class Progress(NamedTuple):
+    pk: UUID
+    status: str
+    seq: int
+    chat_count: int
+
 
 def game_state(*, game_id: UUID, viewer: User | None) -> GameState:
-    with snapshot():
-        states = load_states(list(Game.objects.filter(pk=game_id)))
-    if not states:
-        raise no_such_game()
-    states[0].require_visible(viewer)
-    return states[0]
+    state = load_state(game_id)
+    state.require_visible(viewer)
+    return state
 
 
 def visible_game(*, game_id: UUID, viewer: User | None) -> Game:
@@ -84,7 +96,11 @@ def open_lobbies(
         return Page(load_states(page.items), page.cursor)
 
 
+def progress_of(user: User, *, finished_since: datetime, also: Iterable[UUID]) -> list[Progress]:
+    """Of the games in which `user` sits: those that are open, have finished lately, or are among `also`."""
+    return [Progress(*row) for row in run(_PROGRESS, str(user.pk), array(OPEN), finished_since, array(also))]
+
+
 def versions(game_ids: list[str]) -> dict[str, int]:
     """What an open stream watches, in case a signal was lost."""
-    found = Game.objects.filter(pk__in=game_ids).values_list("pk", "seq", "chat_count")
-    return {str(pk): seq + chat_count for pk, seq, chat_count in found}
+    return dict(run("SELECT id::text, seq + chat_count FROM games_game WHERE id = ANY(%s::uuid[])", array(game_ids)))

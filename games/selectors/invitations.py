@@ -8,6 +8,7 @@ from games.models import Game, Invitation
 from games.models.game import Status
 from games.selectors.state import GameState, load_states
 from games.selectors.views import Json, settings_view
+from perudo_api.common.database.reading import run
 from perudo_api.common.paging import Page, paginate
 from perudo_api.common.problems import Problem, not_found
 from perudo_api.common.snapshot import snapshot
@@ -36,6 +37,12 @@ def held_for(user: User) -> QuerySet[Invitation]:
     theirs = Q(user=user) | Q(address_key=user.email_key) if user.email_verified else Q(user=user)
     pending = Invitation.objects.filter(theirs, state=Invitation.State.PENDING, game__status=Status.WAITING)
     return pending.exclude(inviter__in=user.blocks.values("blocked"))
+
+
+def may_be_invited(user: User) -> bool:
+    """A cheap question, which spares most streams the dearer `held_for`."""
+    pending = "SELECT 1 FROM games_invitation WHERE state = 'pending' AND (user_id = %s OR address_key = %s) LIMIT 1"
+    return bool(run(pending, str(user.pk), user.email_key if user.email_verified else None))
 
 
 def list_received(*, user: User, cursor: str | None, limit: int) -> Page[Json]:

@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import reduce
-from operator import or_
-
-from django.db.models import Q
+from typing import Any
+from uuid import UUID
 
 from accounts.models import User
 from games import models
@@ -16,7 +14,20 @@ from games.engine.rules import Rules
 from games.engine.view import SeatView
 from games.models import Game, Seat
 from games.models.game import Visibility
+from perudo_api.common.database.reading import array, build, run_for_json
 from perudo_api.common.problems import Problem, conflict, not_found
+
+_OF_A_ROUND = """
+    ARRAY(SELECT h FROM games_hand h WHERE h.round_id = r.id),
+    ARRAY(SELECT b FROM games_bid b WHERE b.round_id = r.id ORDER BY b.number)"""
+_OF_A_GAME = f"""
+    ARRAY(SELECT json_build_array(s, (SELECT u FROM accounts_user u WHERE u.id = s.user_id))
+          FROM games_seat s WHERE s.game_id = g.id ORDER BY s.number),
+    ARRAY(SELECT json_build_array(r, {_OF_A_ROUND})
+          FROM games_round r WHERE r.game_id = g.id ORDER BY r.number DESC LIMIT 2)"""
+_GAME = f"SELECT json_build_array(g, {_OF_A_GAME})::text FROM games_game g WHERE g.id = %s"
+_GAMES = f"SELECT json_build_array({_OF_A_GAME})::text FROM unnest(%s::uuid[]) g(id)"
+_ROUNDS = f"SELECT json_build_array({_OF_A_ROUND})::text FROM unnest(%s::bigint[]) r(id)"
 
 
 @dataclass(slots=True, repr=False)
@@ -84,21 +95,32 @@ def no_such_game() -> Problem:
     return not_found("There is no such game, or it is private. A private game is joined by its invitation.")
 
 
+def load_state(game_id: UUID) -> GameState:
+    """One statement, so it shows one moment with no lock and no snapshot."""
+    for game, seats, rounds in run_for_json(_GAME, str(game_id)):
+        return _state(build(Game, game), seats, rounds)
+    raise no_such_game()
+
+
 def load_states(games: Sequence[Game]) -> list[GameState]:
-    """Four queries at most, for any number of games. Call it under their lock or in a snapshot."""
-    states = {game.pk: GameState(game) for game in games}
-    for seat in Seat.objects.filter(game__in=list(states)).select_related("user").order_by("number"):
-        states[seat.game_id].seats.append(seat)
-    if latest := [Q(game=game.pk, number__gte=game.round_number - 1) for game in games if game.round_number]:
-        for state in load_rounds(list(models.Round.objects.filter(reduce(or_, latest)).order_by("number"))):
-            states[state.row.game_id].rounds.append(state)
-    return list(states.values())
+    """One statement, for any number of games. Call it under their lock or in the snapshot that read them."""
+    found = run_for_json(_GAMES, array(game.pk for game in games)) if games else []
+    return [_state(game, *parts) for game, parts in zip(games, found, strict=True)]
 
 
 def load_rounds(rows: Sequence[models.Round]) -> list[RoundState]:
-    states = {row.pk: RoundState(row) for row in rows}
-    for hand in models.Hand.objects.filter(round__in=list(states)):
-        states[hand.round_id].hand_rows[hand.seat] = hand
-    for bid in models.Bid.objects.filter(round__in=list(states)).order_by("number"):
-        states[bid.round_id].bids.append(bid)
-    return list(states.values())
+    found = run_for_json(_ROUNDS, array(row.pk for row in rows)) if rows else []
+    return [_round(row, *parts) for row, parts in zip(rows, found, strict=True)]
+
+
+def _state(game: Game, seats: list[Any], rounds: list[Any]) -> GameState:
+    return GameState(
+        game,
+        [build(Seat, seat, user=user and build(User, user)) for seat, user in seats],
+        [_round(build(models.Round, row), hands, bids) for row, hands, bids in reversed(rounds)],
+    )
+
+
+def _round(row: models.Round, hands: list[Any], bids: list[Any]) -> RoundState:
+    hand_rows = {hand["seat"]: build(models.Hand, hand) for hand in hands}
+    return RoundState(row, hand_rows, [build(models.Bid, bid) for bid in bids])

@@ -4,12 +4,18 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from games.engine.clock import MAX_UNTOLD, Reason, Stop
-from games.models import Game, Heartbeat, Outage, Role
+from games.models import Game, Role
 from games.selectors.state import GameState
+from perudo_api.common.database.reading import run
 from perudo_api.outbox.models import Channel, Notification
 
 # A role that is silent for longer than this was down. Each beats twice a second.
 LONGEST_SILENCE = {"web": timedelta(seconds=2), "worker": timedelta(seconds=5), "listener": timedelta(seconds=5)}
+
+_Silence = tuple[str, datetime, datetime | None]
+_SILENCES = """
+    SELECT role, at, NULL FROM games_heartbeat
+    UNION ALL SELECT role, started_at, ended_at FROM games_outage WHERE ended_at > %s"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,30 +27,34 @@ class Uptime:
 
 
 def horizon(now: datetime) -> datetime:
-    return _horizon(list(Heartbeat.objects.all()), now)
+    return _horizon(_silences(since=now), now)
 
 
 def uptime(state: GameState, *, since: datetime, now: datetime) -> Uptime:
     game = state.game
     user = None if game.to_move is None else state.seats[game.to_move].user
     by_mail = bool(user and user.email_verified and game.pace.by_mail)
-    # Heartbeats are read first. One that closes a gap commits with its outage, so the gap shows in one or the other.
-    beats = list(Heartbeat.objects.all())
-    gaps = {(beat.role, beat.at): now for beat in beats if now - beat.at > LONGEST_SILENCE[beat.role]}
-    gaps |= {(outage.role, outage.started_at): outage.ended_at for outage in Outage.objects.filter(ended_at__gt=since)}
+    silences = _silences(since=since)
+    gaps = [(role, start, end or now) for role, start, end in silences if end or now - start > LONGEST_SILENCE[role]]
     outages = []
-    for (role, start), end in gaps.items():
+    for role, start, end in gaps:
         if role != Role.LISTENER:
             outages.append(Stop(start, end, Reason.OUTAGE if role == Role.WEB else Reason.UNTOLD))
         elif by_mail:  # A listener that has been silent for longer is taken to be retired.
             outages.append(Stop(start, min(end, start + MAX_UNTOLD), Reason.UNTOLD))
     if by_mail or (user and user.has_endpoints):
         outages += _late_news(game, now)
-    return Uptime(_horizon(beats, now), outages)
+    return Uptime(_horizon(silences, now), outages)
 
 
-def _horizon(beats: list[Heartbeat], now: datetime) -> datetime:
-    return min([now, *(beat.at for beat in beats if beat.role != Role.LISTENER)])
+def _silences(*, since: datetime) -> list[_Silence]:
+    """The outages that are over, and, with no end, each role's silence since its last beat. One statement, so a
+    beat that closes a gap shows either before it or with its outage."""
+    return run(_SILENCES, since)
+
+
+def _horizon(silences: list[_Silence], now: datetime) -> datetime:
+    return min([now, *(start for role, start, end in silences if not end and role != Role.LISTENER)])
 
 
 def _late_news(game: Game, now: datetime) -> list[Stop]:

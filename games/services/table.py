@@ -7,22 +7,25 @@ from typing import Any, TypeVar
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Model, QuerySet
+from django.db.models import Model
 from django.utils import timezone
 
 from accounts.models import User
 from games.engine.clock import TurnClock
-from games.models import Bid, ChatMessage, Event, Game, Hand, Round, Seat, StoredMove, Tally
+from games.models import ChatMessage, Event, Round, Seat
 from games.models.game import Status
 from games.notifications import news
-from games.selectors.state import GameState, load_states, no_such_game
+from games.selectors.state import GameState, load_state, no_such_game
+from perudo_api.common.database.locks import UNLESS_FROZEN, frozen_after
+from perudo_api.common.database.reading import run
+from perudo_api.common.database.writing import Change, columns_of, store
 from perudo_api.common.feeds import signal_after_commit
 from perudo_api.common.wake import wake
 from perudo_api.outbox.posting import post
 
 Row = TypeVar("Row", bound=Model)
 
-_INSERT_ORDER: tuple[type[Model], ...] = (Game, Seat, Round, Hand, Bid, StoredMove, Event, ChatMessage, Tally)
+BY_ID = "games_game g WHERE g.id = %s"
 
 
 class Table(GameState):
@@ -65,19 +68,28 @@ class Table(GameState):
     def save(self) -> None:
         game = self.game
         game.due_at = self._next_due()
-        for row, before in self._read:
-            columns = (field.attname for field in row._meta.concrete_fields)
-            if changed := [column for column in columns if getattr(row, column) != before[column]]:
-                row.save(update_fields=changed)
-        for model in _INSERT_ORDER:
-            if rows := [row for row in self._new if type(row) is model]:
-                model._default_manager.bulk_create(rows)
+        self._store()
         post(news(self, [row for row in self._new if isinstance(row, Event)]))
         if any(isinstance(row, Event | ChatMessage) for row in self._new):
             signal_after_commit(f"game:{game.pk}")
         self._read, self._new = [], []
         if game.queued or (game.status == Status.ACTIVE and game.bots_at and game.bots_at <= self.now):
             wake("games.tend", str(game.pk))
+
+    def _store(self) -> None:
+        changed: list[Change] = []
+        for row, before in self._read:
+            now = vars(row)
+            if now != before and (
+                columns := tuple(name for name in columns_of(type(row)) if now[name] != before[name])
+            ):
+                changed.append((row, columns))
+        if rounds := [row for row in self._new if isinstance(row, Round)]:
+            # The old round must end before the next begins, which must have its key before its hands do.
+            store(changed=changed)
+            store(new=rounds)
+            changed = []
+        store(changed=changed, new=[row for row in self._new if row._state.adding])
 
     def _next_due(self) -> datetime | None:
         game = self.game
@@ -94,17 +106,23 @@ class Table(GameState):
         return min(filter(None, [game.bots_at, self.clock.next_nudge(game.pace.nudges), game.deadline]))
 
 
-def locking(game_id: UUID, *, skip_locked: bool = False) -> QuerySet[Game]:
-    # Without `no_key`, the lock would also block inserts that only refer to the game.
-    return Game.objects.select_for_update(no_key=True, of=("self",), skip_locked=skip_locked).filter(pk=game_id)
+def lock_first(picking: str, *values: object, skip_locked: bool = False) -> UUID | None:
+    """Lock the first game `g` that `picking` finds, and return its id.
+
+    Read the game afterwards: a statement that waits for a lock sees all other rows as they were before.
+    Without NO KEY, the lock would also block inserts that only refer to the game.
+    """
+    statement = f"SELECT g.id, {UNLESS_FROZEN} FROM {picking} LIMIT 1 FOR NO KEY UPDATE OF g"
+    found = run(statement + " SKIP LOCKED" * skip_locked, frozen_after(), *values)
+    return found[0][0] if found else None
 
 
 @contextmanager
 def open_table(game_id: UUID) -> Iterator[Table]:
     """Lock a game, and store its changes in the same transaction. An exception leaves it as it was."""
     with transaction.atomic():
-        if not (games := list(locking(game_id))):
+        if not lock_first(BY_ID, str(game_id)):
             raise no_such_game()
-        table = Table(load_states(games)[0])
+        table = Table(load_state(game_id))
         yield table
         table.save()

@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import orjson
-from django.db import connection, transaction
+from django.db import transaction
 from django.http import HttpResponse
+
+from perudo_api.common.database.reading import run
 
 CHANNEL = "perudo"
 
@@ -51,8 +53,7 @@ def stream_response(feed: Feed, owner: str) -> HttpResponse:
 
 def signal(topic: str) -> None:
     """Sent with the commit, so it is never lost. That takes a lock on the whole database: it is for rare things."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, topic])
+    run("SELECT pg_notify(%s, %s)", CHANNEL, topic)
 
 
 def signal_after_commit(topic: str) -> None:

@@ -30,6 +30,15 @@ class Following:
         self._pool = pool
         self._open: Counter[str] = Counter()
         self._total = 0
+        self._closed = False
+
+    def close(self) -> None:
+        """End every stream and long poll, with no `end` frame: its client resumes, here or on another machine."""
+        self._closed = True
+        self.hub.wake_all()
+
+    def goes_on(self, gone: asyncio.Future[Any]) -> bool:
+        return not (self._closed or gone.done())
 
     @asynccontextmanager
     async def waiter(self, follow: Follow, receive: Receive) -> AsyncIterator[tuple[Waiter, asyncio.Future[Any]]]:
@@ -56,7 +65,9 @@ class Following:
         sent_at = loop.time()
         while going:
             signalled = await signalled_by(waiter, sent_at + KEEP_ALIVE_SECONDS)
-            if gone.done():
+            if not self.goes_on(gone):
+                if not gone.done():
+                    await send({"type": "http.response.body", "body": b""})
                 return
             frames, going = await loop.run_in_executor(self._pool, _poll, feed) if signalled else (b":\n\n", True)
             self.hub.follow(waiter, feed.topics)

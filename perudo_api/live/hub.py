@@ -1,21 +1,21 @@
 """Waking the waiters of one web process, when any process has changed what they follow."""
 
 import asyncio
-import logging
 from collections import defaultdict
 from concurrent.futures import Executor
+from typing import Any
 
 import psycopg
 from django.conf import settings
 from django.db import connection
 from django.utils.module_loading import import_string
+from psycopg.conninfo import conninfo_to_dict
 
 from perudo_api.common.feeds import CHANNEL
 from perudo_api.common.outage import unless_the_database_is_down
 
-logger = logging.getLogger(__name__)
-
 CHECK_SECONDS = 2
+_AT_A_TIME = 500
 
 
 class Waiter(asyncio.Event):
@@ -41,32 +41,43 @@ class Hub:
     async def run(self) -> None:
         await asyncio.gather(self._listen(), self._check())
 
+    def wake_all(self) -> None:
+        self._wake(*self._waiters)
+
     def _wake(self, *topics: str) -> None:
         for topic in topics:
             for waiter in self._waiters.get(topic, ()):
                 waiter.set()
 
     async def _listen(self) -> None:
-        parameters = connection.get_connection_params()
-        parameters = {name: value for name, value in parameters.items() if name not in ("cursor_factory", "context")}
         while True:
             try:
-                async with await psycopg.AsyncConnection.connect(autocommit=True, **parameters) as listener:
+                async with await psycopg.AsyncConnection.connect(autocommit=True, **_listening()) as listener:
                     await listener.execute(f"LISTEN {CHANNEL}")
-                    self._wake(*self._waiters)  # What was said while nobody listened is gone.
+                    self.wake_all()  # What was said while nobody listened is gone.
                     async for heard in listener.notifies():
                         self._wake(heard.payload)
             except psycopg.Error:
                 await asyncio.sleep(1)
 
     async def _check(self) -> None:
-        """Find what no signal told of, with one query for each kind of topic, however many wait."""
+        """Find what no signal told of. It asks about many topics at once, in parts that hold nobody up."""
+        loop = asyncio.get_running_loop()
         seen: dict[str, object] = {}
         while True:
             await asyncio.sleep(CHECK_SECONDS)
-            versions = await asyncio.get_running_loop().run_in_executor(self._pool, _versions, list(self._waiters))
-            self._wake(*(topic for topic, version in versions.items() if seen.get(topic) != version))
-            seen = versions
+            topics, before, seen = list(self._waiters), seen, {}
+            for start in range(0, len(topics), _AT_A_TIME):
+                versions = await loop.run_in_executor(self._pool, _versions, topics[start : start + _AT_A_TIME])
+                self._wake(*(topic for topic, version in versions.items() if before.get(topic) != version))
+                seen |= versions
+
+
+def _listening() -> dict[str, Any]:
+    """LISTEN needs a session of its own, which a pooler does not give."""
+    usual = connection.get_connection_params()
+    parameters = {name: value for name, value in usual.items() if name not in ("cursor_factory", "context")}
+    return parameters | conninfo_to_dict(settings.DATABASES["default"]["LISTEN_URL"])
 
 
 def _versions(topics: list[str]) -> dict[str, object]:

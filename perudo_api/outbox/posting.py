@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from perudo_api.common.database.writing import store
 from perudo_api.common.wake import wake
 from perudo_api.outbox.models import Channel, Notification
 
@@ -10,7 +11,9 @@ LANES = {"mail": [Channel.MAIL], "push": [Channel.WEBPUSH, Channel.FCM], "webhoo
 
 
 def post(notifications: Sequence[Notification]) -> None:
-    Notification.objects.bulk_create(notifications)
+    if not notifications:
+        return
+    store(new=notifications)
     for lane, channels in LANES.items():
         if any(notification.channel in channels for notification in notifications):
             wake("outbox.deliver", lane)

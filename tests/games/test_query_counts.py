@@ -23,7 +23,7 @@ def match(request, clock):
     return match
 
 
-@pytest.mark.parametrize(("move", "queries"), [("3x5", 13), ("dudo", 16), ("calza", 16), ("resign", 16)])
+@pytest.mark.parametrize(("move", "queries"), [("3x5", 7), ("dudo", 9), ("calza", 9), ("resign", 9)])
 def test_a_move_at_once(match, django_assert_num_queries, move, queries):
     mover, turn = match.mover, match.view()["turn"]
     with django_assert_num_queries(queries):
@@ -32,16 +32,16 @@ def test_a_move_at_once(match, django_assert_num_queries, move, queries):
 
 def test_a_queued_move(match, django_assert_num_queries):
     mover, turn = match.mover, match.view()["turn"]
-    with django_assert_num_queries(11):
+    with django_assert_num_queries(7):
         match.send(mover, "3x5", turn=turn, queued=True)
-    with django_assert_num_queries(19):
+    with django_assert_num_queries(8):
         tend(match.id)
     assert match.view()["turn"] == turn + 1
 
 
 def test_a_timeout(match, clock, django_assert_num_queries):
     clock.skip(60)
-    with django_assert_num_queries(21):
+    with django_assert_num_queries(9):
         tend(match.id)
     assert match.events("player_timed_out")
 
@@ -50,7 +50,7 @@ def test_a_timeout(match, clock, django_assert_num_queries):
 def test_a_list_of_games(ann, bo, django_assert_num_queries, games):
     for _ in range(games):
         Match(ann, bo).play("1x2")
-    with django_assert_num_queries(6):
+    with django_assert_num_queries(3):
         assert len(ann.get("/games?mine=true")["results"]) == games
 
 

@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 from games.models import Game
-from games.services import bots
+from games.services import bots, sweep
 from tests.support.match import DAY, Match, rigged
 
 
@@ -112,3 +112,12 @@ def test_a_strategy_that_fails_stalls_nothing(clock, ann, monkeypatch, caplog):
     clock.run()
     assert match.view()["turn"] > turn
     assert "ZeroDivisionError" in caplog.text
+
+
+def test_a_game_that_stays_due_holds_up_no_other(clock, ann, bo, monkeypatch):
+    stuck, other = (rigged(ann, bo, clock={"turn_seconds": s, "on_timeout": "forfeit"}) for s in (5, 6))
+    work = sweep._do_what_is_due
+    monkeypatch.setattr(sweep, "_do_what_is_due", lambda table: str(table.game.pk) == stuck.id or work(table))
+    clock.skip(6)
+    sweep.sweep()
+    assert (stuck.view()["status"], other.view()["status"]) == ("active", "finished")

@@ -1,16 +1,17 @@
 """Real connections and real commits. No broker listens here, which must cost a move nothing."""
 
+import threading
 import time
 from functools import partial
 
 import pytest
-from django.db import transaction
+from django.db import DatabaseError
 
 from games.models import Bid, Game, Seat, StoredMove
 from games.services.departures import finish_departures
 from games.services.standings import tally_due
 from games.services.sweep import sweep, tend
-from games.services.table import locking
+from games.services.table import open_table
 from tests.support.client import PASSWORD, Client, new_player
 from tests.support.match import Match, rigged
 
@@ -82,8 +83,7 @@ def test_one_username_goes_to_one_account(at_once, anyone):
 def test_a_game_that_is_locked_holds_up_no_other(at_once, clock, ann, bo):
     held, free = (rigged(ann, bo, clock={"turn_seconds": s, "on_timeout": "forfeit"}) for s in (5, 6))
     clock.skip(6)
-    with transaction.atomic():
-        list(locking(held.id))
+    with open_table(held.id):
         at_once(sweep)
     assert (held.view()["status"], free.view()["status"]) == ("active", "finished")
 
@@ -140,3 +140,23 @@ def test_an_account_that_is_deleted_as_it_sits_down_leaves_no_empty_seat(at_once
         answers = at_once(*[partial(guest.send, *request) for request in requests], finish_departures)[:-1]
         assert {answer.status for answer in answers} <= {200, 201, 204, 401}
         assert not Seat.objects.filter(user=None, bot="").exists()
+
+
+def test_a_process_that_freezes_with_a_games_lock_loses_it(at_once, ann, bo, settings):
+    settings.FROZEN_SECONDS = 2
+    match, locked, moved = rigged(ann, bo), threading.Event(), threading.Event()
+
+    def freeze():
+        with pytest.raises(DatabaseError), open_table(match.id) as table:  # noqa: PT012
+            table.game.name = "never stored"
+            locked.set()
+            settings.FROZEN_SECONDS = 0
+            assert moved.wait(60)
+
+    def move():
+        assert locked.wait(60)
+        match.play("1x2")
+        moved.set()
+
+    at_once(freeze, move)
+    assert (match.view()["turn"], match.view()["name"]) == (1, "")

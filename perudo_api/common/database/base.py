@@ -1,0 +1,44 @@
+"""Django's backend for Postgres, with prepared statements, and a health check that costs no round trip."""
+
+import select
+from functools import lru_cache
+from typing import Any
+
+import psycopg
+from django.db.backends.postgresql import base
+from django.db.backends.utils import CursorWrapper
+
+_KEPT_PREPARED = 200
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    def init_connection_state(self) -> None:
+        super().init_connection_state()
+        link: psycopg.Connection[Any] = self.connection
+        # A cursor that runs one statement again and again keeps what it has learnt of its types.
+        self._cursor_for = lru_cache(_KEPT_PREPARED)(lambda sql: psycopg.Cursor(link))
+        if is_direct(link):
+            link.prepare_threshold, link.prepared_max = 0, _KEPT_PREPARED  # The ORM's cursors never prepare.
+            # Each prepared statement goes by keys, and has one good plan. The timeout ends a frozen process's locks.
+            link.execute("SET plan_cache_mode = force_generic_plan; SET idle_in_transaction_session_timeout = '5min'")
+
+    def prepared_cursor(self, sql: str) -> CursorWrapper:
+        self.close_if_health_check_failed()
+        if self.connection is None:
+            self.ensure_connection()
+        with self.wrap_database_errors:
+            cursor: Any = self._cursor_for(sql)
+        return self.make_debug_cursor(cursor) if self.queries_logged else self.make_cursor(cursor)
+
+    def close_if_health_check_failed(self) -> None:
+        """A server that stops closes its sockets, so an idle one with nothing to read needs no `SELECT 1`."""
+        if not self.health_check_done and self.connection is not None and not self.connection.closed:
+            socket = select.poll()
+            socket.register(self.connection.fileno(), select.POLLIN)
+            self.health_check_done = not socket.poll(0)
+        super().close_if_health_check_failed()
+
+
+def is_direct(link: psycopg.Connection[Any]) -> bool:
+    """A pooler makes a process id up. Behind one, the next transaction may meet another session."""
+    return link.execute("SELECT pg_backend_pid()").fetchone() == (link.info.backend_pid,)

@@ -1,0 +1,77 @@
+"""Storing changed and new rows of several tables in one statement."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from typing import Any
+
+import orjson
+from django.db import DEFAULT_DB_ALIAS
+from django.db.models import Model
+
+from perudo_api.common.database.reading import run
+
+Change = tuple[Model, tuple[str, ...]]  # A row, and the columns to write.
+
+
+def store(*, changed: Iterable[Change] = (), new: Iterable[Model] = ()) -> None:
+    """Postgres writes them in no set order. A new row may refer only to one that has its key already.
+
+    Values go as they are: neither `save` nor a field's `pre_save` is called.
+    """
+    updates: list[tuple[type[Model], tuple[str, ...]]] = []
+    values: list[str] = []
+    for row, columns in changed:
+        updates.append((type(row), columns))
+        values += [_json({name: row.__dict__[name] for name in columns}), str(row.pk)]
+    inserts: dict[type[Model], list[Model]] = {}
+    for row in new:
+        inserts.setdefault(type(row), []).append(row)
+    values += [_json([_whole(row) for row in rows]) for rows in inserts.values()]
+    if not values:
+        return
+    [[keys]] = run(_statement(tuple(updates), tuple(inserts)), *values)
+    for (model, rows), serials in zip(inserts.items(), orjson.loads(keys), strict=True):
+        for row, serial in zip(rows, serials, strict=True):
+            row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+            if model._meta.auto_field:
+                row.pk = serial
+
+
+@cache
+def columns_of(model: type[Model]) -> tuple[str, ...]:
+    """All but a serial key."""
+    return tuple(field.attname for field in model._meta.concrete_fields if field is not model._meta.auto_field)
+
+
+def _whole(row: Model) -> dict[str, Any]:
+    for name, related in row._state.fields_cache.items():
+        if related is not None:  # It may have got its key since it was assigned.
+            row.__dict__[f"{name}_id"] = related.pk
+    return {name: row.__dict__[name] for name in columns_of(type(row))}
+
+
+def _json(value: object) -> str:
+    return orjson.dumps(value, default=lambda raw: "\\x" + raw.hex()).decode()
+
+
+@lru_cache(1000)
+def _statement(updates: Sequence[tuple[type[Model], tuple[str, ...]]], inserts: Sequence[type[Model]]) -> str:
+    parts = []
+    for number, (model, columns) in enumerate(updates):
+        table, names = model._meta.db_table, _quoted(columns)
+        source = f"SELECT {names} FROM json_populate_record(NULL::{table}, %s)"
+        parts.append(f"changed{number} AS (UPDATE {table} SET ({names}) = ({source}) WHERE {_key(model)} = %s)")
+    for number, model in enumerate(inserts):
+        table, names = model._meta.db_table, _quoted(columns_of(model))
+        source = f"SELECT {names} FROM json_populate_recordset(NULL::{table}, %s)"
+        parts.append(f"new{number} AS (INSERT INTO {table} ({names}) {source} RETURNING {_key(model)})")
+    keys = ", ".join(f"ARRAY(TABLE new{number})" for number in range(len(inserts)))
+    return f"WITH {', '.join(parts)} SELECT json_build_array({keys})::text"
+
+
+def _key(model: type[Model]) -> str:
+    return _quoted([model._meta.pk.attname])
+
+
+def _quoted(columns: Iterable[str]) -> str:
+    return ", ".join(f'"{name}"' for name in columns)

@@ -1,0 +1,87 @@
+"""The short way to Postgres must give what the ORM gives."""
+
+import asyncio
+import threading
+from datetime import time
+from uuid import uuid4
+
+import pytest
+from django.db import connection, connections
+from django.utils import timezone
+
+from accounts.models import Token, User
+from games.models import Bid, ChatMessage, Event, Game, Hand, Round, Seat, StoredMove
+from perudo_api import pool
+from perudo_api.common.database.reading import build, run, run_for_json
+from perudo_api.common.database.writing import store
+from perudo_api.common.problems import Problem
+from perudo_api.outbox.models import Notification
+from tests.support.match import rigged
+
+AWKWARD = '\'; --%s \\x00 "{a,b}" ё 🎲'
+
+
+def columns(row):
+    values = {field.attname: getattr(row, field.attname) for field in row._meta.concrete_fields}
+    return {name: (value, type(value), getattr(value, "tzinfo", None)) for name, value in values.items()}
+
+
+def test_rows_are_read_as_the_orm_reads_them(dee, eve):
+    match = rigged(dee, eve, name=AWKWARD, clock={"nudges": [0.000001, 0.5]})
+    match.play("1x2 dudo 1x3")
+    dee.post(f"{match.path}/chat", {"text": AWKWARD})
+    User.objects.update(quiet_start=time(22, 30), quiet_end=time(7), suspended_until=timezone.now())
+    Game.objects.update(turned_away=[uuid4()], entropy=[AWKWARD, "NULL"], rematch=uuid4())
+    for model in (User, Token, Game, Seat, Round, Hand, Bid, Event, StoredMove, ChatMessage, Notification):
+        found = run_for_json(f"SELECT to_json(t)::text FROM {model._meta.db_table} t ORDER BY id")
+        assert found
+        assert [columns(build(model, row)) for row in found] == [columns(row) for row in model.objects.order_by("id")]
+
+
+def test_rows_are_stored_as_they_are_and_get_their_keys(ann, bo):
+    game = Game.objects.get(pk=rigged(ann, bo).id)
+    game.name, game.entropy, game.secret, game.turned_away = AWKWARD, [AWKWARD, ""], bytes(range(32)), [uuid4()]
+    game.pause_until, game.roll_off = timezone.now(), [[1, None]]
+    events = [Event(game=game, seq=seq, type="test", at=timezone.now(), data={AWKWARD: None}) for seq in (91, 90)]
+    store(changed=[(game, ("name", "entropy", "secret", "turned_away", "pause_until", "roll_off"))], new=events)
+    for row in (game, *events):
+        assert columns(type(row).objects.get(pk=row.pk)) == columns(row)
+
+
+def test_only_our_own_statements_are_prepared(db):
+    run("SELECT %s::int + 1", 1)
+    User.objects.filter(username="unprepared").exists()
+    prepared = [text for (text,) in run("SELECT statement FROM pg_prepared_statements")]
+    assert "SELECT $1::int + 1" in prepared
+    assert not any("unprepared" in text for text in prepared)
+
+
+def test_a_connection_that_the_server_has_closed_is_replaced_before_the_next_request(transactional_db):
+    [(first,)] = run("SELECT pg_backend_pid()")
+    connection.close_if_unusable_or_obsolete()
+    assert run("SELECT pg_backend_pid()") == [(first,)]
+    other = connections.create_connection("default")
+    with other.cursor() as cursor:
+        cursor.execute("SELECT pg_terminate_backend(%s, 30000)", [first])
+    other.close()
+    connection.close_if_unusable_or_obsolete()
+    assert run("SELECT pg_backend_pid()") != [(first,)]
+
+
+def test_a_jammed_pool_answers_503_and_recovers(monkeypatch):
+    monkeypatch.setattr(pool, "JAMMED_SECONDS", 0)
+    threads, thaw = pool.Pool(), threading.Event()
+
+    async def story():
+        watching = asyncio.create_task(threads.watch())
+        beating = asyncio.create_task(asyncio.to_thread(threads.beat, lambda: thaw.wait(60)))
+        for work in (lambda: thaw.wait(60), lambda: pytest.fail("A refused request must not run.")):
+            with pytest.raises(Problem) as refused:
+                await threads.run(work)
+            assert refused.value.status == 503
+        thaw.set()
+        await beating
+        assert await threads.run(int, "7") == 7
+        watching.cancel()
+
+    asyncio.run(story())
