@@ -8,6 +8,7 @@ from django.db import OperationalError
 from games.inbound.receive import receive
 from games.models import Role
 from perudo_api.outbox import delivery
+from perudo_api.outbox.models import Notification
 from tests.support.mail import MailServer
 from tests.support.match import DAY, HOUR, rigged
 
@@ -130,6 +131,19 @@ def test_a_sender_that_dies_after_sending_repeats_the_mail_and_both_copies_work(
     assert first.headers["Message-ID"] == second.headers["Message-ID"]
     receive(first.reply("1x2"), [first.reply_to])
     assert match.view()["turn"] == 1
+
+
+def test_a_sender_that_thaws_and_fails_leaves_its_replacements_success_alone(clock, server, dee, ann):
+    match = rigged(dee, ann)
+    frozen = delivery._claim("mail")
+    delivery._busy.clear()
+    clock.run(delivery.LEASE.total_seconds())
+    deadline = match.deadline
+    server.stop()
+    delivery._attempt(frozen)
+    clock.run(HOUR)
+    assert (len(server.to(DEE)), Notification.objects.get(pk=frozen.pk).finished_at < clock.now) == (1, True)
+    assert match.deadline == deadline
 
 
 def test_a_relay_that_rejects_our_message_loses_nothing(clock, server, dee, ann):

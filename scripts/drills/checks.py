@@ -1,0 +1,166 @@
+"""The checker. It imports nothing of the server's, and each check yields a line for each breach of its promise."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from datetime import datetime
+
+from scripts.drills.evidence import Evidence
+from scripts.drills.journal import Json
+
+# docs/clocks.md: a shorter gap is not given back. Workers also go on with ticks that were sent up to 3 s before.
+_SHORTEST_OUTAGE = {"web": 2.0, "worker": 5.0}
+_SLACK = {"web": 0.2, "worker": 3.5}
+_AMPLE_SECONDS = 5  # A player who starts to send this long before the deadline must get through.
+_LONGEST_RETRY_SECONDS = 120
+
+
+def moves_are_stored_once(seen: Evidence) -> Iterator[str]:
+    stored, applied = {row["id"]: row for row in seen.moves}, _applied(seen)
+    for note in seen.noted("acknowledged"):
+        row, winner = stored.get(note["id"]), applied.get((note["game"], note["turn"]))
+        if row is None or _of_row(row) != _of_note(note):
+            yield f"{_name(note)} was acknowledged with {note['status']}, and is not stored."
+        elif row["status"] == "applied":
+            continue
+        elif note["status"] != 202 or row["status"] == "queued":
+            yield f"{_name(note)} was acknowledged with {note['status']}, and is {row['status']}."
+        elif winner is None or winner["received"] > row["received"]:
+            yield f"{_name(note)} was queued first, and then rejected."
+    own = Counter(_of_row(row) for row in seen.moves if row["status"] == "applied" and row["source"] == "player")
+    sent = {_of_note(note) for note in seen.noted("sent")}
+    for move, times in own.items():
+        if times > 1 or not (move in sent or (*move[:2], None, *move[3:]) in sent):
+            yield f"Game {move[0]}, turn {move[2]}: a move was played more often than its player sent it."
+    for note in seen.noted("refused"):
+        if _of_note(note) in own:
+            yield f"{_name(note)} was played, and its player was told {note['code']}."
+    made = {note["game"] for note in seen.noted("game")}
+    for game in made ^ {row["id"] for row in seen.games}:
+        yield f"Game {game} " + ("was acknowledged, and is not stored." if game in made else "was made twice.")
+
+
+def replies_are_stored_once(seen: Evidence) -> Iterator[str]:
+    stored, applied = defaultdict(list), _applied(seen)
+    for row in seen.replies:
+        stored[row["digest"]].append(row)
+    for note in seen.noted("replied"):
+        token = note["address"].removeprefix("play-").partition("@")[0]
+        rows, played = stored[hashlib.sha256(token.encode()).hexdigest()], applied.get((note["game"], note["turn"]))
+        if len(rows) != 1:
+            yield f"{_name(note)} was acknowledged by SMTP, and is stored {len(rows)} times."
+        elif rows[0]["turn"] == note["turn"] and not (
+            rows[0]["outcome"] == "played" and played and _of_row(played) == _of_note(note)
+        ):
+            yield f"{_name(note)} came by mail in its turn, and was not played."
+
+
+def events_have_no_gaps(seen: Evidence) -> Iterator[str]:
+    heard = defaultdict(list)
+    for note in seen.noted("heard"):
+        heard[note["game"], note["listener"]].append(note["event"])
+    for game in seen.games:
+        events = seen.events[game["id"]]
+        if [event["seq"] for event in events] != list(range(1, max(game["seq"], len(events)) + 1)):
+            yield f"Game {game['id']}: the events are not numbered from 1 to {game['seq']}."
+        turns = [event["turn"] for event in events if event["type"] in ("turn_started", "game_finished")]
+        if turns != list(range(len(turns))):
+            yield f"Game {game['id']}: a turn began twice, or never."
+    for note in seen.noted("listening"):
+        events, got = seen.events.get(note["game"], []), heard[note["game"], note["listener"]]
+        if got != (events if note["game"] in seen.records else events[: len(got)]):
+            yield f"Game {note['game']}: the stream of player {note['listener']} differs from the events."
+
+
+def records_replay(seen: Evidence) -> Iterator[str]:
+    applied = _applied(seen)
+    for game in (game for game in seen.games if game["status"] == "finished"):
+        record, verdict = seen.records[game["id"]], seen.replays[game["id"]]
+        if verdict["error"] or verdict["winner"] != game["winner"] or not record["fairness"]["secret"]:
+            yield f"Game {game['id']} does not replay to its winner: {verdict['error']}"
+        moves = [move for round_ in record["rounds"] for move in round_["moves"]]
+        recorded = [
+            _of_note({"game": game["id"], "turn": n, "seat": m["seat"], "move": m}) for n, m in enumerate(moves)
+        ]
+        if recorded != [_of_row(row) for n in range(game["turn"]) if (row := applied.get((game["id"], n)))]:
+            yield f"Game {game['id']}: the record differs from the stored moves."
+
+
+def nothing_is_stuck(seen: Evidence) -> Iterator[str]:
+    for game in seen.games:
+        if game["status"] != "finished":
+            yield f"Game {game['id']} is still {game['status']}, in turn {game['turn']}."
+    arrived = {note["id"] for note in seen.noted("mail")}
+    for mail in seen.mails:
+        if mail["fate"] == "pending":
+            if mail["due_in"] is None or abs(mail["due_in"]) > _LONGEST_RETRY_SECONDS:
+                yield f"Mail {mail['id']} is not sent, and is not being tried."
+        elif mail["fate"] != "dropped" and mail["id"] not in arrived:  # What is dropped was no longer true.
+            yield f"Mail {mail['id']} is marked {mail['fate']}, and never arrived."
+
+
+def timeouts_are_fair(seen: Evidence) -> Iterator[str]:
+    """The outages here are the drill's own, by its own clock: not those that the server wrote down."""
+    allowed = {note["game"]: note["turn_seconds"] for note in seen.noted("game")}
+    tried = {(note["game"], note["turn"], note["seat"]): note["at"] for note in seen.noted("sent")}
+    outages = [
+        (note["began"] + _SLACK[note["of"]], note["at"])
+        for note in seen.noted("outage")
+        if note["at"] - note["began"] - _SLACK[note["of"]] > _SHORTEST_OUTAGE[note["of"]]
+    ]
+    for game, events in seen.events.items():
+        starts = {event["turn"]: _moment(event) for event in events if event["type"] == "turn_started"}
+        timeouts = [event for event in events if event["type"] == "player_timed_out"]
+        for turn, times in Counter(event["turn"] for event in timeouts).items():
+            if times > 1:
+                yield f"Game {game}, turn {turn}: timed out {times} times."
+        for event in timeouts:
+            name, began, ended = f"Game {game}, turn {event['turn']}", starts[event["turn"]], _moment(event)
+            had = ended - began - sum(max(min(ended, until) - max(began, since), 0) for since, until in outages)
+            first_try = tried.get((game, event["turn"], event["seat"]), ended)
+            if had < allowed[game] - 0.01:
+                yield f"{name}: timed out after {had:.1f} s of service, of {allowed[game]} s."
+            elif first_try <= began + allowed[game] - _AMPLE_SECONDS:
+                yield f"{name}: timed out, although its player had been sending for {ended - first_try:.1f} s."
+
+
+def failures_are_clean(seen: Evidence) -> Iterator[str]:
+    for note in seen.noted("probe"):
+        if note["status"] != note["expected"]:
+            yield f"With {note['during']}, a request got {note['status'] or 'no answer'}, not {note['expected']}."
+    for note in seen.noted("stopped"):
+        if note["status"] != 0:
+            yield f"After SIGTERM, `perudo {note['role']}` ended with status {note['status']}."
+    for note in seen.noted("error"):
+        yield note["text"]
+
+
+CHECKS: dict[str, Callable[[Evidence], Iterator[str]]] = {
+    "Every acknowledged move is stored exactly once": moves_are_stored_once,
+    "Every acknowledged reply is stored exactly once": replies_are_stored_once,
+    "Events have no gaps, and every stream had them all": events_have_no_gaps,
+    "Every record replays": records_replay,
+    "No game or mail is stuck": nothing_is_stuck,
+    "Nobody was timed out twice, or by an outage": timeouts_are_fair,
+    "Nothing hung, or failed with a 500": failures_are_clean,
+}
+
+
+def _applied(seen: Evidence) -> dict[tuple[str, int], Json]:
+    return {(row["game"], row["turn"]): row for row in seen.moves if row["status"] == "applied"}
+
+
+def _of_row(row: Json) -> tuple[object, ...]:
+    return row["game"], row["seat"], row["turn"], row["type"], row["quantity"], row["face"]
+
+
+def _of_note(note: Json) -> tuple[object, ...]:
+    return _of_row({"quantity": 0, "face": 0} | note | note["move"])
+
+
+def _name(note: Json) -> str:
+    return f"Game {note['game']}, turn {note['turn']}: the move of seat {note['seat']}"
+
+
+def _moment(event: Json) -> float:
+    return datetime.fromisoformat(event["at"]).timestamp()

@@ -1,0 +1,71 @@
+"""All that the checker goes by: the journal, the public API's answers, and plain reads of the tables."""
+
+import json
+import subprocess
+from dataclasses import dataclass
+
+from scripts.drills.client import Client
+from scripts.drills.journal import Journal, Json
+from scripts.drills.site import PERUDO, Site
+
+_TABLES = {
+    "games": "SELECT id::text, status, turn, seq, winner FROM games_game",
+    "moves": """
+        SELECT id::text, game_id::text AS game, seat, source, turn, status, type, quantity, face,
+               extract(epoch FROM received_at)::float8 AS received
+        FROM games_storedmove
+    """,
+    "replies": """
+        SELECT digest, turn, outcome FROM games_inboundmail JOIN games_replyaddress ON digest = reply_address_id
+    """,
+    "mails": """
+        SELECT replace(id::text, '-', '') AS id, fate, extract(epoch FROM due_at - now())::float8 AS due_in
+        FROM outbox_notification WHERE channel = 'mail'
+    """,
+}
+
+
+@dataclass
+class Evidence:
+    journal: list[Json]
+    games: list[Json]
+    moves: list[Json]
+    replies: list[Json]
+    mails: list[Json]
+    events: dict[str, list[Json]]  # These three are by game.
+    records: dict[str, Json]
+    replays: dict[str, Json]
+
+    def noted(self, kind: str) -> list[Json]:
+        return [entry for entry in self.journal if entry["kind"] == kind]
+
+
+def gather(site: Site, journal: Journal, reader: Client) -> Evidence:
+    """The journal is read after the tables, so that it has whatever led to their rows."""
+    tables = {name: site.rows(query) for name, query in _TABLES.items()}
+    events = {game["id"]: _events(reader, game["id"]) for game in tables["games"]}
+    finished = [game["id"] for game in tables["games"] if game["status"] == "finished"]
+    records = {game: reader.call("GET", f"/games/{game}/record") for game in finished}
+    return Evidence(journal.read(), **tables, events=events, records=records, replays=_replay(site, records))
+
+
+def _events(reader: Client, game: str) -> list[Json]:
+    events: list[Json] = []
+    while True:
+        page = reader.call("GET", f"/games/{game}/events?after={events[-1]['seq'] if events else 0}&limit=100")
+        events += page["results"]
+        if len(page["results"]) < 100:
+            break
+    return events
+
+
+def _replay(site: Site, records: dict[str, Json]) -> dict[str, Json]:
+    """`perudo replay` has no database. It referees each move again, and derives each die from the secret."""
+    if not records:
+        return {}
+    folder = site.folder.path / "records"
+    folder.mkdir()
+    for game, record in records.items():
+        (folder / game).write_text(json.dumps(record))
+    done = subprocess.run([*PERUDO, "replay", "--json", *records], cwd=folder, capture_output=True, text=True)
+    return dict(zip(records, map(json.loads, done.stdout.splitlines()), strict=True))

@@ -1,0 +1,185 @@
+"""The faults. Each breaks something, mends what an operator would, and leaves the rest to the system."""
+
+import random
+import signal
+import socket
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+import httpx
+import psycopg
+
+from perudo_api.local.child import Child
+from scripts.drills.players import PUBLIC, Room
+from scripts.drills.site import ROLES, freeze, kill, processes, send, start, wait_for
+
+HANG_SECONDS = 20  # A probe with no answer by then has hung.
+_AIMING_SECONDS = 5
+_HOLDS_A_GAME = """
+    SELECT 1 FROM pg_stat_activity JOIN games_game ON games_game.xmax = backend_xid
+    WHERE application_name = %s AND state = 'idle in transaction'
+"""
+
+
+class Faults:
+    def __init__(self, room: Room, seed: int) -> None:
+        self.room, self.site, self.chance = room, room.site, random.Random(seed)
+        self.prober = room.client().sign_up()
+
+    def inflict(self, name: str) -> None:
+        began = time.time()
+        FAULTS[name](self)
+        wait_for("the system to recover by itself", self.recovered)
+        self.room.journal.note("fault", name=name, began=began)
+        time.sleep(0.5)
+
+    def recovered(self) -> bool:
+        since = "SELECT 1 FROM games_heartbeat WHERE role = 'worker' AND at > now() - interval '2 s'"
+        with suppress(httpx.TransportError, psycopg.OperationalError):
+            serving = (self.prober.once("GET", "/me", node=node) for node in range(len(self.site.of("web"))))
+            return (
+                all(answer.is_success for answer in serving)
+                and all(node.ready() for node in self.site.nodes)
+                and bool(self.site.rows(since))
+            )
+        return False
+
+    def kill_a_process(self, role: str) -> None:
+        """One below the command, which must replace it."""
+        below = processes(self.chance.choice(self.site.of(role)))[1:]
+        send(signal.SIGKILL, self.chance.sample(below, min(len(below), 1)))
+        time.sleep(1)
+
+    def kill_a_node(self, role: str) -> None:
+        kill(node := self.chance.choice(self.site.of(role)))
+        self._wait_out(self._a_while(), node)
+        start(node)
+
+    def kill_every_node(self, role: str) -> None:
+        kill(*self.site.of(role))
+        self._wait_out(self._longer_than_a_turn(), *self.site.of(role))
+        start(*self.site.of(role))
+
+    def stop_a_node(self, role: str) -> None:
+        node, began = self.chance.choice(self.site.of(role)), time.monotonic()
+        process = node.process
+        node.stop()
+        self.room.journal.note(
+            "stopped", role=role, status=process and process.returncode, took=time.monotonic() - began
+        )
+        start(node)
+
+    def freeze_in_a_transaction(self, role: str) -> None:
+        """Freeze and thaw it until it is caught with a game's lock."""
+        node, deadline = self.chance.choice(self.site.of(role)), time.monotonic() + _AIMING_SECONDS
+        victims, caught = processes(node), False
+        with self.site.connect() as connection:
+            while not caught and time.monotonic() < deadline:
+                send(signal.SIGCONT, victims)
+                time.sleep(0.005)
+                if connection.execute(_HOLDS_A_GAME, [node.name]).fetchone():
+                    send(signal.SIGSTOP, victims)
+                    time.sleep(0.05)
+                    caught = bool(connection.execute(_HOLDS_A_GAME, [node.name]).fetchone())
+        victims += freeze(node)
+        self.room.journal.note("frozen", role=role, with_a_lock=caught)
+        self._wait_out(self._longer_than_a_turn(), node)
+        send(signal.SIGCONT, victims)
+
+    def kill_postgres(self) -> None:
+        kill(self.site.postgres)
+        self._wait_out(
+            self._a_while(), self.site.postgres, meanwhile=partial(self._probe, "Postgres down", 503, self._read)
+        )
+        start(self.site.postgres)
+
+    def freeze_postgres(self) -> None:
+        victims = freeze(self.site.postgres)
+        self._wait_out(
+            self._a_while(), self.site.postgres, meanwhile=partial(self._probe, "Postgres frozen", 503, self._read)
+        )
+        send(signal.SIGCONT, victims)
+
+    def kill_broker(self) -> None:
+        kill(self.site.broker)
+        self._wait_out(
+            self._a_while(), self.site.broker, meanwhile=partial(self._probe, "broker down", 201, self._move)
+        )
+        start(self.site.broker)
+
+    def freeze_broker(self) -> None:
+        victims = freeze(self.site.broker)
+        self._wait_out(
+            self._a_while(), self.site.broker, meanwhile=partial(self._probe, "broker frozen", 201, self._move)
+        )
+        send(signal.SIGCONT, victims)
+
+    def empty_broker(self) -> None:
+        """The workers are held meanwhile, or there would be nothing in it to lose."""
+        victims = freeze(*self.site.of("worker"))
+        time.sleep(1.5)
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.connect(str(self.site.folder.broker_socket))
+            connection.sendall(b"FLUSHALL\r\n")
+            assert connection.recv(16).startswith(b"+OK")
+        send(signal.SIGCONT, victims)
+
+    def cut_the_power(self) -> None:
+        everything = [*self.site.nodes, self.site.broker, self.site.postgres]
+        kill(*everything)
+        self._wait_out(self._a_while(), *everything)
+        start(*everything)
+
+    def _a_while(self) -> float:
+        return self._longer_than_a_turn() if self.chance.random() < 0.25 else self.chance.uniform(0.5, 3)
+
+    def _longer_than_a_turn(self) -> float:
+        return self.room.turn_seconds + 1
+
+    def _wait_out(self, seconds: float, *broken: Child, meanwhile: Callable[[], None] = lambda: None) -> None:
+        """Write down the time for which a service was surely gone. It was gone for longer, while it came back."""
+        began, site = time.time(), self.site
+        meanwhile()
+        time.sleep(max(began + seconds - time.time(), 0))
+        gone = {role for role in ROLES if all(node in broken for node in site.of(role))}
+        if "web" in gone or site.postgres in broken:
+            self.room.journal.note("outage", of="web", began=began)
+        elif gone & {"worker", "beat"} or site.broker in broken:
+            self.room.journal.note("outage", of="worker", began=began)
+
+    def _probe(self, during: str, expected: int, request: Callable[[], httpx.Response]) -> None:
+        """The fault lasts until this is over, so a request that waits for the repair is seen to hang."""
+        began, status = time.monotonic(), None
+        with suppress(httpx.TransportError):
+            status = request().status_code
+        self.room.journal.note("probe", during=during, expected=expected, status=status, took=time.monotonic() - began)
+
+    def _read(self) -> httpx.Response:
+        return self.prober.once("GET", "/games", timeout=HANG_SECONDS)
+
+    def _move(self) -> httpx.Response:
+        """Make a game and resign it, which sends a task."""
+        made = self.prober.once("POST", "/games", {"bots": ["easy"], **PUBLIC}, timeout=HANG_SECONDS)
+        if not made.is_success:
+            return made
+        game = made.json()
+        self.room.journal.note("game", game=game["id"], turn_seconds=game["clock"]["turn_seconds"])
+        self.room.journal.note("sent", game=game["id"], seat=0, turn=None, move={"type": "resign"})
+        return self.prober.once("POST", f"/games/{game['id']}/moves", {"type": "resign"}, timeout=HANG_SECONDS)
+
+
+FAULTS: dict[str, Callable[[Faults], None]] = {
+    **{f"kill-{role}-process": partial(Faults.kill_a_process, role=role) for role in ROLES},
+    **{f"kill-{role}": partial(Faults.kill_a_node, role=role) for role in ROLES},
+    **{f"kill-every-{role}": partial(Faults.kill_every_node, role=role) for role in ("web", "worker")},
+    **{f"stop-{role}": partial(Faults.stop_a_node, role=role) for role in ROLES},
+    **{f"freeze-{role}": partial(Faults.freeze_in_a_transaction, role=role) for role in ("web", "worker")},
+    "kill-postgres": Faults.kill_postgres,
+    "freeze-postgres": Faults.freeze_postgres,
+    "kill-broker": Faults.kill_broker,
+    "freeze-broker": Faults.freeze_broker,
+    "empty-broker": Faults.empty_broker,
+    "power-cut": Faults.cut_the_power,
+}

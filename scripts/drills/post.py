@@ -1,0 +1,59 @@
+"""The players' side of mail: a server that takes ours, and sends their replies until one is acknowledged."""
+
+import re
+import smtplib
+import threading
+import time
+from collections import defaultdict
+from contextlib import suppress
+from email import message_from_bytes, policy
+from email.message import EmailMessage
+from email.utils import make_msgid, parseaddr
+from queue import SimpleQueue
+from typing import Any
+
+from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import Envelope
+
+from scripts.drills.client import TIMEOUT_SECONDS, Abandoned
+from scripts.drills.journal import Journal
+from scripts.drills.site import free_port
+
+
+class Post:
+    def __init__(self, journal: Journal, over: threading.Event) -> None:
+        self.port = free_port()
+        self.server = Controller(self, hostname="127.0.0.1", port=self.port, server_hostname="post", ready_timeout=60)
+        self.verifications: dict[str, str] = {}  # Tokens, by address.
+        self.turns: dict[str, SimpleQueue[str]] = defaultdict(SimpleQueue)  # Reply addresses, by game.
+        self._journal, self._over = journal, over
+
+    async def handle_DATA(self, server: Any, session: Any, envelope: Envelope) -> str:
+        mail = message_from_bytes(envelope.original_content or b"", policy=policy.default)
+        body = mail.get_body(["plain"])
+        text = body.get_content() if body else ""
+        self._journal.note("mail", id=_local_part(mail["Message-ID"]))
+        if link := re.search(r"/verify/([\w-]+)", text):
+            self.verifications[envelope.rcpt_tos[0]] = link[1]
+        elif "It is your turn" in text:
+            self.turns[_local_part(mail["References"])].put(parseaddr(mail["Reply-To"])[1])
+        return "250 OK"
+
+    def reply(self, ports: list[int], sender: str, address: str, words: str) -> int:
+        """Return how many tries it took. Each sends the very same message, as a mail server would."""
+        message, tries = EmailMessage(), 0
+        message["From"], message["To"], message["Message-ID"] = sender, address, make_msgid(domain="example.org")
+        message.set_content(words)
+        while not self._over.is_set():
+            tries += 1
+            port = ports[tries % len(ports)]
+            with suppress(OSError), smtplib.SMTP("127.0.0.1", port, "post", TIMEOUT_SECONDS) as connection:
+                connection.send_message(message)
+                connection.close()  # The 250 stands, whatever would become of a QUIT.
+                return tries
+            time.sleep(0.2)
+        raise Abandoned
+
+
+def _local_part(message_id: str) -> str:
+    return message_id.strip(" <").partition("@")[0]

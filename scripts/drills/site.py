@@ -1,0 +1,186 @@
+"""The system under drill: a Postgres, a broker, and each role as a command of its own, as on several machines."""
+
+import os
+import secrets
+import signal
+import socket
+import sys
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+import psycopg
+from psycopg.rows import dict_row
+
+from perudo_api.local.account import unprivileged
+from perudo_api.local.broker import Broker
+from perudo_api.local.child import Child, kill_and_wait
+from perudo_api.local.errors import LocalError
+from perudo_api.local.folder import DataFolder
+from perudo_api.local.postgres import NAME, Postgres
+from scripts.drills.journal import Json
+
+ROLES = ("web", "worker", "beat", "smtp")
+PERUDO = [sys.executable, "-P", "-m", "perudo_api.cli.main"]
+PATIENCE_SECONDS = 180
+
+_POOLER_PORT = 6432  # Only a part of its socket's name.
+_POOLER_SETTINGS = f"""
+[databases]
+{NAME} = host=/proc/self/cwd user={NAME}
+[pgbouncer]
+unix_socket_dir = /proc/self/cwd
+listen_port = {_POOLER_PORT}
+auth_type = any
+pool_mode = transaction
+max_client_conn = 500
+server_login_retry = 1
+"""
+
+
+class Node(Child):
+    """One `perudo ROLE`. Its name is also what Postgres calls its connections."""
+
+    patience = 60
+
+    def __init__(self, role: str, number: int, folder: DataFolder, settings: dict[str, str]) -> None:
+        self.role, self.port, self.settings = role, free_port(), settings
+        address = ["--port", str(self.port)] if role in ("web", "smtp") else []
+        super().__init__(f"{role}-{number}", folder, [*PERUDO, role, *address])
+        self.log: Path = folder.path / f"{self.name}.log"
+        self._logged = 0
+
+    def start(self) -> None:
+        self._logged = self.log.stat().st_size if self.log.exists() else 0
+        self._spawn(self.command, env=self.settings | {"PGAPPNAME": self.name})
+
+    def ready(self) -> bool:
+        return b" is up" in self.log.read_bytes()[self._logged :] and (
+            self.role not in ("web", "smtp") or self.listens()
+        )
+
+    def listens(self) -> bool:
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
+class Pooler(Child):
+    """PgBouncer, in transaction mode. Like Postgres it refuses root, so it runs in Postgres's folder."""
+
+    stop_signal = signal.SIGQUIT
+
+    def __init__(self, program: str, folder: DataFolder) -> None:
+        super().__init__("pooler", folder, [program, "pgbouncer.ini"])
+        self.log = folder.path / "pooler.log"
+
+    def start(self) -> None:
+        (self.folder.cluster / "pgbouncer.ini").write_text(_POOLER_SETTINGS)
+        self._spawn(self.command, cwd=self.folder.cluster, **unprivileged())
+
+    def ready(self) -> bool:
+        return (self.folder.cluster / f".s.PGSQL.{_POOLER_PORT}").exists()
+
+
+class Site:
+    def __init__(self, path: Path, *, copies: int, pooler: str | None = None, **settings: str) -> None:
+        self.folder = folder = DataFolder(path)
+        folder.prepare()
+        self.postgres, self.broker = Postgres(folder), Broker(folder)
+        self.pooler = Pooler(pooler, folder) if pooler else None
+        self.settings = {
+            **{name: "" for name in os.environ if name.startswith("PERUDO_")},  # Never somebody's real server.
+            "DJANGO_SETTINGS_MODULE": "perudo_api.settings",
+            "PERUDO_DATA_DIR": str(path),
+            "PERUDO_DATABASE_URL": self._database_url(_POOLER_PORT if pooler else 5432),
+            "PERUDO_DATABASE_LISTEN_URL": self._database_url(5432) if pooler else "",
+            "PERUDO_BROKER_URL": f"redis+socket://{folder.broker_socket}",
+            "PERUDO_SECRET_KEY": secrets.token_hex(32),
+            "PERUDO_BASE_URL": "http://perudo.localhost",
+            "PERUDO_RATE_LIMITS": "off",
+            **settings,
+        }
+        self.nodes = [Node(role, number + 1, folder, self.settings) for role in ROLES for number in range(copies)]
+
+    def of(self, role: str) -> list[Node]:
+        return [node for node in self.nodes if node.role == role]
+
+    def start_services(self) -> None:
+        start(self.broker, self.postgres)
+        self.postgres.create_database()
+        if self.pooler:
+            start(self.pooler)
+
+    def stop(self) -> None:
+        for group in (self.nodes, [self.pooler] if self.pooler else [], [self.postgres, self.broker]):
+            send(signal.SIGCONT, processes(*group))
+            for child in group:
+                child.ask_to_stop()
+            for child in group:
+                child.finish()
+
+    def connect(self) -> psycopg.Connection[Json]:
+        return psycopg.connect(self._database_url(5432), autocommit=True, row_factory=dict_row, connect_timeout=30)
+
+    def rows(self, query: str, *values: Any) -> list[Json]:
+        with self.connect() as connection:
+            return connection.execute(query, values).fetchall()
+
+    def _database_url(self, port: int) -> str:
+        return f"postgres://{NAME}@/{NAME}?host={self.folder.postgres_socket_dir}&port={port}"
+
+
+def start(*children: Child) -> None:
+    for child in children:
+        child.start()
+    for child in children:
+        child.wait_until_ready(PATIENCE_SECONDS)
+
+
+def processes(*children: Child) -> list[psutil.Process]:
+    """Each child's process, followed by all that it has started."""
+    found = []
+    for child in children:
+        with suppress(psutil.NoSuchProcess):
+            if child.process:
+                top = psutil.Process(child.process.pid)
+                found += [top, *top.children(recursive=True)]
+    return found
+
+
+def send(how: signal.Signals, victims: Iterable[psutil.Process]) -> None:
+    for victim in victims:
+        with suppress(psutil.NoSuchProcess):
+            victim.send_signal(how)
+
+
+def freeze(*children: Child) -> list[psutil.Process]:
+    """It looks twice, for a process that was being started meanwhile."""
+    for _ in range(2):
+        send(signal.SIGSTOP, victims := processes(*children))
+    return victims
+
+
+def kill(*children: Child) -> None:
+    """As when a machine loses power: no process gets to react to another's death."""
+    send(signal.SIGKILL, victims := freeze(*children))
+    for victim in victims:
+        kill_and_wait(victim, signal.SIGKILL)
+    for child in children:
+        child.finish()
+
+
+def wait_for(what: str, probe: Callable[[], object]) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not probe():
+        if time.monotonic() > deadline:
+            raise LocalError(f"After {PATIENCE_SECONDS} s, the drill still waits for {what}.")
+        time.sleep(0.1)
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])

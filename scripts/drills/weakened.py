@@ -1,0 +1,65 @@
+"""The server with one guarantee taken out, to show that the checker notices. None of this is in the product.
+
+A drill's nodes load `weakened_settings`, which installs this module as an app.
+"""
+
+import os
+from collections.abc import Callable
+from importlib import import_module
+from pkgutil import resolve_name
+from typing import Any
+from unittest.mock import patch
+
+from django.apps import AppConfig
+from django.db.backends.signals import connection_created
+
+VARIABLE = "DRILL_WITHOUT"
+
+
+def _answer_before_the_commit_is_written() -> None:
+    def loosen(connection: Any, **_: Any) -> None:
+        connection.connection.execute("SET synchronous_commit = off")
+
+    connection_created.connect(loosen, weak=False)
+
+
+def _forget_moves_sent_before() -> None:
+    patch("games.services.moves._sent_before", return_value=None).start()
+
+
+def _acknowledge_mail_that_was_not_stored() -> None:
+    patch("games.inbound.smtp._TRY_LATER", "250 OK").start()
+
+
+def _resume_streams_one_event_late() -> None:
+    begin = resolve_name("games.api.feeds:GameFeed").__init__
+
+    def late(self: Any, *arguments: Any, after: int, **more: Any) -> None:
+        begin(self, *arguments, after=after and after + 1, **more)
+
+    patch("games.api.feeds.GameFeed.__init__", late).start()
+
+
+def _give_no_time_back() -> None:
+    patch("games.engine.clock.TurnClock.with_outages", lambda self, outages: self).start()
+
+
+def _never_sweep() -> None:
+    patch("games.services.sweep.sweep", lambda: import_module("games.services.heartbeats").beat("worker")).start()
+
+
+GUARANTEES: dict[str, Callable[[], None]] = {
+    "durable-commits": _answer_before_the_commit_is_written,
+    "safe-repeats": _forget_moves_sent_before,
+    "stored-mail": _acknowledge_mail_that_was_not_stored,
+    "exact-resuming": _resume_streams_one_event_late,
+    "outage-credit": _give_no_time_back,
+    "sweep": _never_sweep,
+}
+
+
+class Weakened(AppConfig):
+    name = "scripts.drills"
+
+    def ready(self) -> None:
+        GUARANTEES[os.environ[VARIABLE]]()
