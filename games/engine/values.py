@@ -1,5 +1,6 @@
 """Strict readers for values that come from JSON."""
 
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -21,7 +22,8 @@ def plain_name(text: str) -> str:
 
 def read_integer(field: str, value: object, least: int, most: int) -> int:
     if type(value) is not int or not least <= value <= most:
-        raise Malformed(field, f"Give a whole number from {least} to {most}.")
+        advice = ", with no quotes or point" if re.fullmatch(r"'\d{1,9}'|\d+\.0", repr(value)) else ""
+        raise Malformed(field, f"Give a whole number from {least} to {most}{advice}.")
     return value
 
 

@@ -9,6 +9,14 @@ MAX_DIGITS = 100
 MAX_CONTAINERS = 1_000_000  # Each costs forty times its two bytes.
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+# What people write that JSON does not have, by how it begins.
+_SLIPS = {
+    ("//", "/*", "#"): "it cannot have comments",
+    ("```",): "remove the ``` around it",
+    tuple("'‘’“”„«»"): 'text goes in straight double quotes (")',
+    ("True", "False", "None", "TRUE", "FALSE", "NULL"): "write true, false or null, in small letters",
+    ("\xa0", "\u200b", "\ufeff"): "there is an invisible character that is no plain space",
+}
 
 
 class BadJSON(ValueError):
@@ -28,11 +36,22 @@ def parse(raw: bytes) -> Any:
     except UnicodeDecodeError as error:
         raise BadJSON(f"Byte {error.start + 1} is not {error.encoding.upper()}. Save the text as UTF-8.") from None
     except json.JSONDecodeError as error:
-        raise BadJSON(f"This is not JSON: {error.msg}, at line {error.lineno}, column {error.colno}.") from None
+        raise BadJSON(f"This is not JSON: {_cause(error)}, at line {error.lineno}, column {error.colno}.") from None
     except RecursionError:
         raise _too_deep() from None
     _check(value, ())
     return value
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :].lstrip(" \t\r\n")
+    if not rest:
+        return "it ends too soon" if before else "it is empty"
+    if re.match(r",\s*+[]}]", before[-1:] + rest) or re.match(r",\s*+[]}]", rest):  # Python 3.13 points at the comma.
+        return "a comma has nothing after it"
+    if not error.msg.startswith(("Expecting", "Extra")):  # The fault is within a string.
+        return error.msg.removesuffix(" at").removesuffix(" starting")
+    return next((words for signs, words in _SLIPS.items() if rest.startswith(signs)), error.msg)
 
 
 def _too_deep() -> BadJSON:

@@ -11,7 +11,17 @@ from games.selectors import games
 @pytest.mark.parametrize(
     ("raw", "words"),
     [
-        (b'{"name": ', "not JSON"),
+        (b'{"name": ', "ends too soon"),
+        (b'{"name": "Fri', "Unterminated string, at line 1, column 10"),
+        (b"\xef\xbb\xbf", "is empty"),
+        (b'{"seats": 3,\r\n}', "comma"),
+        (b'{"seats": 3 // for now\n}', "comments"),
+        (b"```json\n{}\n```", "remove the ```"),
+        ("{“seats”: 3}".encode("utf-16"), "straight double quotes"),
+        (b'{"rated": True}', "small letters"),
+        ('{"seats":\xa03}'.encode(), "invisible character"),
+        (b'{"rules": {"dice": "3"}}', "no quotes or point"),
+        (b'{"rules": {"dice": 3.0}}', "no quotes or point"),
         (b"name=Friday", "not JSON"),
         (b'{"seats": NaN}', "NaN"),
         (b"[]", "JSON object"),
