@@ -13,6 +13,7 @@ from perudo_api.common.feeds import Follow
 from perudo_api.common.problems import Problem
 from perudo_api.gateway import Gateway
 from perudo_api.live.following import Following
+from perudo_api.pool import Pool
 from tests.limits.table import case, row
 from tests.support.system import free_port
 
@@ -38,7 +39,7 @@ async def skip(seconds):
 async def status_of(path, receive, headers=()):
     sent = asyncio.Queue()
     scope = {"type": "http", "method": "POST", "path": path, "headers": [(b"host", b"localhost"), *headers]}
-    await Gateway(None)(scope, receive, sent.put)
+    await Gateway(Pool())(scope, receive, sent.put)
     return sent.get_nowait()["status"]
 
 
