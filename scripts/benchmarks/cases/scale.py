@@ -1,0 +1,67 @@
+"""A large site beside a small one. Both run at once, and take turns."""
+
+import random
+import time
+from collections import defaultdict
+from contextlib import AsyncExitStack
+
+import orjson
+
+from games.services.sweep import sweep
+from scripts.benchmarks.playing import Match, check_stored
+from scripts.benchmarks.report import Figure, progress, ratio, require
+from scripts.benchmarks.seeding import copies, new_match, new_matches
+from scripts.benchmarks.server import Server, serving
+from scripts.benchmarks.wire import Wire, connect
+
+_MINE = 20
+_LISTS = {"My games": "/api/v1/games?mine=true&status=active", "The lobby": f"/api/v1/lobby?limit={_MINE}"}
+
+
+async def measure(size: float) -> list[Figure]:
+    sizes, turns = (round(100_000 * size), round(1000 * size)), round(1000 * size)
+    times: dict[str, tuple[list[float], list[float]]] = defaultdict(lambda: ([], []))
+    async with AsyncExitStack() as stack:
+        servers = [stack.enter_context(serving()) for _ in sizes]
+        sites = [await _fill(server, games, turns) for server, games in zip(servers, sizes, strict=True)]
+        wires = [await stack.enter_async_context(connect(server.port)) for server in servers]
+        for turn in progress(range(turns), "requests"):
+            for side in random.sample([0, 1], 2):
+                matches, token = sites[side]
+                times["A move"][side].append(await matches[turn].move(wires[side]))
+                for name, path in _LISTS.items():
+                    times[name][side].append(await _list(wires[side], path, token))
+        for side in [0, 1] * 5:
+            servers[side].use()
+            times["An empty sweep"][side].extend(_sweep() for _ in range(turns // 10))
+        for server, (matches, _) in zip(servers, sites, strict=True):
+            check_stored(server, matches)
+        [(bids,)] = servers[0].sql("SELECT count(*) FROM games_bid")
+        require(bids >= 10 * sizes[0], f"Only {bids} bids are stored.")
+    return [ratio(f"{name}, with {sizes[0]:,} games beside {sizes[1]:,}", *both, 1.2) for name, both in times.items()]
+
+
+async def _fill(server: Server, games: int, picked: int) -> tuple[list[Match], str]:
+    """Running games of ten bids each, a twentieth as many lobbies, and one player with _MINE games."""
+    match = await new_match(server)
+    async with connect(server.port) as wire:
+        for _ in range(12):
+            await match.move(wire)
+    matches = copies(server, match, games)
+    await new_matches(server, max(games // 20, _MINE), players=1, seats=2)
+    for _ in range(_MINE - 1):
+        await new_match(server, host=match.tokens[0])
+    server.settle()
+    return random.Random(1).sample(matches, picked), match.tokens[0]
+
+
+async def _list(wire: Wire, path: str, token: str) -> float:
+    answer = await wire.ask(path, token)
+    require(len(orjson.loads(answer.body)["results"]) == _MINE, f"{path} did not list {_MINE} games.")
+    return answer.seconds
+
+
+def _sweep() -> float:
+    began = time.perf_counter()
+    sweep()
+    return time.perf_counter() - began

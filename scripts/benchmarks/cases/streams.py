@@ -1,0 +1,50 @@
+"""Idle streams on one web process. In each game, one player follows the game's stream and the other their own."""
+
+import asyncio
+import time
+from contextlib import AsyncExitStack
+
+from perudo_api.pool import THREADS
+from scripts.benchmarks.playing import Match, check_stored, play_out
+from scripts.benchmarks.report import Figure, ms, percentile, progress
+from scripts.benchmarks.seeding import new_matches
+from scripts.benchmarks.server import Server, serving
+from scripts.benchmarks.wire import Wire, connect
+
+_CONNECTIONS = "SELECT count(*) FROM pg_stat_activity WHERE datname = 'perudo' AND pid <> pg_backend_pid()"
+
+
+async def measure(size: float) -> list[Figure]:
+    async with AsyncExitStack() as stack:
+        server = stack.enter_context(serving())
+        await play_out(server, await new_matches(server, 2 * THREADS))  # Every thread now has its connection.
+        matches = await new_matches(server, 2500 * size)
+        server.settle()
+        await asyncio.sleep(5 * size)
+        before, [(connections,)] = server.megabytes("granian"), server.sql(_CONNECTIONS)
+        tables = [(match, await _follow(stack, server, match)) for match in progress(matches, "opening streams")]
+        await asyncio.sleep(20 * size)  # Past a keep-alive.
+        grown, [(now,)], count = server.megabytes("granian") - before, server.sql(_CONNECTIONS), 2 * len(tables)
+        wire, delays = await stack.enter_async_context(connect(server.port)), []
+        for match, streams in progress(tables[: round(1500 * size)], "moves"):
+            hearing = asyncio.gather(*(stream.hear("bid_made") for stream in streams))
+            began = time.perf_counter()
+            await match.move(wire)
+            delays.append(max(await asyncio.wait_for(hearing, 30)) - began)
+            await asyncio.sleep(0.01)
+        check_stored(server, matches)
+    return [
+        Figure(f"Memory for each of {count:,} idle streams", f"{grown:.0f} MB in all", 1000 * grown / count, " KB", 60),
+        Figure("Database connections that they add", f"{now} with them, {connections} without", now - connections, ""),
+        Figure(
+            "From sending a move to its streams, p99", f"p50 {ms(delays)}", 1000 * percentile(delays, 99), " ms", 50
+        ),
+    ]
+
+
+async def _follow(stack: AsyncExitStack, server: Server, match: Match) -> list[Wire]:
+    streams = []
+    for path, token in zip((f"{match.path}/stream?after={match.seq}", "/api/v1/me/stream"), match.tokens, strict=True):
+        streams.append(await stack.enter_async_context(connect(server.port)))
+        await streams[-1].ask(path, token)
+    return streams

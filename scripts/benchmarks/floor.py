@@ -1,0 +1,77 @@
+"""The floor: `pgbench` sends the statements that the server sent for the same bids, with nothing else in the way."""
+
+import re
+from collections.abc import Callable
+from itertools import count, groupby
+from typing import Any
+
+import django.test
+from django.db import connection
+
+from scripts.benchmarks.playing import AT_ONCE, BIDS_IN_A_ROUND, Match
+from scripts.benchmarks.report import progress, require
+from scripts.benchmarks.server import Server
+
+_Statement = tuple[bool, str, tuple[Any, ...]]  # Whether it was in the transaction, its text, and its values.
+
+
+def record(server: Server, matches: list[Match]) -> None:
+    """Copy the database as `floor`. Then bid in the original, and leave in the copy what each bid sent."""
+    dump = server.folder.path / "floor.dump"
+    server.postgres_tool("pg_dump", "--format=custom", "--file", dump, "perudo")
+    server.sql("CREATE DATABASE floor")
+    server.postgres_tool("pg_restore", "--dbname=floor", dump)
+    bids = [_bid(match) for match in progress(matches, "recording SQL") for _ in range(BIDS_IN_A_ROUND)]
+    require(len({tuple(text for _, text, _ in bid) for bid in bids}) == 1, "Bids differ in their SQL.")
+    values = [[str(value) for _, _, values in bid for value in values] for bid in bids]
+    columns = [f"v{number}" for number in range(len(values[0]))]
+    server.sql(f"CREATE TABLE sent (n int PRIMARY KEY, {' text, '.join(columns)} text)", database="floor")
+    with connection.cursor() as cursor, cursor.copy("COPY sent FROM STDIN") as copy:
+        for number, row in enumerate(values):
+            copy.write_row([number, *row])
+    server.sql("VACUUM ANALYZE", database="floor")
+    (server.folder.path / "floor.sql").write_text(_script(bids[0], len(bids) // AT_ONCE))
+    server.use()
+
+
+def run(server: Server) -> float:
+    """Return the bids a second, on a fresh copy."""
+    [(bids,)] = server.sql("SELECT count(*) FROM sent", database="floor")
+    server.sql("DROP DATABASE IF EXISTS trial")
+    server.sql("CREATE DATABASE trial TEMPLATE floor")
+    server.sql("ALTER DATABASE trial SET plan_cache_mode = force_generic_plan")
+    server.sql("CHECKPOINT")
+    counted = "SELECT count(*) FROM games_storedmove"
+    [(before,)] = server.sql(counted, database="trial")
+    options = f"--no-vacuum --protocol=prepared --client={AT_ONCE} --transactions={bids // AT_ONCE} --define=done=0"
+    said = server.postgres_tool("pgbench", *options.split(), "--file", server.folder.path / "floor.sql", "trial")
+    require(server.sql(counted, database="trial") == [(before + bids,)], "pgbench did not store every bid.")
+    server.use()
+    return float(re.findall(r"tps = ([\d.]+)", said)[-1])
+
+
+def _bid(match: Match) -> list[_Statement]:
+    sent: list[_Statement] = []
+
+    def note(execute: Callable[..., Any], text: str, values: Any, *rest: Any) -> Any:
+        sent.append((connection.in_atomic_block, text, values))
+        return execute(text, values, *rest)
+
+    with connection.execute_wrapper(note):
+        headers = {"Authorization": f"Bearer {match.tokens[match.to_move]}"}
+        answer = django.test.Client().post(
+            f"{match.path}/moves", match.next_move(), "application/json", headers=headers
+        )
+    require(answer.status_code == 201, f"A bid was refused: {answer.content!r}")
+    match.see(answer.json()["game"])
+    return sent
+
+
+def _script(bid: list[_Statement], each: int) -> str:
+    """The first statement, which fetches a bid's values, is the only one that the server did not send."""
+    lines = [f"\\set n :client_id * {each} + :done", "\\set done :done + 1", "SELECT * FROM sent WHERE n = :n \\gset"]
+    numbers = count()
+    for atomic, group in groupby(bid, key=lambda statement: statement[0]):
+        texts = [re.sub("%s", lambda _: f":v{next(numbers)} ", " ".join(text.split())) + ";" for _, text, _ in group]
+        lines += ["BEGIN;", *texts, "COMMIT;"] if atomic else texts
+    return "\n".join(lines) + "\n"

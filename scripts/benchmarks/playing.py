@@ -1,0 +1,75 @@
+"""Playing games over HTTP, and checking afterwards that every move was stored."""
+
+import asyncio
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import orjson
+
+from scripts.benchmarks.report import require
+from scripts.benchmarks.server import Server
+from scripts.benchmarks.wire import Wire, connect
+
+AT_ONCE = 16
+BIDS_IN_A_ROUND = 4
+
+
+@dataclass
+class Match:
+    """What a client knows of a game."""
+
+    id: str
+    tokens: list[str]
+    to_move: int
+    turn: int = 0
+    seq: int = 0
+    bids: int = 0
+    over: bool = False
+    acknowledged: list[str] = field(default_factory=list)
+
+    @property
+    def path(self) -> str:
+        return f"/api/v1/games/{self.id}"
+
+    def next_move(self, bids_in_a_round: int = BIDS_IN_A_ROUND) -> dict[str, Any]:
+        """The cheapest bid that is not of aces, or after enough of those a dudo."""
+        quantity, face = divmod(self.bids, 5)
+        bid = {"type": "bid", "quantity": quantity + 1, "face": face + 2}
+        return {"turn": self.turn} | (bid if self.bids < bids_in_a_round else {"type": "dudo"})
+
+    def see(self, game: dict[str, Any]) -> None:
+        self.turn, self.seq, self.over = game["turn"], game["seq"], game["round"] is None
+        if not self.over:
+            self.to_move, self.bids = game["round"]["to_move"], len(game["round"]["bids"])
+
+    async def move(self, wire: Wire, bids_in_a_round: int = BIDS_IN_A_ROUND) -> float:
+        move = self.next_move(bids_in_a_round)
+        answer = await wire.ask(f"{self.path}/moves", self.tokens[self.to_move], move, expect=201)
+        said = orjson.loads(answer.body)
+        self.acknowledged.append(said["move"]["id"])
+        self.see(said["game"])
+        return answer.seconds
+
+
+async def play_out(server: Server, matches: Iterable[Match]) -> tuple[float, list[float]]:
+    """Play each to its end, AT_ONCE at a time. Return the moves a second, and the time of each."""
+    waiting, times = iter(matches), list[float]()
+
+    async def table() -> None:
+        async with connect(server.port) as wire:
+            for match in waiting:
+                while not match.over:
+                    times.append(await match.move(wire))
+
+    began = time.perf_counter()
+    await asyncio.gather(*(table() for _ in range(AT_ONCE)))
+    return len(times) / (time.perf_counter() - began), times
+
+
+def check_stored(server: Server, matches: list[Match]) -> None:
+    acknowledged = [move for match in matches for move in match.acknowledged]
+    statement = "SELECT count(*) FROM games_storedmove WHERE id = ANY(%s::uuid[]) AND status = 'applied'"
+    [(stored,)] = server.sql(statement, acknowledged)
+    require(0 < stored == len(acknowledged), f"{len(acknowledged)} moves were acknowledged, and {stored} are stored.")

@@ -1,0 +1,89 @@
+"""Many games at once: one is made through the API, and Postgres copies it, players and all."""
+
+import hashlib
+import secrets
+from dataclasses import replace
+from typing import Any
+from uuid import UUID
+
+import orjson
+from django.db import transaction
+from django.db.models import Model
+
+from accounts.models import Token, User
+from games.models import Bid, Event, Game, Hand, Round, Seat, StoredMove
+from scripts.benchmarks.playing import Match
+from scripts.benchmarks.report import progress
+from scripts.benchmarks.server import Server
+from scripts.benchmarks.wire import connect
+
+_AT_A_TIME = 5000
+
+
+async def new_match(server: Server, players: int = 2, host: str = "", **settings: Any) -> Match:
+    """A public game, which starts if `players` fill its seats. Its players are guests, unless `host` is a token."""
+    async with connect(server.port) as wire:
+
+        async def post(path: str, token: str, body: Any, expect: int) -> Any:
+            return orjson.loads((await wire.ask(f"/api/v1{path}", token, body, expect=expect)).body)
+
+        tokens = [host] * bool(host)
+        while len(tokens) < players:
+            tokens.append((await post("/accounts", "", {"kind": "guest"}, 201))["token"])
+        game = await post("/games", tokens[0], {"visibility": "public", "seats": players} | settings, 201)
+        for token in tokens[1:]:
+            game = await post(f"/games/{game['id']}/join", token, {}, 200)
+    match = Match(game["id"], tokens, 0)
+    match.see(game)
+    return match
+
+
+async def new_matches(server: Server, count: float, players: int = 2, **settings: Any) -> list[Match]:
+    return copies(server, await new_match(server, players, **settings), max(round(count), 1))
+
+
+def copies(server: Server, match: Match, count: int) -> list[Match]:
+    salt, starts = secrets.token_hex(4), range(0, count, _AT_A_TIME)
+    for start in progress(starts, f"copying {count:,} games") if len(starts) > 1 else starts:
+        _copy(server, match.id, salt, range(start, min(start + _AT_A_TIME, count)))
+    return [
+        replace(
+            match,
+            id=str(UUID(hashlib.md5(f"{match.id}{salt}{number}".encode()).hexdigest())),
+            tokens=[f"{salt}{number}-{seat}" for seat in range(len(match.tokens))],
+            acknowledged=[],
+        )
+        for number in range(count)
+    ]
+
+
+def _copy(server: Server, game: str, salt: str, numbers: range) -> None:
+    def twin(column: str) -> str:
+        return f"md5({column}::text || '{salt}' || n)::uuid"
+
+    def insert(model: type[Model], which: str, **changed: str) -> None:
+        fields = [field for field in model._meta.concrete_fields if field is not model._meta.auto_field]
+        columns = {field.attname: f't."{field.attname}"' for field in fields} | changed
+        names, table = ", ".join(f'"{name}"' for name in columns), model._meta.db_table
+        rows = f"generate_series({numbers[0]}, {numbers[-1]}) n, {table} t {which} = '{game}'"
+        server.sql(f"INSERT INTO {table} ({names}) SELECT {', '.join(columns.values())} FROM {rows}")
+
+    [(rounds,)] = server.sql("SELECT round_number FROM games_game WHERE id = %s", game)
+    reserve = "SELECT setval('games_round_id_seq', nextval('games_round_id_seq') + %s)"
+    [(last,)] = server.sql(reserve, rounds * len(numbers))
+    round_id = f"{last} - (n - {numbers[0]}) * {rounds} - %s.number + 1"
+    name, of_game = f"'{salt}' || n || '-' || s.number", "WHERE t.game_id"
+    of_round = "JOIN games_round r ON r.id = t.round_id WHERE r.game_id"
+    with transaction.atomic():
+        server.sql("SET LOCAL session_replication_role = replica")  # The original has passed its foreign keys.
+        names = dict.fromkeys(["username", "username_key", "username_looks"], name)
+        seated = "JOIN games_seat s ON s.user_id = t.%s WHERE s.game_id"
+        insert(User, seated % "id", id=twin("t.id"), kind="'person'", **names)
+        insert(Token, seated % "user_id", user_id=twin("t.user_id"), digest=f"encode(sha256(({name})::bytea), 'hex')")
+        insert(Game, "WHERE t.id", id=twin("t.id"), join_code=f"'{salt}' || n")
+        insert(Seat, of_game, game_id=twin("t.game_id"), user_id=twin("t.user_id"))
+        insert(Event, of_game, game_id=twin("t.game_id"), user_id=twin("t.user_id"))
+        insert(StoredMove, of_game, game_id=twin("t.game_id"), id=twin("t.id"))
+        insert(Round, of_game, game_id=twin("t.game_id"), id=round_id % "t")
+        insert(Hand, of_round, round_id=round_id % "r")
+        insert(Bid, of_round, round_id=round_id % "r")

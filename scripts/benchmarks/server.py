@@ -1,0 +1,108 @@
+"""`perudo up` on a folder and ports of its own."""
+
+import http.client
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import psutil
+from django.db import connection
+
+from perudo_api.local.binaries import find_postgres
+from perudo_api.local.folder import DataFolder
+from scripts.benchmarks.report import require
+
+
+@dataclass
+class Server:
+    folder: DataFolder
+    port: int
+    process: psutil.Process
+
+    def use(self, database: str = "perudo") -> None:
+        """Point this process's ORM at it."""
+        chosen = {"HOST": str(self.folder.postgres_socket_dir), "NAME": database}
+        if not chosen.items() <= connection.settings_dict.items():
+            connection.close()
+            connection.settings_dict.update(chosen)
+
+    def sql(self, statement: str, *values: Any, database: str = "perudo") -> list[tuple[Any, ...]]:
+        self.use(database)
+        with connection.cursor() as cursor:
+            cursor.execute(statement, values or None)
+            return list(cursor.fetchall()) if cursor.description else []
+
+    def postgres_tool(self, name: str, *arguments: object) -> str:
+        program = find_postgres(int((self.folder.cluster / "PG_VERSION").read_text())) / name
+        command = [program, "--host", self.folder.postgres_socket_dir, "--port", 5432, "--username", "perudo"]
+        done = subprocess.run([str(word) for word in (*command, *arguments)], capture_output=True, text=True)
+        require(done.returncode == 0, f"{name} failed: {done.stderr[-500:]}")
+        return done.stdout
+
+    def settle(self) -> None:
+        """Let the work that follows games end, and do what autovacuum would soon do."""
+        wait_for(lambda: not self.sql("SELECT 1 FROM games_tally LIMIT 1"), "Finished games were never counted.")
+        self.sql("VACUUM ANALYZE")
+        self.sql("CHECKPOINT")
+
+    def megabytes(self, only: str = "") -> float:
+        """PSS, which counts a page that several processes share once among them."""
+        total = 0
+        for child in [self.process, *self.process.children()]:
+            if only in " ".join(child.cmdline()):
+                for process in [child, *child.children(recursive=True)] if child != self.process else [child]:
+                    with suppress(psutil.NoSuchProcess):
+                        total += process.memory_full_info().pss
+        return total / 1e6
+
+
+@contextmanager
+def serving(**settings: str) -> Iterator[Server]:
+    with tempfile.TemporaryDirectory(prefix="perudo-bench-") as scratch, Path(scratch, "log").open("w+") as log:
+        folder, port = DataFolder(Path(scratch, "data")), free_port()
+        options = ["--data-dir", str(folder.path), "--port", str(port), "--smtp-port", str(free_port())]
+        command = [sys.executable, "-m", "perudo_api.cli.main", "up", *options]
+        process = subprocess.Popen(command, env=os.environ | settings, stdout=log, stderr=log)
+        try:
+            wait_for(lambda: process.poll() is not None or _is_ready(port), "The server did not start.")
+            require(process.poll() is None, f"The server did not start: {Path(log.name).read_text()[-1000:]}")
+            server = Server(folder, port, psutil.Process(process.pid))
+            for setting in ("fsync", "synchronous_commit"):
+                require(server.sql(f"SHOW {setting}") == [("on",)], f"{setting} is not on.")
+            wait_for(lambda: len(server.sql("SELECT 1 FROM games_heartbeat")) == 3, "A role did not start.")
+            yield server
+            said = Path(log.name).read_text()
+            require("Traceback" not in said, f"The server logged an error: {said[-2000:]}")
+        finally:
+            connection.close()
+            process.terminate()
+            process.wait()
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+def wait_for(probe: Callable[[], object], failure: str, seconds: float = 600) -> None:
+    deadline = time.monotonic() + seconds
+    while not probe():
+        require(time.monotonic() < deadline, failure)
+        time.sleep(0.2)
+
+
+def _is_ready(port: int) -> bool:
+    with suppress(OSError, http.client.HTTPException):
+        link = http.client.HTTPConnection("127.0.0.1", port, timeout=5)
+        link.request("GET", "/readyz")
+        return link.getresponse().status == 200
+    return False
