@@ -171,6 +171,7 @@ CELERY_BROKER_URL = (
     environment.url("PERUDO_BROKER_URL", "redis", "rediss", "redis+socket") or f"redis+socket://{_folder.broker_socket}"
 )
 
+_log_level = environment.choice("PERUDO_LOG_LEVEL", "warning", "debug", "info", "error").upper()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -187,12 +188,10 @@ LOGGING = {
             "formatter": environment.choice("PERUDO_LOG_FORMAT", "text", "json"),
         }
     },
-    "root": {
-        "handlers": ["stderr"],
-        "level": environment.choice("PERUDO_LOG_LEVEL", "warning", "debug", "info", "error").upper(),
-    },
+    "root": {"handlers": ["stderr"], "level": _log_level},
     "loggers": {
         "django": {"level": "ERROR"},  # A refused request is the client's business.
+        "celery": {"level": "WARNING" if _log_level == "INFO" else _log_level},  # Or each tick would be three lines.
         # Below these levels they quote whole mails, and the URLs of endpoints.
         "mail.log": {"level": "ERROR"},
         **{name: {"level": "WARNING"} for name in ("urllib3", "httpx", "httpcore", "botocore")},

@@ -23,7 +23,7 @@ from perudo_api.common.snapshot import snapshot
 class EventsView(WatchableView):
     @extend_schema("list_events", parameters=[inputs.EventsQuery], responses=page_of(event, "EventPage"))
     def get(self, request: Request, id: UUID) -> Response:
-        """List what happened, oldest first. `seq` counts from 1, with no gaps."""
+        """List what happened, oldest first. `seq` counts from 1, with no gaps but at `game_restored`."""
         query = inputs.EventsQuery.read(request.query_params)
         wait = query.pop("wait")
         page = list_events(game=visible_game(game_id=id, viewer=viewer(request)), **query)

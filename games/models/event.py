@@ -6,7 +6,10 @@ from games.models.game import Game
 
 
 class Event(models.Model):
-    """A public fact. `seq` is taken under the game's lock, so it has no gaps and becomes visible in order."""
+    """A public fact. `seq` is taken under the game's lock, so it becomes visible in order.
+
+    It has no gaps, except where a restore makes it leap.
+    """
 
     game = models.ForeignKey(Game, on_delete=models.CASCADE, related_name="events", db_index=False)
     seq = models.PositiveIntegerField()

@@ -29,8 +29,12 @@ def restart_games(*, backup_at: datetime) -> int:
     """Call it in the transaction that loads the backup. Return how many games were open."""
     game_ids = list(Game.objects.filter(status__in=OPEN).values_list("pk", flat=True))
     for game_id in game_ids:
-        with open_table(game_id) as table:
-            _restart(table, backup_at)
+        try:
+            with open_table(game_id) as table:
+                _restart(table, backup_at)
+        except Exception as error:
+            error.add_note(f"Game {game_id} could not be dealt afresh.")
+            raise
     _refresh_stored_answers(set(game_ids))
     return len(game_ids)
 
@@ -73,7 +77,7 @@ def _reject_queue(table: Table) -> None:
 def _refresh_stored_answers(game_ids: set[UUID]) -> None:
     """A repeated request must still have no second effect, but its first answer shows a hand that is gone."""
     live = IdempotencyKey.objects.filter(created_at__gt=timezone.now() - IdempotencyKey.LIFE)
-    for stored in live.select_related("user"):
+    for stored in live.select_related("user").iterator():
         body = orjson.loads(stored.body)
         if isinstance(body, dict) and "fairness" in body and UUID(body["id"]) in game_ids:
             [state] = load_states([Game.objects.get(pk=body["id"])])

@@ -4,6 +4,7 @@ import time
 from zipfile import ZipFile
 
 from django.apps import apps
+from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.core.management.color import no_style
 from django.core.management.sql import emit_post_migrate_signal
@@ -31,6 +32,7 @@ def restore(archive: ZipFile, manifest: Manifest, *, replace: bool) -> int:
             "Upgrade, then restore it."
         )
     _require_no_server()
+    settings.FROZEN_SECONDS = 0  # Or the lock of each game would set a limit again.
     with transaction.atomic():
         take_all_the_time_needed()
         if not replace and (accounts := _count_accounts()):

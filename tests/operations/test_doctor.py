@@ -43,15 +43,15 @@ def test_a_broker_that_is_down_or_has_no_worker(tmp_path, settings, monkeypatch)
     folder.prepare()
     settings.CELERY_BROKER_URL = f"redis+socket://{folder.broker_socket}"
     monkeypatch.setattr(broker, "PATIENCE_SECONDS", 0.1)
-    assert "FAIL The broker of" in said(broker.check())
+    assert "FAIL The broker of" in said(broker.check()[:1])
     server = Broker(folder)
     server.start()
     try:
         server.wait_until_ready(60)
-        assert said(broker.check()).startswith("ok")
+        assert broker.check() == (("ok", "It answers.", ""), [])
         with Redis(unix_socket_path=str(folder.broker_socket)) as client:
             client.lpush("outbox", "a task")
-        assert "FAIL No worker takes tasks from the queue `outbox`" in said(broker.check())
+        assert "FAIL No worker takes tasks from the queue `outbox`" in said(broker.check()[1])
     finally:
         server.stop()
 

@@ -41,3 +41,22 @@ def test_the_player_is_told_why_and_the_move_never_goes_to_another_turn(
     Table(api, Console(), GAME).play()
     assert explanation in capsys.readouterr().out
     assert {request["body"]["turn"] for request in server.requests if request["body"]} == {3}
+
+
+def test_after_a_restore_the_game_is_fetched_again_and_a_resignation_names_the_turn_shown(
+    server, api, monkeypatch, capsys
+):
+    restored = GAME | {"seq": 102, "turn": 100, "you": GAME["you"] | {"hand": [6]}}
+    frames = [{"type": "game_restored", "seq": 101}, {"type": "game_paused", "seq": 102, "until": None}]
+    monkeypatch.setattr(Stream, "frames", lambda self: iter(frames))
+    monkeypatch.setattr("sys.stdin", io.StringIO("resign\ny\nmenu\n"))
+    server.answers += [(200, {"results": [], "next": None}), (200, restored)]
+    table = Table(api, Console(), GAME)
+    table._follow()
+    frames.clear()
+    server.answers += [(409, {"code": "stale_turn", "detail": "Restored."}), (200, {})]
+    table.play()
+    after = capsys.readouterr().out.partition("restored from a backup")[2]
+    assert "Your dice: 6" in after
+    assert "paused" not in after
+    assert [request["body"] for request in server.requests[2:]] == [{"type": "resign"}, {"type": "resign", "turn": 100}]

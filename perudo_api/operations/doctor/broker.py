@@ -1,7 +1,6 @@
 """Whether the broker answers, and whether anything takes tasks from it."""
 
 import time
-from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
@@ -15,24 +14,24 @@ _TIMEOUTS = {"socket_timeout": 3, "socket_connect_timeout": 3, "max_retries": 0}
 _UNDONE = {"celery": "bots, queued moves and timeouts wait", "outbox": "no mail or push is sent"}
 
 
-def check() -> Iterator[Finding]:
+def check() -> tuple[Finding, list[Finding]]:
+    """Return what is found of the broker, and of the workers."""
     try:
         with app.connection_for_write(settings.CELERY_BROKER_URL, transport_options=_TIMEOUTS) as connection:
             stuck = _stuck_queues(connection.default_channel.client)  # type: ignore[attr-defined]
     except Exception as error:  # kombu, redis and ssl each have their own.
         if environment.text("PERUDO_BROKER_URL"):
-            yield failure(f"It cannot be used: {cause(error)}.", "Start Valkey or Redis, or correct PERUDO_BROKER_URL.")
-        else:
-            fix = f"Start it with `perudo up`. If that is running, read {settings.DATA_DIR / 'broker/broker.log'}."
-            yield failure(f"The broker of {settings.DATA_DIR} does not answer.", fix)
-        return
-    for queue in stuck:
-        yield failure(
+            fix = "Start Valkey or Redis, or correct PERUDO_BROKER_URL."
+            return failure(f"It cannot be used: {cause(error)}.", fix), []
+        fix = f"Start it with `perudo up`. If that is running, read {settings.DATA_DIR / 'broker/broker.log'}."
+        return failure(f"The broker of {settings.DATA_DIR} does not answer.", fix), []
+    return fine("It answers."), [
+        failure(
             f"No worker takes tasks from the queue `{queue}`, so {_UNDONE[queue]}.",
             "Restart `perudo up` or `perudo worker`, and give it this same broker.",
         )
-    if not stuck:
-        yield fine("It answers, and no task is left waiting.")
+        for queue in stuck
+    ]
 
 
 def _stuck_queues(client: Any) -> list[str]:

@@ -11,7 +11,9 @@ def examine() -> Iterator[tuple[str, Finding]]:
     yield "database", (reached := database.reach())
     if usable := reached.level == Level.OK:
         yield from (("database", finding) for finding in database.check())
-    yield from (("broker", finding) for finding in broker.check())
+    answered, stuck_queues = broker.check()
+    yield "broker", answered
+    yield from (("workers", finding) for finding in stuck_queues)
     if usable:
         yield from (("workers", finding) for finding in workers.check())
     else:
