@@ -1,10 +1,13 @@
 """Limits on game records, and on the arguments of commands."""
 
 import json
+from zipfile import ZipFile
 
 import pytest
 
 from perudo_api.cli.main import main
+from perudo_api.local.errors import LocalError
+from perudo_api.operations import archive
 from tests.limits.table import case, row
 
 HANDS = [[2, 2], [3, 3]]
@@ -31,6 +34,8 @@ def fault(tmp_path, capsys):
         case("Lists and objects in it", lambda n: record(notes=[[]] * (n - 4)), "lists and objects"),
         case("Attempts in the roll-off", lambda n: record(roll_off=[[1, 1]] * (n - 1) + [[2, 1]]), "roll_off"),
         case("A player's name in a record", lambda n: record(players=["x" * n, "Bo"]), "players"),
+        case("`redeals`", lambda n: record(fairness={"redeals": [{"round": 1}] * n}), "redeals"),
+        case("The `round` of a redeal", lambda n: record(fairness={"redeals": [{"round": n}]}), "redeals.round"),
         case("Nesting of JSON", lambda n: record(notes="@").replace('"@"', "[" * (n - 1) + "]" * (n - 1)), "nested"),
     ],
 )
@@ -71,3 +76,17 @@ def test_the_arena(capsys, most, option):
     for number in (most, most + 1):
         assert main(["arena", option, str(number), "--preset", "none"]) != 0
         assert (option in capsys.readouterr().err) == (number > most)
+
+
+@row("A backup's manifest")
+def test_a_backups_manifest(tmp_path, most):
+    def version(size):
+        manifest = {"format": archive.FORMAT, "version": "1", "made_at": "2027-01-01", "migrations": [], "columns": {}}
+        with ZipFile(tmp_path / "backup", "w") as file:
+            file.writestr("manifest.json", json.dumps(manifest).rjust(size))
+        with archive.reading(tmp_path / "backup") as (_, read):
+            return read.version
+
+    assert version(most) == "1"
+    with pytest.raises(LocalError, match="damaged"):
+        version(most + 1)

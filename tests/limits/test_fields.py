@@ -124,6 +124,13 @@ def test_an_idempotency_key(ann, most):
     assert [ann.send("POST", "/games", Idempotency_Key=text(n)).status for n in (most, most + 1)] == [201, 400]
 
 
+@row("`X-Request-ID`", "least, most")
+def test_a_request_id(anyone, least, most):
+    given = [text(n) for n in (least - 1, least, most, most + 1)]
+    kept = [anyone.send("GET", "/rules", X_Request_ID=name).headers["X-Request-ID"] == name for name in given]
+    assert kept == [False, True, True, False]
+
+
 @row("A device's name, from `User-Agent`")
 def test_a_devices_name(ann, anyone, most):
     for length in (most, most + 1):

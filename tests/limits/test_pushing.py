@@ -1,0 +1,62 @@
+"""Limits on what an endpoint can cost us. It is a server of the test's own, on loopback."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from perudo_api.outbox.keys import guard
+from perudo_api.push import wire
+from perudo_api.push.errors import TryLater
+from perudo_api.push.reply import read_retry_after
+from tests.limits.table import row
+from tests.push.mocks import Answer, Receiver, loopback_only  # noqa: F401
+from tests.support.match import DAY, rigged
+
+pytestmark = pytest.mark.usefixtures("loopback_only")
+
+
+@pytest.fixture
+def receiver(settings):
+    settings.WEBHOOK_PRIVATE_HOSTS = ["127.0.0.1"]
+    with Receiver() as running:
+        yield running
+
+
+@row("An endpoint's answer, with its headers")
+def test_the_size_of_an_answer(receiver, most):
+    def post(size):
+        receiver.answers.append([b"HTTP/1.1 204 No Content\r\nX: ".ljust(size - 4, b"a") + b"\r\n\r\n"])
+        return guard().post(receiver.url, {}, b"").status
+
+    assert post(most) == 204
+    with pytest.raises(TryLater, match="too long"):
+        post(most + 1)
+
+
+@row("Time for an endpoint to answer")
+def test_the_time_for_an_answer(receiver, monkeypatch, most):
+    def post(seconds):
+        moments = iter([0])
+        monkeypatch.setattr(wire, "time", SimpleNamespace(monotonic=lambda: next(moments, seconds)))
+        return guard().post(receiver.url, {}, b"").status
+
+    assert post(most - 1) < 300
+    with pytest.raises(TryLater, match="No answer"):
+        post(most)
+
+
+@row("An endpoint's `Retry-After`")
+def test_retry_after(most):
+    assert [read_retry_after(str(seconds)) for seconds in (most - 1, most, most + 1)] == [most - 1, most, most]
+
+
+@row("Retries of a notification")
+def test_retries(clock, receiver, ann, bo, most):
+    ann.post("/me/endpoints", {"channel": "webhook", "url": receiver.url})
+    receiver.answers.extend([Answer(500, {}, b"")] * 3)
+    rigged(ann, bo, clock={"turn_seconds": 30 * DAY})
+    fates = []
+    for seconds in (0, most, 60):
+        clock.run(seconds)
+        fates += [row["status"] for row in ann.all("/me/notifications")]
+    assert fates == ["pending", "pending", "failed"]
