@@ -5,7 +5,7 @@ from uuid import UUID
 
 from games.inbound.receive import retry_failed
 from games.moderation.sanctions import end_suspensions
-from games.services import departures, matchmaking, standings
+from games.services import departures, matchmaking, retention, standings
 from games.services import sweep as service
 from perudo_api.celery import app
 from perudo_api.common.outage import unless_the_database_is_down
@@ -29,6 +29,12 @@ def tend(game_id: str) -> None:
 def tally() -> None:
     with unless_the_database_is_down():
         standings.tally_due()
+
+
+@app.task(name="games.forget_old")
+def forget_old() -> None:
+    with unless_the_database_is_down():
+        retention.forget_old()
 
 
 @app.task(name="games.chores")

@@ -20,5 +20,6 @@ CELERY_BEAT_SCHEDULE = {
         for lane in ("mail", "push", "webhook")
     },
     "chores": {"task": "games.chores", "schedule": 5, "options": {"expires": 5}},
+    "forget-old": {"task": "games.forget_old", "schedule": 60, "options": {"expires": 60}},
     "forget-keys": {"task": "accounts.forget_keys", "schedule": 600, "options": {"expires": 600}},
 }

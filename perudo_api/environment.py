@@ -40,6 +40,13 @@ def switch(name: str, *, default: bool) -> bool:
     return _SWITCH[given.lower()]
 
 
+def number(name: str, least: int, most: int, *, default: int) -> int:
+    given = text(name, str(default))
+    if not (given.isascii() and given.isdigit() and len(given) < 10 and least <= int(given) <= most):
+        raise ImproperlyConfigured(f"{name} must be a whole number from {least} to {most}, not {given!r}.")
+    return int(given)
+
+
 def choice(name: str, *choices: str) -> str:
     """The first choice is the default."""
     if (given := text(name, choices[0]).lower()) not in choices:

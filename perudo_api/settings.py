@@ -21,6 +21,7 @@ SECRET_KEY_FALLBACKS = [key for key in (environment.text("PERUDO_SECRET_KEY_FALL
 METRICS_TOKEN = environment.text("PERUDO_METRICS_TOKEN")
 if METRICS_TOKEN and len(METRICS_TOKEN) < 16:
     raise ImproperlyConfigured("PERUDO_METRICS_TOKEN must have 16 characters or more.")
+KEEP_DAYS = environment.number("PERUDO_KEEP_DAYS", 30, 36500, default=90)
 TRUSTED_PROXIES = environment.networks("PERUDO_TRUSTED_PROXIES")
 DEBUG = False
 # The Host header is only ever echoed to its sender, in a link to the next page, and not at all once BASE_URL is set.

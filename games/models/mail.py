@@ -40,7 +40,10 @@ class InboundMail(models.Model):
     due_at = models.DateTimeField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="inbound_mail_due")]
+        indexes = [
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="inbound_mail_due"),
+            models.Index(fields=["received_at"], name="inbound_mail_age"),
+        ]
 
     def __str__(self) -> str:
         return f"Mail received at {self.received_at}"

@@ -6,14 +6,16 @@ import os
 import sys
 from importlib import import_module
 from importlib.metadata import version
-from pathlib import Path
-from pkgutil import iter_modules
+
+from django.core.exceptions import ImproperlyConfigured
 
 from perudo_api.local.errors import LocalError
 
-_FIRST = ("up", "play")
-_MODULES = {module.name for module in iter_modules([str(Path(__file__).parent)]) if not module.name.startswith("_")}
-COMMANDS = (*_FIRST, *sorted(_MODULES - {"main", *_FIRST}))
+COMMANDS = (
+    *("up", "play", "manage", "demo", "replay", "arena"),
+    *("doctor", "backup", "restore", "rekey"),
+    *("web", "worker", "beat", "smtp"),
+)
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -27,7 +29,7 @@ def main(argv: list[str] | None = None) -> int:
             args = _parser(argv).parse_args(argv)
         status: int = import_module(f"perudo_api.cli.{args.command}").run(args)
         sys.stdout.flush()
-    except LocalError as error:
+    except (LocalError, ImproperlyConfigured) as error:
         print(f"perudo: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

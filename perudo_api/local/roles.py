@@ -1,10 +1,10 @@
 """The project's own processes: web server, Celery workers, beat and the mail listener."""
 
 import http.client
-import os
 import socket
 import sys
 
+from perudo_api import environment
 from perudo_api.local.child import Child
 from perudo_api.local.errors import LocalError
 from perudo_api.local.folder import DataFolder
@@ -21,7 +21,8 @@ class Web(Child):
         self.address = _reachable(host), port
         shown = f"[{self.address[0]}]" if ":" in self.address[0] else self.address[0]
         self.url = f"http://{shown}:{port}"
-        options = f"--interface asgi --host {host} --port {port} --workers {_count('PERUDO_WEB_WORKERS', 1)}"
+        workers = environment.number("PERUDO_WEB_WORKERS", 1, 64, default=1)
+        options = f"--interface asgi --host {host} --port {port} --workers {workers}"
         options += " --no-ws --log-level warning --workers-kill-timeout 3 --backpressure 12000"
         super().__init__("web server", folder, [*_PYTHON, "granian", *options.split(), "perudo_api.asgi:application"])
 
@@ -55,7 +56,7 @@ class MailListener(Child):
 
 
 def worker(folder: DataFolder) -> Child:
-    options = ["--queues", "celery", "--concurrency", str(_count("PERUDO_WORKERS", 2))]
+    options = ["--queues", "celery", "--concurrency", str(environment.number("PERUDO_WORKERS", 1, 64, default=2))]
     return Child("worker", folder, [*_WORKER, *options])
 
 
@@ -93,10 +94,3 @@ def free_address(host: str, port: int, flag: str) -> str:
 
 def _reachable(host: str) -> str:
     return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-
-
-def _count(setting: str, default: int) -> int:
-    given = os.environ.get(setting, "").strip() or str(default)
-    if not (given.isascii() and given.isdigit() and len(given) < 3 and 1 <= int(given) <= 64):
-        raise LocalError(f"{setting} must be a whole number from 1 to 64, not {given!r}.")
-    return int(given)

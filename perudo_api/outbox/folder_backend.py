@@ -2,11 +2,14 @@
 
 import uuid
 from collections.abc import Sequence
+from datetime import datetime
 
 from django.conf import settings
 from django.core.mail import EmailMessage
 from django.core.mail.backends.base import BaseEmailBackend
 from django.utils import timezone
+
+_STAMP = "%Y%m%dT%H%M%S.%f"
 
 
 class FolderBackend(BaseEmailBackend):
@@ -14,7 +17,15 @@ class FolderBackend(BaseEmailBackend):
         folder = settings.DATA_DIR / "mail"
         folder.mkdir(mode=0o700, exist_ok=True)  # The mails hold hands and reply addresses.
         for message in email_messages:
-            draft = folder / f"{timezone.now():%Y%m%dT%H%M%S.%f}-{uuid.uuid4().hex[:8]}.part"
+            draft = folder / f"{timezone.now():{_STAMP}}-{uuid.uuid4().hex[:8]}.part"
             draft.write_bytes(message.message().as_bytes())
             draft.rename(draft.with_suffix(".eml"))  # A reader never meets half a file.
         return len(email_messages)
+
+
+def forget_before(cutoff: datetime) -> None:
+    """Only files that are named as ours are."""
+    oldest_kept = cutoff.strftime(_STAMP)
+    for path in (settings.DATA_DIR / "mail").glob("????????T??????.??????-????????.*"):
+        if path.name < oldest_kept:
+            path.unlink(missing_ok=True)

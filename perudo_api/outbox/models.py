@@ -72,6 +72,7 @@ class Notification(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["channel", "due_at"], condition=Q(due_at__isnull=False), name="notification_due"),
+            models.Index(fields=["created_at"], name="notification_age"),
             models.Index(fields=["user", "created_at"], name="notification_user"),
             models.Index(fields=["topic", "kind", "created_at"], name="notification_topic"),
             models.Index(fields=["endpoint"], condition=Q(endpoint__isnull=False), name="notification_endpoint"),

@@ -31,6 +31,7 @@ def test_a_folder_that_cannot_be_made(tmp_path):
         ("PERUDO_DATABASE_URL", "sqlite:///games.db", "PERUDO_DATABASE_URL must be a URL that begins with postgres://"),
         ("PERUDO_DATABASE_URL", "postgres://ann:hunter2@127.0.0.1:{port}/games", "Cannot use the database"),
         ("PERUDO_RATE_LIMITS", "maybe", "PERUDO_RATE_LIMITS must be on or off"),
+        ("PERUDO_KEEP_DAYS", "29", "PERUDO_KEEP_DAYS must be a whole number from 30"),
         ("PERUDO_WORKERS", "many", "PERUDO_WORKERS must be a whole number"),
     ],
 )
