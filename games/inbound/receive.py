@@ -11,6 +11,8 @@ from games.inbound.answering import handle
 from games.models import InboundMail
 from games.replies.message import Reply, read_message
 from games.services.reply_addresses import find_reply_address
+from perudo_api.common.database.locks import UNLESS_FROZEN, frozen_after
+from perudo_api.common.database.reading import run
 from perudo_api.common.text import digest
 from perudo_api.outbox.channels.mail import bounced_notification
 from perudo_api.outbox.mailboxes import record_bounce
@@ -38,6 +40,7 @@ def receive(raw: bytes, recipients: list[str], *, null_sender: bool = False) -> 
                 else hashlib.sha256(raw).hexdigest()
             )
             with transaction.atomic():
+                run(f"SELECT {UNLESS_FROZEN}", frozen_after())  # Or the sender's next try would wait for this one.
                 mail, new = InboundMail.objects.get_or_create(key=digest(address.pk + identity), reply_address=address)
                 if new:
                     _act_on(mail, reply, raw)

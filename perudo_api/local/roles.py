@@ -23,7 +23,7 @@ class Web(Child):
         self.url = f"http://{shown}:{port}"
         workers = environment.number("PERUDO_WEB_WORKERS", 1, 64, default=1)
         options = f"--interface asgi --host {host} --port {port} --workers {workers}"
-        options += " --no-ws --log-level warning --workers-kill-timeout 3 --backpressure 12000"
+        options += " --no-ws --log-level warning --workers-kill-timeout 10 --backpressure 12000"
         super().__init__("web server", folder, [*_PYTHON, "granian", *options.split(), "perudo_api.asgi:application"])
 
     def ready(self) -> bool:

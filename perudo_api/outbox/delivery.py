@@ -12,6 +12,8 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from perudo_api.common.database.locks import UNLESS_FROZEN, frozen_after
+from perudo_api.common.database.reading import run
 from perudo_api.outbox.channels import endpoints, mail
 from perudo_api.outbox.mailboxes import stop_mail_to
 from perudo_api.outbox.messages import Drop, Letter, Message, NotBefore
@@ -51,6 +53,7 @@ def _claim(lane: str) -> Notification | None:
     due = Notification.objects.filter(channel__in=LANES[lane], due_at__lte=now).order_by("due_at")
     with _claiming:
         with transaction.atomic():
+            run(f"SELECT {UNLESS_FROZEN}", frozen_after())
             free = due.exclude(user__in=[user for busy_lane, user in _busy.copy() if busy_lane == lane and user])
             if not (notification := free.select_for_update(skip_locked=True, no_key=True).first()):
                 return None

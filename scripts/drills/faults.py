@@ -175,7 +175,7 @@ FAULTS: dict[str, Callable[[Faults], None]] = {
     **{f"kill-{role}": partial(Faults.kill_a_node, role=role) for role in ROLES},
     **{f"kill-every-{role}": partial(Faults.kill_every_node, role=role) for role in ("web", "worker")},
     **{f"stop-{role}": partial(Faults.stop_a_node, role=role) for role in ROLES},
-    **{f"freeze-{role}": partial(Faults.freeze_in_a_transaction, role=role) for role in ("web", "worker")},
+    **{f"freeze-{role}": partial(Faults.freeze_in_a_transaction, role=role) for role in ("web", "worker", "smtp")},
     "kill-postgres": Faults.kill_postgres,
     "freeze-postgres": Faults.freeze_postgres,
     "kill-broker": Faults.kill_broker,
