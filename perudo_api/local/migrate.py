@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 import django
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import DEFAULT_DB_ALIAS, OperationalError, ProgrammingError, connection, connections
@@ -26,6 +27,7 @@ _WILL_NOT_PASS = re.compile(r"authentication|password|does not exist|pg_hba|no s
 def main(options: list[str]) -> None:
     try:
         django.setup()
+        settings.FROZEN_SECONDS = 0  # A migration may think for long between two statements.
         if "--shared" in options:
             _wait_for_the_database()
             _compare_clocks()

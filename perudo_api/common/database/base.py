@@ -8,19 +8,30 @@ import psycopg
 from django.db.backends.postgresql import base
 from django.db.backends.utils import CursorWrapper
 
+from perudo_api.common.database.locks import limit_on_any_transaction
+
 _KEPT_PREPARED = 200
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    _pooled = False
+
     def init_connection_state(self) -> None:
         super().init_connection_state()
         link: psycopg.Connection[Any] = self.connection
         # A cursor that runs one statement again and again keeps what it has learnt of its types.
         self._cursor_for = lru_cache(_KEPT_PREPARED)(lambda sql: psycopg.Cursor(link))
-        if is_direct(link):
+        self._pooled = not is_direct(link)
+        if not self._pooled:
             link.prepare_threshold, link.prepared_max = 0, _KEPT_PREPARED  # The ORM's cursors never prepare.
-            # Each prepared statement goes by keys, and has one good plan. The timeout ends a frozen process's locks.
-            link.execute("SET plan_cache_mode = force_generic_plan; SET idle_in_transaction_session_timeout = '5min'")
+            # Each prepared statement goes by keys, and has one good plan.
+            link.execute(f"SET plan_cache_mode = force_generic_plan; SET {limit_on_any_transaction()}")
+
+    def _set_autocommit(self, autocommit: bool) -> None:
+        with self.wrap_database_errors:
+            self.connection.autocommit = autocommit
+            if self._pooled and not autocommit:  # A transaction begins, in a session that is not ours to change.
+                self.connection.execute(f"SET LOCAL {limit_on_any_transaction()}")
 
     def prepared_cursor(self, sql: str) -> CursorWrapper:
         self.close_if_health_check_failed()

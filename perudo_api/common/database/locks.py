@@ -9,4 +9,13 @@ FROZEN_SECONDS = 5
 
 def frozen_after() -> str:
     """The value for UNLESS_FROZEN. A test, which is one long transaction, turns it off."""
-    return f"{getattr(settings, 'FROZEN_SECONDS', FROZEN_SECONDS)}s"
+    return f"{_seconds()}s"
+
+
+def limit_on_any_transaction() -> str:
+    """For SET. It is longer, since a transaction with no game's lock may stop to hash a password."""
+    return f"idle_in_transaction_session_timeout = '{3 * _seconds()}s'"
+
+
+def _seconds() -> float:
+    return getattr(settings, "FROZEN_SECONDS", FROZEN_SECONDS)
