@@ -3,7 +3,7 @@
 import os
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -71,6 +71,7 @@ def database(folder: DataFolder) -> dict[str, Any]:
     config: dict[str, Any] = {"NAME": "perudo", "USER": "perudo", "HOST": str(folder.postgres_socket_dir), "PORT": 5432}
     if given := url("PERUDO_DATABASE_URL", "postgres", "postgresql"):
         config = dict(environ.Env.db_url_config(given))
+        config["HOST"] = unquote(config["HOST"])  # The folder of a socket, as libpq writes it: %2Frun%2Fpostgresql.
     return {
         **config,
         "ENGINE": "perudo_api.common.database",
