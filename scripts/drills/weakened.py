@@ -28,6 +28,7 @@ def _forget_moves_sent_before() -> None:
 
 
 def _acknowledge_mail_that_was_not_stored() -> None:
+    patch("games.inbound.smtp.is_ours", return_value=True).start()  # Or a failure would stop the mail before its body.
     patch("games.inbound.smtp._TRY_LATER", "250 OK").start()
 
 
