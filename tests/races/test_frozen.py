@@ -1,13 +1,18 @@
 """A process that freezes inside any transaction holds the others up for seconds, not for as long as it is frozen."""
 
+import select
 import threading
 
 import pytest
-from django.db import DatabaseError, connection, transaction
+from django.db import OperationalError, connection, transaction
 
 from accounts.models import User
+from games.models import Game
+from games.services import sweep
 from perudo_api.common.database import base
+from perudo_api.common.database.locks import UNLESS_FROZEN
 from perudo_api.common.database.reading import run
+from tests.support.match import rigged
 
 LIMIT = "SELECT current_setting('idle_in_transaction_session_timeout')"
 
@@ -20,7 +25,7 @@ def test_its_locks_are_taken_away(at_once, ann, settings, monkeypatch, direct):
     def freeze():
         settings.FROZEN_SECONDS = 1
         connection.close()
-        with pytest.raises(DatabaseError), transaction.atomic():  # noqa: PT012
+        with pytest.raises(OperationalError), transaction.atomic():  # noqa: PT012
             User.objects.update(timezone="Asia/Tokyo")
             settings.FROZEN_SECONDS = 0
             locked.set()
@@ -45,3 +50,24 @@ def test_a_poolers_session_is_left_as_it_was(at_once, settings, monkeypatch):
         return inside + run(LIMIT)
 
     assert at_once(inside_and_after) == [[("1min",), ("0",)]]
+
+
+def freeze_until_cut_off(*_, **__):
+    run(f"SELECT {UNLESS_FROZEN}", "1ms")
+    assert select.select([connection.connection.fileno()], [], [], 60)[0]
+    run("SELECT 1")
+
+
+def test_a_worker_that_thaws_does_not_take_its_game_for_broken(at_once, ann, bo, monkeypatch):
+    game = Game.objects.get(pk=rigged(ann, bo).id)
+    monkeypatch.setattr(sweep, "_do_what_is_due", freeze_until_cut_off)
+    with pytest.raises(OperationalError, match="idle-in-transaction"):
+        at_once(lambda: sweep.tend(game.pk))
+    assert Game.objects.get().due_at == game.due_at
+
+
+def test_a_web_server_that_thaws_answers_503(at_once, ann, bo, monkeypatch):
+    match = rigged(ann, bo)
+    monkeypatch.setattr("games.services.table.Table.save", freeze_until_cut_off)
+    [answer] = at_once(lambda: match.send(ann, "1x2", turn=0))
+    assert (answer.status, match.view()["turn"]) == (503, 0)

@@ -1,20 +1,34 @@
 """Django's backend for Postgres, with prepared statements, and a health check that costs no round trip."""
 
 import select
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import psycopg
 from django.db.backends.postgresql import base
 from django.db.backends.utils import CursorWrapper
+from django.db.utils import DatabaseErrorWrapper
 
 from perudo_api.common.database.locks import limit_on_any_transaction
 
 _KEPT_PREPARED = 200
 
 
+class _Errors(DatabaseErrorWrapper):
+    """Whatever ends a session is an OperationalError: a failure of the database, and no fault of the work in hand."""
+
+    def __exit__(self, kind: Any, error: Any, traceback: Any) -> None:
+        if isinstance(error, psycopg.Error) and error.diag.severity_nonlocalized == "FATAL":
+            kind = psycopg.OperationalError
+        super().__exit__(kind, error, traceback)
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
     _pooled = False
+
+    @cached_property
+    def wrap_database_errors(self) -> DatabaseErrorWrapper:
+        return _Errors(self)
 
     def init_connection_state(self) -> None:
         super().init_connection_state()
