@@ -14,7 +14,8 @@ from perudo_api.local.folder import DataFolder
 
 _SWITCH = {"on": True, "true": True, "yes": True, "1": True, "off": False, "false": False, "no": False, "0": False}
 # With a machine that has vanished, and so closes no socket, a query fails after ten seconds.
-_PATIENCE = {"connect_timeout": 5, "keepalives_idle": 5, "keepalives_interval": 2, "tcp_user_timeout": 10_000}
+# Connecting gives up later than a web process counts as jammed, or a heartbeat that failed so would hide the jam.
+_PATIENCE = {"connect_timeout": 8, "keepalives_idle": 5, "keepalives_interval": 2, "tcp_user_timeout": 10_000}
 
 
 def text(name: str, default: str = "") -> str:
