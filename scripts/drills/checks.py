@@ -133,6 +133,7 @@ def failures_are_clean(seen: Evidence) -> Iterator[str]:
             yield f"After SIGTERM, `perudo {note['role']}` ended with status {note['status']}."
     for note in seen.noted("error"):
         yield note["text"]
+    yield from seen.logged
 
 
 CHECKS: dict[str, Callable[[Evidence], Iterator[str]]] = {

@@ -1,6 +1,7 @@
-"""All that the checker goes by: the journal, the public API's answers, and plain reads of the tables."""
+"""What the checker goes by: the journal, the API's answers, the nodes' logs, and plain reads of the tables."""
 
 import json
+import re
 import subprocess
 from dataclasses import dataclass
 
@@ -8,6 +9,8 @@ from scripts.drills.client import Client
 from scripts.drills.journal import Journal, Json
 from scripts.drills.site import PERUDO, Site
 
+# A client that has stopped waiting never sees its 500, and none sees what a worker fails at.
+_FAILURE = re.compile(r" ERROR (?:django\.request: Internal|(?:games|accounts|perudo_api|celery\.app\.trace)\b).*")
 _TABLES = {
     "games": "SELECT id::text, status, turn, seq, winner FROM games_game",
     "moves": """
@@ -35,6 +38,7 @@ class Evidence:
     events: dict[str, list[Json]]  # These three are by game.
     records: dict[str, Json]
     replays: dict[str, Json]
+    logged: list[str]
 
     def noted(self, kind: str) -> list[Json]:
         return [entry for entry in self.journal if entry["kind"] == kind]
@@ -46,7 +50,9 @@ def gather(site: Site, journal: Journal, reader: Client) -> Evidence:
     events = {game["id"]: _events(reader, game["id"]) for game in tables["games"]}
     finished = [game["id"] for game in tables["games"] if game["status"] == "finished"]
     records = {game: reader.call("GET", f"/games/{game}/record") for game in finished}
-    return Evidence(journal.read(), **tables, events=events, records=records, replays=_replay(site, records))
+    logged = [node.name + line for node in site.nodes for line in _FAILURE.findall(node.log.read_text())]
+    replays = _replay(site, records)
+    return Evidence(journal.read(), **tables, events=events, records=records, replays=replays, logged=logged)
 
 
 def _events(reader: Client, game: str) -> list[Json]:

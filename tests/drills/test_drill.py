@@ -104,6 +104,7 @@ FALSEHOODS = {
     "had been sending": send_in_vain,
     "got no answer": lambda seen: seen.noted("probe")[0].update(status=None),
     "ended with status -9": lambda seen: seen.journal.append({"kind": "stopped", "role": "web", "status": -9}),
+    "cannot go on": lambda seen: seen.logged.append("worker-1 ERROR games.services.sweep: Game 1 cannot go on."),
     "got a 500": lambda seen: seen.journal.append({"kind": "error", "text": "GET /me got a 500."}),
 }
 
