@@ -32,7 +32,7 @@ def verify(request: HttpRequest, token: str) -> HttpResponse:
             if problem.code == "invalid"
             else page(request, user, "verify.title", "verify.taken", 409)
         )
-    return page(request, user, "verify.done_title", "verify.done")
+    return page(request, user, "verify.done_title", "verify.done", to="/", link="link.games")
 
 
 @never_cache
@@ -47,16 +47,19 @@ def reset(request: HttpRequest, token: str) -> HttpResponse:
         return page(request, user, "reset.title", "reset.ask", 400, error="reset.weak", **form)
     except Problem:
         return dead_link(request)
-    return page(request, user, "reset.done_title", "reset.done")
+    return page(request, user, "reset.done_title", "reset.done", to="/signin", link="signin.title")
 
 
 @never_cache
 def sign_in(request: HttpRequest, token: str) -> HttpResponse:
-    """It is an app that signs in with this link, so opening it does not use it up."""
+    """It is the web client or an app that signs in with this link, so opening it does not use it up."""
     try:
-        return page(request, addresses.link_holder(token, "signin"), "signin.title", "signin.ask")
+        user = addresses.link_holder(token, "signin")
     except Problem:
         return dead_link(request)
+    return page(
+        request, user, "signin.title", "signin.ask", to=f"/signin#{token}", link="signin.here", note="signin.app"
+    )
 
 
 @never_cache
@@ -77,18 +80,23 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def dead_link(request: HttpRequest) -> HttpResponse:
-    return page(request, None, "link.title", "link.dead", 404)
+    return page(request, None, "link.title", "link.dead", 404, to="/signin", link="link.again")
 
 
 def page(
-    request: HttpRequest, user: User | None, title: str, text: str, status: int = 200, **keys: str
+    request: HttpRequest, user: User | None, title: str, text: str, status: int = 200, *, to: str = "", **keys: str
 ) -> HttpResponse:
+    """`to` is the screen of the web client to which `link` leads on."""
     asked = request.headers.get("Accept-Language", "")[:2].lower()
     say = Words("accounts", user.language if user else asked if asked in LANGUAGES else LANGUAGES[0])
     names = {"name": user.username, "address": user.email} if user else {}
     context = {slot: say(key, **names) for slot, key in (keys | {"title": title, "text": text}).items()}
-    response = render(request, "accounts/page.html", context | names | {"language": say.language}, status=status)
-    response["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'"
+    response = render(
+        request, "accounts/page.html", context | names | {"language": say.language, "to": to}, status=status
+    )
+    response["Content-Security-Policy"] = (
+        "default-src 'none'; style-src 'unsafe-inline'; img-src 'self'; form-action 'self'"
+    )
     return response
 
 

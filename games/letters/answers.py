@@ -37,7 +37,7 @@ def compose(notification: Notification) -> Letter:
         telling = Telling(state, user)
         if telling.playing or game.status == Status.WAITING:
             reply_to = new_reply_address(game, user, shows_position=telling.playing)
-        parts += _position(state, user, telling, reply_to)
+        parts += [*_position(state, user, telling, reply_to), frame.table_button(game, say)]
         if reply_to and outcome in _WITH_HELP:
             parts += [block("label", say("help.rules")), block("text", say("help.game"), say("help.raise"))]
             parts += [block("label", say("help.replies")), block("text", *(say(f"help.{key}") for key in _HELP))]
@@ -45,7 +45,7 @@ def compose(notification: Notification) -> Letter:
             parts.append(block("note", say("note.commands")))
     elif invitation and invitation.state == Invitation.State.PENDING and game.status == Status.WAITING:
         reply_to = new_reply_address(game, user, shows_position=False, invitation=invitation)
-        parts += how_to_answer(game, say, reply_to)
+        parts += how_to_answer(invitation, say, reply_to)
     return frame.letter(game, say, parts, reply_to=reply_to, answers=notification.data["message_id"])
 
 

@@ -12,7 +12,7 @@ from games.replies.quotes import MARKERS
 from games.selectors.state import GameState, load_states
 from perudo_api.common.snapshot import snapshot
 from perudo_api.common.words import Words
-from perudo_api.outbox.messages import Alert, Drop, Letter, NotBefore, Part, block
+from perudo_api.outbox.messages import Alert, Buttons, Drop, Letter, NotBefore, Part, block
 from perudo_api.outbox.models import Channel, Notification
 
 
@@ -40,9 +40,17 @@ def letter(game: Game, say: Words, parts: Sequence[Part], *, reply_to: str = "",
 
 
 def alert(game: Game, say: Words, text: str, **data: Any) -> Alert:
-    return Alert(
-        title(game, say), text, {"game": str(game.pk), "url": f"{settings.SITE_URL}/api/v1/games/{game.pk}"} | data
-    )
+    links = {"url": f"{settings.SITE_URL}/api/v1/games/{game.pk}", "page": _table(game)}
+    return Alert(title(game, say), text, {"game": str(game.pk)} | links | data)
+
+
+def table_button(game: Game, say: Words) -> Buttons:
+    """It carries no authority: the web client asks a stranger to sign in."""
+    return Buttons([(say("button.table"), _table(game))], quiet=True)
+
+
+def _table(game: Game) -> str:
+    return f"{settings.SITE_URL}/games/{game.pk}"
 
 
 def respect(notification: Notification, quiet: QuietHours | None) -> None:

@@ -1,5 +1,7 @@
 """An invitation, and what a person who has not accepted one is told."""
 
+from django.conf import settings
+
 from accounts.audience import recipient, unsubscribe_link
 from games.engine.pace import DAY, HOUR
 from games.letters import frame
@@ -10,7 +12,7 @@ from games.selectors.schedule import quiet_hours
 from games.services.reply_addresses import new_reply_address
 from perudo_api.common.words import Words
 from perudo_api.outbox.mailboxes import mailbox
-from perudo_api.outbox.messages import Drop, Message, Part, block
+from perudo_api.outbox.messages import Buttons, Drop, Message, Part, block
 from perudo_api.outbox.models import Channel, Notification
 
 
@@ -29,24 +31,32 @@ def compose(notification: Notification) -> Message:
         "invitation.headline", name=invitation.inviter.username if invitation.inviter else say("name.deleted")
     )
     if notification.channel != Channel.MAIL:
-        return frame.alert(game, say, headline, code=invitation.code)
+        return frame.alert(game, say, headline, code=invitation.code, page=_page(invitation))
     reply_to = new_reply_address(game, user, shows_position=False, invitation=invitation)
     parts = [
         block("heading", headline),
         block(
             "text", say("invitation.what"), say("invitation.terms", seats=game.seat_count, time=_turn_time(game, say))
         ),
-        *how_to_answer(game, say, reply_to),
+        *how_to_answer(invitation, say, reply_to),
         block("note", say("invitation.note", code=invitation.code)),
     ]
     unsubscribe = unsubscribe_link(notification.address, say.language)
     return frame.letter(game, say, parts, reply_to=reply_to, unsubscribe=unsubscribe)
 
 
-def how_to_answer(game: Game, say: Words, reply_to: str) -> list[Part]:
+def how_to_answer(invitation: Invitation, say: Words, reply_to: str) -> list[Part]:
+    game = invitation.game
     replies = [(say("button.accept"), "accept"), (say("button.decline"), "decline")]
     how = say("invitation.how" if game.pace.by_mail else "invitation.too_fast")
-    return [block("text", how), reply_buttons(reply_to, frame.title(game, say), replies)]
+    browser = Buttons([(say("button.join"), _page(invitation))], quiet=game.pace.by_mail)
+    if not game.pace.by_mail:
+        return [block("text", how), browser, reply_buttons(reply_to, frame.title(game, say), replies[1:])]
+    return [block("text", how), reply_buttons(reply_to, frame.title(game, say), replies), browser]
+
+
+def _page(invitation: Invitation) -> str:
+    return f"{settings.SITE_URL}/join/{invitation.code}"
 
 
 def _turn_time(game: Game, say: Words) -> str:

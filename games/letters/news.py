@@ -46,6 +46,7 @@ def compose(notification: Notification) -> Message:
         parts += [block("text", *_explanation(notification, telling, game, seat))]
         parts += telling.standings() if kind == "game_over" else []
         parts += telling.reveal() if kind != "timed_out" else []
+    parts.append(frame.table_button(game, say))
     if reply_to:
         parts.append(block("note", say("note.commands")))
     return frame.letter(

@@ -1,10 +1,12 @@
 """What staff have done. A player cannot turn these off."""
 
+from django.conf import settings
+
 from accounts.audience import recipient
 from games.letters import frame
 from games.models import Sanction
 from games.selectors.schedule import quiet_hours
-from perudo_api.outbox.messages import Alert, Drop, Letter, Message, block
+from perudo_api.outbox.messages import Alert, Buttons, Drop, Letter, Message, Part, block
 from perudo_api.outbox.models import Channel, Notification
 
 
@@ -22,8 +24,11 @@ def compose(notification: Notification) -> Message:
             until = say.moment(sanction.until, user.timezone) if sanction.until else ""
             lines = [say(f"sanction.{what}", until=until, name=user.username)]
     headline = say(f"notice.{what}")
+    page = f"{settings.SITE_URL}/settings" if "sanction" in data else f"{settings.SITE_URL}/"
     if notification.channel != Channel.MAIL:
-        return Alert("Perudo", headline)
-    parts = [block("heading", headline), block("text", *lines, reason and say("notice.reason", reason=reason))]
-    parts += [block("note", say("notice.appeal"))] if data["what"] == "sanction" else []
+        return Alert("Perudo", headline, {"page": page})
+    why = reason and say("notice.reason", reason=reason)
+    parts: list[Part] = [block("heading", headline), block("text", *lines, why)]
+    if data["what"] == "sanction":
+        parts += [block("note", say("notice.appeal")), Buttons([(say("button.settings"), page)], quiet=True)]
     return Letter(f"Perudo: {headline}", parts, user.language)

@@ -32,4 +32,4 @@ def compose(notification: Notification) -> Message:
     reply_to = new_reply_address(game, user, shows_position=True) if telling.playing else ""
     if reply_to:
         parts += [*telling.position(reply_to), block("note", say("note.commands"))]
-    return frame.letter(game, say, parts, reply_to=reply_to)
+    return frame.letter(game, say, [*parts, frame.table_button(game, say)], reply_to=reply_to)

@@ -39,6 +39,7 @@ class Buttons:
     """Pairs of a label and a URL. Plain text leaves out a `mailto:`, since the sentences say what to reply."""
 
     links: Sequence[tuple[str, str]]
+    quiet: bool = False  # A plain link, for what is not the letter's main business.
     style: str = "buttons"
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import httpx
 
+from games.web.bundle import bundle
 from tests.support.match import Match
 from tests.support.system import eventually, operators_environment, perudo
 
@@ -67,8 +68,15 @@ def test_a_request_that_is_cut_off_has_no_effect(system):
     assert [game["name"] for game in player.all("/games?mine=true")] == ["whole"]
 
 
+def test_the_web_clients_files_are_served(system):
+    """scripts/check-wheel runs this on an installed wheel, whose version is a hash of the files that it has."""
+    with httpx.Client(base_url=system.url, trust_env=False) as http:
+        assert http.get("/").content == bundle().files["index.html"].plain
+        assert http.get(f"/client/{bundle().version}/words/ru.js").status_code == 200
+
+
 def test_the_docs_and_their_scripts_are_served(system):
     with httpx.Client(base_url=system.url, trust_env=False, follow_redirects=True) as http:
-        files = re.findall(r'(?:src|href)="([^"]+)"', http.get("/").text)
+        files = re.findall(r'(?:src|href)="([^"]+)"', http.get("/api/docs").text)
         assert len(files) >= 3
         assert {http.get(path).status_code for path in [*files, "/api/v1/schema"]} == {200}

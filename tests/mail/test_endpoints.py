@@ -38,7 +38,8 @@ def test_a_webhook_is_signed_retried_under_one_id_and_knows_no_night(clock, rece
     told = Webhook(secret).verify(taken.body, taken.headers)
     assert failed.headers["webhook-id"] == taken.headers["webhook-id"]
     assert (told["type"], told["data"]["game"], told["data"]["turn"]) == ("turn", match.id, 0)
-    assert set(told["data"]) == {"game", "turn", "url", "title", "text"}
+    assert set(told["data"]) == {"game", "turn", "url", "page", "title", "text"}
+    assert told["data"]["page"] == f"http://127.0.0.1:8000{match.path}"
     assert "secret" not in ann.all("/me/endpoints")[0]
 
 

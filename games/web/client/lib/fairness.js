@@ -1,0 +1,76 @@
+// Rolling a finished game's dice again from its secret, as docs/records.md describes.
+// The record comes from the server, so it is also held to what this browser saw while the game was on.
+
+import { hex } from "./api.js";
+import { hmac, sha256 } from "./sha256.js";
+import { note, notesOn } from "./storage.js";
+
+/** @typedef {{fault: "commitment" | "entropy" | "dice" | "shown" | null, dice: number}} Verdict */
+
+const encoder = new TextEncoder();
+
+/** Keep the commitments as they were first seen. @param {Game} game */
+export function witnessCommitments({ id, fairness }) {
+  const { commitment = fairness.commitment, redeals } = notesOn(id);
+  const now = Object.fromEntries((fairness.redeals ?? []).map((deal) => [deal.round, deal.commitment]));
+  note(id, { commitment, redeals: { ...now, ...redeals } });
+}
+
+/** Keep the hands that a reveal showed. @param {string} id @param {EndedRound} round */
+export function witnessHands(id, { number, hands }) {
+  note(id, { hands: { [number]: written(hands), ...notesOn(id).hands } });
+}
+
+/** @param {Schema["Record"]} record @param {import("./storage.js").Notes} seen @returns {Verdict} */
+export function checkDice({ fairness, rounds, roll_off }, seen) {
+  const { redeals = [] } = fairness;
+  const first = { round: 0, commitment: fairness.commitment, secret: fairness.secret };
+  for (const { round, commitment, secret } of [first, ...redeals]) {
+    const promised = (round ? seen.redeals?.[round] : seen.commitment) ?? commitment;
+    if (promised !== commitment || hex(sha256(bytes(secret))) !== commitment) return { fault: "commitment", dice: 0 };
+  }
+  // A restore to before the start may have undone our contribution.
+  const opening = redeals.findLast((deal) => deal.roll_off) ?? first;
+  if (seen.entropy && opening === first && !fairness.entropy.includes(seen.entropy))
+    return { fault: "entropy", dice: 0 };
+
+  let last = 0;
+  const played = new Map(rounds.map(({ number, hands }) => [(last = number ?? last + 1), hands]));
+  const rolls = [
+    ...roll_off.flatMap((dice, at) =>
+      dice.map((die, seat) => ({ deal: opening, label: `rolloff:${at + 1}:${seat}`, hand: die ? [die] : [] })),
+    ),
+    ...[...played].flatMap(([number, hands]) => {
+      const deal = redeals.findLast(({ round }) => round <= number) ?? first;
+      return hands.map((hand, seat) => ({ deal, label: `round:${number}:${seat}`, hand }));
+    }),
+  ];
+  const mix = hex(sha256(encoder.encode(fairness.entropy.join("\n"))));
+  if (rolls.some(({ deal, label, hand }) => String(roll(deal.secret, `${mix}:${label}`, hand.length)) !== String(hand)))
+    return { fault: "dice", dice: 0 };
+  for (const [number, shown] of Object.entries(seen.hands ?? {})) {
+    const hands = played.get(Number(number));
+    if (hands ? written(hands) !== shown : !redeals.length) return { fault: "shown", dice: 0 };
+  }
+  return { fault: null, dice: rolls.reduce((sum, { hand }) => sum + hand.length, 0) };
+}
+
+/** @param {string | null} secret @param {string} label @param {number} size */
+function roll(secret, label, size) {
+  const dice = [];
+  for (let block = 0; dice.length < size; block++) {
+    for (const byte of hmac(bytes(secret), encoder.encode(`${label}:${block}`)))
+      if (byte < 252) dice.push((byte % 6) + 1);
+  }
+  return dice.slice(0, size).sort();
+}
+
+/** @param {number[][]} hands */
+function written(hands) {
+  return hands.map((hand) => hand.join("")).join(" ");
+}
+
+/** @param {string | null} text */
+function bytes(text) {
+  return Uint8Array.from(text?.match(/../g) ?? [], (pair) => parseInt(pair, 16));
+}

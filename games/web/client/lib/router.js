@@ -1,0 +1,83 @@
+// From the address to a screen, with no new page load.
+
+import { passing } from "./api.js";
+import { awaiting } from "./awaiting.js";
+import { find, painters, patch, redraw } from "./dom.js";
+import { installation } from "./install.js";
+import { session } from "./session.js";
+import { backOff } from "./time.js";
+
+/** @typedef {{route(path: string): [Opener, string], shell(view: View, visit: number): Child, failure(error: unknown): View}} Site */
+
+/** @type {Site} */
+let site;
+let visit = new AbortController();
+let shown = 0;
+/** @type {(() => View) | null} */
+let view = null;
+
+/** @param {Site} parts */
+export function startRouter(parts) {
+  site = parts;
+  painters.add(paint);
+  let path = location.pathname;
+  addEventListener("navigated", () => (path = location.pathname));
+  addEventListener("popstate", () => path === location.pathname || reopen());
+  addEventListener("click", followLink);
+  session.events.addEventListener("closed", () => (session.revoked ? go("/signin", true) : reopen()));
+  reopen();
+}
+
+/** @param {string} path */
+export function go(path, replace = false) {
+  if (installation.outdated) return location.assign(path);
+  history[replace || path === location.pathname ? "replaceState" : "pushState"](null, "", path);
+  return reopen();
+}
+
+/** Open the screen of the present address. While the server is away, keep trying. */
+export async function reopen() {
+  visit.abort();
+  const { signal } = (visit = new AbortController());
+  dispatchEvent(new Event("navigated"));
+  document.body.classList.add("loading");
+  for (let failures = 1; !signal.aborted; failures++) {
+    try {
+      const [opener, part] = site.route(location.pathname);
+      return show(await opener({ part, signal }), signal);
+    } catch (error) {
+      if (failures === 1) show(() => site.failure(error), signal);
+      if (!passing(error)) return failures > 1 ? show(() => site.failure(error), signal) : undefined;
+      await backOff(failures);
+    }
+  }
+}
+
+/** @param {() => View} next @param {AbortSignal} signal */
+function show(next, signal) {
+  if (signal.aborted) return;
+  view = next;
+  shown++;
+  document.body.classList.remove("loading");
+  redraw();
+  scrollTo(0, 0);
+  if (shown > 1) find("main")?.focus({ preventScroll: true });
+  signal.dispatchEvent(new Event("shown"));
+}
+
+function paint() {
+  const root = find("#app");
+  if (!view || !root || document.body.classList.contains("loading")) return;
+  const now = view();
+  document.title = `${awaiting.length ? `(${awaiting.length}) ` : ""}${now.title ? `${now.title} · ` : ""}Perudo`;
+  patch(root, site.shell(now, shown));
+}
+
+/** @param {MouseEvent} event */
+function followLink(event) {
+  const link = event.target instanceof Element && event.target.closest("a");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey || event.defaultPrevented) return;
+  if (link.origin !== location.origin || link.target || link.download || link.hash) return;
+  event.preventDefault();
+  go(link.pathname);
+}

@@ -1,0 +1,11 @@
+import { recall } from "./storage.js";
+
+export const THEMES = /** @type {const} */ (["auto", "light", "dark"]);
+
+export function theme() {
+  return recall("theme", /** @type {(typeof THEMES)[number]} */ ("auto"));
+}
+
+export function applyTheme() {
+  document.documentElement.dataset.theme = theme();
+}

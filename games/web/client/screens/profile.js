@@ -1,0 +1,77 @@
+import { api } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { session } from "../lib/session.js";
+import { day } from "../lib/time.js";
+import { percent, say } from "../lib/words.js";
+import { button, link, more, section } from "../ui/controls.js";
+import { gameRow, rows } from "../ui/game-list.js";
+import { kindTag } from "../ui/names.js";
+import { block, report } from "../ui/report.js";
+
+/** @type {Loader} */
+export async function profile({ part: username }) {
+  const [player, past] = await Promise.all([
+    api("get", "/users/{username}", { username }),
+    api("get", "/users/{username}/games", { username, query: { limit: 10 } }),
+  ]);
+  const { user, statistics: counts, reliability } = player;
+  const share = (/** @type {number} */ part, /** @type {number} */ whole) => (whole ? percent(part / whole) : "–");
+  /** @type {[Word, string | number][]} */
+  const figures = [
+    [
+      player.provisional && player.rated_games ? "profile.provisional" : "profile.rating",
+      player.rated_games ? player.rating : "–",
+    ],
+    ["profile.games", counts.games],
+    ["profile.wins", counts.wins],
+    ["profile.reliability", reliability === null ? "–" : percent(reliability / 100)],
+    ["profile.bids", counts.bids],
+    ["profile.bluffs", share(counts.bluffs, counts.bids)],
+    ["profile.dudos", share(counts.dudos_right, counts.dudos)],
+    ["profile.calzas", share(counts.calzas_right, counts.calzas)],
+  ];
+  const own = session.me?.id === user.id;
+  return () => ({
+    title: user.username,
+    body: [
+      h(
+        "div.title",
+        h(
+          "div",
+          h("h1", h("bdi", user.username), " ", kindTag(user)),
+          h("p.muted", say("profile.since", { day: day(player.created_at) })),
+        ),
+        own && user.kind === "guest" && link(say("keep.title"), "/keep", "primary"),
+        session.me &&
+          !own &&
+          h(
+            "div.pair",
+            button(say("report.title"), () => report([user.username]), "small"),
+            button(say("block.do"), () => block(user.username), "small"),
+          ),
+      ),
+      h(
+        "dl.figures",
+        figures.map(([name, value]) => h("div.card", h("dt", say(name)), h("dd", value))),
+      ),
+      section(
+        say("home.finished"),
+        past.results.length ? rows(past.results.map(pastRow)) : h("p.muted", say("profile.none")),
+        more(past),
+      ),
+    ],
+  });
+}
+
+/** @param {Schema["PastGame"]} past */
+function pastRow({ game, place, rating }) {
+  const change = rating && rating.after - rating.before;
+  return gameRow(
+    game,
+    h(
+      "span.result",
+      h("b", say("profile.place", { place, players: game.players.length })),
+      change !== null && h("small", change < 0 ? `−${-change}` : `+${change}`),
+    ),
+  );
+}

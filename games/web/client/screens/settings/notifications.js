@@ -1,0 +1,48 @@
+import { api } from "../../lib/api.js";
+import { h } from "../../lib/dom.js";
+import { say } from "../../lib/words.js";
+import { card, toggle } from "../../ui/controls.js";
+import { pushSwitch } from "../../ui/push-switch.js";
+
+const KINDS = /** @type {const} */ (["turn", "nudge", "timed_out", "bid", "out", "game_over", "invitation"]);
+const WAYS = /** @type {const} */ (["push", "mail"]);
+
+/** @param {Schema["Account"]} me @param {Schema["Preferences"]} preferences */
+export function notificationsCard(me, preferences) {
+  /** @param {(typeof KINDS)[number]} kind @param {(typeof WAYS)[number]} way */
+  const box = (kind, way) =>
+    toggle(
+      "",
+      preferences[kind]?.[way] ?? false,
+      async (wanted) => {
+        Object.assign(preferences, await api("patch", "/me/preferences", { body: { [kind]: { [way]: wanted } } }));
+      },
+      { "aria-label": `${say(`notify.${kind}`)}: ${say(`notify.${way}`)}` },
+    );
+  return card(
+    say("notify.title"),
+    pushSwitch(),
+    h(
+      "table.choices",
+      h(
+        "thead",
+        h(
+          "tr",
+          h("th", { scope: "col" }, say("notify.when")),
+          WAYS.map((way) => h("th", { scope: "col" }, say(`notify.${way}`))),
+        ),
+      ),
+      h(
+        "tbody",
+        KINDS.map((kind) =>
+          h(
+            "tr",
+            h("th", { scope: "row" }, say(`notify.${kind}`)),
+            WAYS.map((way) => h("td", box(kind, way))),
+          ),
+        ),
+      ),
+    ),
+    !me.email_verified && h("p.muted", say("notify.no_address")),
+  );
+}

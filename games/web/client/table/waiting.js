@@ -1,0 +1,180 @@
+// A table before its game: who is there, and how to bring the others.
+
+import { api, refused } from "../lib/api.js";
+import { find, h } from "../lib/dom.js";
+import { go } from "../lib/router.js";
+import { joinGame, startGame } from "../lib/seating.js";
+import { when } from "../lib/time.js";
+import { language, say } from "../lib/words.js";
+import { AS_TYPED, Refusal, button, card, field, folded, form, iconButton } from "../ui/controls.js";
+import { confirm } from "../ui/dialogs.js";
+import { cup } from "../ui/dice.js";
+import { kindTag, labelOf, nameOf, termsOf } from "../ui/names.js";
+import { toast } from "../ui/notices.js";
+import { pushOffer } from "../ui/push-switch.js";
+import { chooseName, isNameless } from "../ui/rename.js";
+import { gameFacts } from "../ui/rule-options.js";
+
+/** @typedef {import("./model.js").Table} Table */
+
+export const LEVELS = /** @type {const} */ (["easy", "normal", "hard"]);
+
+/** @param {Table} table */
+export function waitingRoom(table) {
+  const { game } = table;
+  const hosting = game.you?.seat === game.host;
+  const free = game.seats - game.players.length - game.held_seats;
+  return h(
+    "div.waiting.stack",
+    h(
+      "div.felt",
+      h("h2", say(game.players.length < game.seats ? "wait.title" : "wait.full")),
+      h("p.stakes", termsOf(game)),
+      seats(table, hosting, free),
+    ),
+    hosting &&
+      game.players.length > 1 &&
+      button(
+        say("wait.start", { count: game.players.length }),
+        async () => table.adopt(await startGame(game)),
+        "primary",
+        { key: "start" },
+      ),
+    !game.you && free > 0 && button(say("join.accept"), () => joinGame(game), "primary", { key: "join" }),
+    game.join_code && free > 0 && sharing(game.join_code),
+    game.you && isNameless() && button(say("name.choose"), () => chooseName(table.sync), "", { key: "name" }),
+    hosting && free > 0 && [inviting(table), addingBots(table)],
+    folded(say("menu.rules"), gameFacts(game)),
+    game.you && [pushOffer(), leaving(table, hosting)],
+    game.expires_at && h("p.muted.centred", say("wait.expires", { when: when(game.expires_at) })),
+  );
+}
+
+/** @param {Table} table @param {boolean} hosting @param {number} free */
+function seats(table, hosting, free) {
+  const { id, game } = table;
+  const held = table.invited.filter(({ status }) => status === "pending");
+  const empty = (/** @type {Child[]} */ ...content) => h("li.empty", cup(0), content);
+  return h(
+    "ul.hands",
+    game.players.map(({ seat, user }) =>
+      h(
+        "li",
+        cup(seat),
+        h("span.who", h("bdi.name", labelOf(game, seat)), seat === game.host && h("small", say("wait.host"))),
+        kindTag(user),
+        hosting &&
+          seat !== game.host &&
+          iconButton("close", say("wait.remove", { name: nameOf(game, seat) }), async () =>
+            table.adopt(await api("post", "/games/{id}/remove", { id, body: { seat } })),
+          ),
+      ),
+    ),
+    Array.from({ length: game.held_seats }, (_, at) => {
+      const invitation = held[at];
+      const name = invitation?.user?.username ?? invitation?.email ?? say("wait.someone");
+      return empty(
+        h("span.who", h("bdi.name", name), h("small", say("wait.invited"))),
+        hosting &&
+          invitation &&
+          iconButton("close", say("wait.remove", { name }), () =>
+            api("delete", "/games/{id}/invitations/{invitation_id}", { id, invitation_id: invitation.id }),
+          ),
+      );
+    }),
+    free > 0 && empty(h("span.who", say("wait.free", { count: free }))),
+  );
+}
+
+/** @param {string} code */
+function sharing(code) {
+  const url = `${location.origin}/join/${code}`;
+  const selectIt = () => /** @type {HTMLInputElement | null} */ (find("#invitation"))?.select();
+  const copy = async () => {
+    selectIt();
+    // Over plain HTTP there is no clipboard, but the old command still works.
+    const copied = navigator.clipboard
+      ? await navigator.clipboard.writeText(url).then(
+          () => true,
+          () => false,
+        )
+      : document.execCommand("copy");
+    toast(say(copied ? "wait.copied" : "wait.copy_yourself"));
+  };
+  const local = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+  return card(
+    say("wait.invite"),
+    field(
+      say("wait.link"),
+      { id: "invitation", readonly: true, value: url, onclick: selectIt },
+      local ? say("wait.local") : undefined,
+    ),
+    h(
+      "div.pair",
+      button(say("wait.copy"), copy, "primary"),
+      "share" in navigator &&
+        button(say("wait.share"), () => navigator.share({ text: say("wait.share_text"), url }).catch(() => {})),
+    ),
+  );
+}
+
+/** @param {Table} table */
+function inviting(table) {
+  return folded(
+    say("wait.by_name"),
+    form(
+      "invite",
+      field(
+        say("signin.name"),
+        { name: "who", required: true, maxlength: 254, autocomplete: "off", ...AS_TYPED },
+        say("wait.by_name_hint"),
+      ),
+      say("wait.send"),
+      async (value, element) => {
+        const who = value("who").trim().replace(/^@/, "");
+        await api("post", "/games/{id}/invitations", {
+          id: table.id,
+          body: who.includes("@") ? { email: who } : { username: who },
+        }).catch((error) => {
+          throw refused(error, "not_found", "invalid") && language !== "en" ? new Refusal(say("wait.nobody")) : error;
+        });
+        element.reset();
+        await table.sync();
+      },
+      "",
+    ),
+  );
+}
+
+/** @param {Table} table */
+function addingBots(table) {
+  const add = async (/** @type {(typeof LEVELS)[number]} */ level) =>
+    table.adopt(await api("post", "/games/{id}/bots", { id: table.id, body: { level } }));
+  return folded(
+    say("wait.bots"),
+    h(
+      "div.pair",
+      LEVELS.map((level) => button(say(`level.${level}`), () => add(level))),
+    ),
+    table.game.rated && h("p.muted", say("wait.unrated")),
+  );
+}
+
+/** @param {Table} table @param {boolean} hosting */
+function leaving({ id, game }, hosting) {
+  const company = game.players.filter(({ user }) => user).length > 1;
+  const cancel = async () => {
+    if (!(await confirm(say("wait.cancel_ask"), h("p", say("wait.cancel_what")), say("wait.cancel")))) return;
+    await api("post", "/games/{id}/cancel", { id });
+    await go("/");
+  };
+  const leave = async () => {
+    await api("post", "/games/{id}/leave", { id });
+    await go("/");
+  };
+  return h(
+    "div.pair",
+    company && button(say("wait.leave"), leave, "quiet", { key: "leave" }),
+    hosting && button(say("wait.cancel"), cancel, "quiet grave"),
+  );
+}

@@ -1,0 +1,53 @@
+// Types only: no browser loads this. "api-schema" is generated from the server's OpenAPI schema by the tests.
+import type { components, paths } from "api-schema";
+import type english from "./words/en.js";
+
+type Json<Content> = Content extends { content: { "application/json": infer Body } } ? Body : undefined;
+type Operation<M extends Method, P extends Path> = NonNullable<paths[`/api/v1${P}`][M]>;
+
+declare global {
+  type Schema = components["schemas"];
+  type Game = Schema["Game"];
+  type Player = Schema["Player"];
+  type EndedRound = Schema["EndedRound"];
+  type GameEvent = Schema["Event"];
+  type Bid = { quantity: number; face: number };
+
+  type Method = "get" | "post" | "put" | "patch" | "delete";
+  type Path = keyof paths extends infer Full ? (Full extends `/api/v1${infer Rest}` ? Rest : never) : never;
+  type PathFor<M extends Method> = { [P in Path]: [Operation<M, P>] extends [never] ? never : P }[Path];
+  type Given<M extends Method, P extends Path> =
+    Operation<M, P> extends { parameters: { path?: infer InPath; query?: infer Query }; requestBody?: infer Body }
+      ? ([InPath] extends [undefined] ? unknown : InPath) & { query?: Query; body?: Json<Body> }
+      : never;
+  type Answer<M extends Method, P extends Path> =
+    Operation<M, P> extends { responses: infer All } ? Json<All[keyof All & (200 | 201 | 204)]> : never;
+  type Listed<P extends Path> = Answer<"get", P> extends { results: (infer Item)[] } ? Item : never;
+
+  type Word = keyof typeof english;
+  type Child = Node | string | number | false | null | undefined | Child[];
+  interface Props {
+    onclick?: (event: MouseEvent) => unknown;
+    onchange?: (event: Event & { target: HTMLInputElement }) => unknown;
+    onsubmit?: (event: SubmitEvent & { target: HTMLFormElement }) => unknown;
+    onkeydown?: (event: KeyboardEvent) => unknown;
+    vars?: Record<string, string | number>;
+    [attribute: string]: unknown;
+  }
+
+  /** What a screen shows. `bare` leaves out the site's navigation. */
+  type View = { title: string; body: Child; bare?: boolean };
+  /** `signal` ends the visit, and `part` is what the route's `*` matched. */
+  type Visit = { part: string; signal: AbortSignal };
+  type Loader = (visit: Visit) => Promise<() => View>;
+  type Opener = (visit: Visit) => ReturnType<Loader> | (() => View);
+
+  interface Window {
+    trustedTypes?: {
+      createPolicy(name: string, rules: { createScriptURL(): string }): { createScriptURL(url: string): string };
+    };
+  }
+  interface WindowEventMap {
+    beforeinstallprompt: Event & { prompt(): Promise<unknown> };
+  }
+}

@@ -1,0 +1,44 @@
+// A game as a row in a list.
+
+import { awaitsMe } from "../lib/awaiting.js";
+import { h } from "../lib/dom.js";
+import { countdown, day, when } from "../lib/time.js";
+import { say } from "../lib/words.js";
+import { bidChip, cup } from "./dice.js";
+import { icon } from "./icons.js";
+import { about, termsOf, titleOf } from "./names.js";
+
+/** @param {Game} game @param {Child} [end] What stands at its right. */
+export function gameRow(game, end) {
+  const bid = game.round?.bids.at(-1);
+  const seats = game.players.filter(({ seat }) => seat !== game.you?.seat || game.players.length === 1).slice(0, 3);
+  return h(
+    "li",
+    { key: game.id },
+    h(
+      "a.row",
+      { href: `/games/${game.id}`, class: awaitsMe(game) && "due" },
+      h(
+        "span.cups",
+        seats.map(({ seat }) => cup(seat)),
+      ),
+      h("span.what", h("bdi.name", titleOf(game)), h("small", standing(game))),
+      end ?? (bid && bidChip(bid)),
+      icon("next"),
+    ),
+  );
+}
+
+/** @param {Game} game @returns {Child} */
+function standing(game) {
+  if (game.status === "waiting") return [say("game.seated", { count: game.players.length }), " · ", termsOf(game)];
+  if (game.status === "paused" && game.pause) return say("status.paused", { when: when(game.pause.until) });
+  if (game.round) return [about(game, game.round.to_move, "status.turn"), " · ", countdown(game.round.deadline)];
+  const result = game.winner === null ? say("game.cancelled") : about(game, game.winner, "end.winner");
+  return [result, " · ", day(game.finished_at ?? game.created_at)];
+}
+
+/** @param {Child[]} rows */
+export function rows(rows) {
+  return h("ul.rows", rows);
+}

@@ -1,0 +1,38 @@
+"""Serving the client. It is the same for everyone, and gets all that it shows from the public API."""
+
+import re
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from games.web.bundle import bundle
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'; trusted-types worker"
+)
+_TAKES_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
+
+
+@require_safe
+def current(request: HttpRequest, name: str) -> HttpResponse:
+    """A file whose address stays the same from one release to the next."""
+    return _serve(request, name, "no-cache")
+
+
+@require_safe
+def versioned(request: HttpRequest, version: str, name: str) -> HttpResponse:
+    if version != bundle().version or name not in bundle().files:
+        raise Http404
+    return _serve(request, name, "public, max-age=31536000, immutable")
+
+
+def _serve(request: HttpRequest, name: str, caching: str) -> HttpResponse:
+    file = bundle().files[name]
+    headers = {"Cache-Control": caching, "Vary": "Accept-Encoding"}
+    if name.endswith((".html", ".svg", "worker.js")):
+        headers["Content-Security-Policy"] = POLICY
+    if _TAKES_GZIP.search(request.headers.get("Accept-Encoding", "")) and len(file.gzipped) < len(file.plain):
+        return HttpResponse(file.gzipped, file.content_type, headers=headers | {"Content-Encoding": "gzip"})
+    return HttpResponse(file.plain, file.content_type, headers=headers)

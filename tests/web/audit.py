@@ -1,0 +1,34 @@
+"""What axe-core, and a ruler, find wrong with the screen that a person is looking at."""
+
+import subprocess
+from functools import cache
+from pathlib import Path
+
+TOOLS = Path(__file__).parent / "tools"
+_FAULTS = """async (runOnly) => {
+  const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
+  const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+  const wide = [document.documentElement, ...document.querySelectorAll("dialog .body, .felt")]
+    .filter((box) => box.scrollWidth > box.clientWidth + 1);
+  return [
+    ...serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.target} ${node.failureSummary}`)),
+    ...wide.map((box) => `too wide: ${box.tagName} ${box.className}`),
+  ];
+}"""
+
+
+@cache
+def _axe():
+    subprocess.run([TOOLS / "install"], check=True, timeout=300)
+    return (TOOLS / "node_modules/axe-core/axe.min.js").read_text()
+
+
+def audit(person):
+    """Every rule in the light theme, and contrast again in the dark."""
+    page = person.page
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(_axe())
+    page.emulate_media(color_scheme="dark")
+    dark = page.evaluate(_FAULTS, ["color-contrast", "link-in-text-block"])
+    page.emulate_media(color_scheme="light")
+    return dark + page.evaluate(_FAULTS, ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"])
