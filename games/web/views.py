@@ -33,6 +33,8 @@ def _serve(request: HttpRequest, name: str, caching: str) -> HttpResponse:
     headers = {"Cache-Control": caching, "Vary": "Accept-Encoding"}
     if name.endswith((".html", ".svg", "worker.js")):
         headers["Content-Security-Policy"] = POLICY
+    if not request.is_secure():  # Django's default is ignored on plain HTTP, with an error in the console.
+        headers["Cross-Origin-Opener-Policy"] = "unsafe-none"
     if _TAKES_GZIP.search(request.headers.get("Accept-Encoding", "")) and len(file.gzipped) < len(file.plain):
         return HttpResponse(file.gzipped, file.content_type, headers=headers | {"Content-Encoding": "gzip"})
     return HttpResponse(file.plain, file.content_type, headers=headers)

@@ -124,3 +124,13 @@ def test_a_player_by_mail_can_leave_a_lobby(ann, stranger):
     stranger.reply(stranger.one(), "accept")
     stranger.reply(stranger.one(), "resign")
     assert (stranger.headlines(), len(match.view()["players"])) == (["You have declined"], 1)
+
+
+@pytest.mark.parametrize(("turn_seconds", "by_mail"), [(60, False), (3600, True)])
+def test_an_invitation_links_to_its_own_seat_in_the_web_client(clock, ann, bo, mailoutbox, turn_seconds, by_mail):
+    game = ann.post("/games", {"clock": {"turn_seconds": turn_seconds}})
+    ann.post(f"/games/{game['id']}/invitations", {"email": "far@example.org"})
+    mail = Inbox("far@example.org", clock, mailoutbox).one()
+    assert f'href="{mail.link("join")}"' in mail.html
+    assert ("body=accept" in mail.html) == by_mail
+    assert bo.post(f"/invitations/{mail.link('join').rpartition('/')[2]}/accept")["status"] == "active"

@@ -39,9 +39,9 @@ def test_a_turn_mail_has_all_that_a_move_needs(dee, ann):
 
 def test_a_mail_is_the_same_whatever_the_others_hold(clock, dee, ann):
     def mail_with(hands):
-        rigged(dee, ann, hands=hands, name="Friday")
+        match = rigged(dee, ann, hands=hands, name="Friday")
         mail = dee.inbox.one()
-        return (mail.text + mail.html).replace(mail.reply_to, "")
+        return (mail.text + mail.html).replace(mail.reply_to, "").replace(match.id, "")
 
     assert mail_with("12345 11111") == mail_with("12345 66666") != mail_with("12346 66666")
 
@@ -58,10 +58,12 @@ def test_no_die_is_in_the_subject_or_near_the_top(dee, ann, language):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_button_is_a_reply_that_we_read_and_no_line_of_ours_is(dee, ann, language):
     dee.ok("PATCH", "/me", {"language": language})
-    rigged(ann, dee, name="dudo").play("3x4")
+    match = rigged(ann, dee, name="dudo")
+    match.play("3x4")
     dee.inbox.reply(dee.inbox.one(), "help")
     mail = dee.inbox.one()
-    buttons = [urlsplit(url.replace("&amp;", "&")) for url in re.findall(r'href="([^"]+)"', mail.html)]
+    *buttons, table = [urlsplit(url.replace("&amp;", "&")) for url in re.findall(r'href="([^"]+)"', mail.html)]
+    assert (table.path, table.query) == (match.path, "")
     assert {(url.scheme, url.path) for url in buttons} == {("mailto", mail.reply_to)}
     assert [type(read_command(parse_qs(url.query)["body"][0])) for url in buttons] == [Play] * 8
     assert not any(isinstance(read_command(line), Play) for line in mail.text.splitlines())

@@ -7,7 +7,7 @@ import { go } from "../lib/router.js";
 import { ensurePlayer, session } from "../lib/session.js";
 import { oneAtATime, when } from "../lib/time.js";
 import { say } from "../lib/words.js";
-import { AS_TYPED, button, card, choice, field, folded, form, link, more, section } from "../ui/controls.js";
+import { AS_TYPED, button, card, choice, field, folded, form, link, more, section, toggle } from "../ui/controls.js";
 import { gameRow, rows } from "../ui/game-list.js";
 import { icon } from "../ui/icons.js";
 
@@ -22,7 +22,12 @@ export async function lobby({ signal }) {
     api("get", "/games", { query: { status: "active", limit: 5 } }),
     session.me && api("get", "/me/matchmaking"),
   ]);
-  const wanted = { speed: search?.search?.speed ?? "live", seats: search?.search?.seats ?? 2 };
+  const wanted = {
+    speed: search?.search?.speed ?? "live",
+    seats: search?.search?.seats ?? 2,
+    rated: search?.search?.rated ?? true,
+  };
+  const mayBeRated = () => Boolean(session.me && session.me.kind !== "guest");
   let expired = false;
 
   /** @param {Schema["Matchmaking"]} latest */
@@ -41,12 +46,12 @@ export async function lobby({ signal }) {
     }
   });
   const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : refresh()), 10_000);
-  listen((frame) => frame?.type === "game_started" && refresh(), signal);
+  listen((frame) => (!frame || frame.type === "game_started") && refresh(), signal);
 
   const start = async () => {
     await ensurePlayer();
     if (search?.status === "matched") await api("delete", "/me/matchmaking");
-    take(await api("put", "/me/matchmaking", { body: wanted }));
+    take(await api("put", "/me/matchmaking", { body: { ...wanted, rated: wanted.rated && mayBeRated() } }));
   };
   const stop = async () => {
     await api("delete", "/me/matchmaking");
@@ -83,6 +88,12 @@ export async function lobby({ signal }) {
                   (seats) => (wanted.seats = seats),
                 ),
               ),
+              mayBeRated() &&
+                toggle(
+                  [h("b", say("new.rated")), h("small", say("lobby.rated"))],
+                  wanted.rated,
+                  (rated) => (wanted.rated = rated),
+                ),
               button(say("lobby.find"), start, "primary"),
             ],
       ),

@@ -116,6 +116,7 @@ function actions(table) {
         next && link([say("table.next_game"), icon("next")], `/games/${next}`, "primary"),
       ),
     !waiting && h("small.keys", say("dock.keys")),
+    me?.out && !next && link(say("new.title"), "/new", "primary"),
     !game.you && h("p.muted", say("dock.watching")),
     // A mail's link leads here too, in a browser that may not know the player.
     !session.me && h("div.offer", h("p", say("dock.sign_in")), signInButton("small")),

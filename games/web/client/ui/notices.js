@@ -34,7 +34,7 @@ export function explain(error) {
     return say("error.client");
   }
   const [field, messages] = Object.entries(error.errors)[0] ?? [];
-  if (language === "en" && messages) return messages.join(" ");
+  if (language === "en" && messages && field !== "current_password") return messages.join(" ");
   if (language === "en" && error.code === "forbidden") return error.message;
   if (error.code === "rate_limited")
     return say("error.rate_limited", { time: duration(error.retryAfter || 60, "short") });

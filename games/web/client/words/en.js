@@ -417,6 +417,7 @@ export default {
   "lobby.find": "Find opponents",
   "lobby.searching":
     "Looking for players near your rating, until {when}. If you leave this page, the game will appear among yours.",
+  "lobby.rated": "Guests play only unrated games.",
   "lobby.stop": "Stop looking",
   "lobby.expired": "Nobody came this time. Try a slower game, or open a table.",
   "lobby.open": "Open tables",
