@@ -9,6 +9,8 @@ from perudo_api.local.errors import LocalError
 from perudo_api.local.folder import DataFolder
 
 _NEED_NO_DATA = {"help", "--help", "-h", "version", "--version", "diffsettings", "spectacular", "startapp"}
+# These may think for long between two statements. The others keep the limit: they may hold a live game's lock.
+_TAKE_THEIR_TIME = {"migrate", "loaddata"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,6 +35,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _execute(arguments: list[str]) -> None:
+    from django.conf import settings
     from django.core.management import execute_from_command_line
 
     from perudo_api.local.database import database
@@ -43,6 +46,8 @@ def _execute(arguments: list[str]) -> None:
             folder.prepare()
             stack.enter_context(database(folder))
         _load_settings()
+        if arguments and arguments[0] in _TAKE_THEIR_TIME:
+            settings.FROZEN_SECONDS = 0
         execute_from_command_line(["perudo manage", *arguments])
 
 
