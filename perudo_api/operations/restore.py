@@ -116,7 +116,7 @@ def _migrate() -> None:
 
 def _end_what_may_have_been_used() -> None:
     """A mailed link works once, and staff may have signed out. A ticket names a token's id, so no id comes again."""
-    MailedLink.objects.all().delete()
+    MailedLink.objects.exclude(purpose="undo").delete()  # If one was used, the theft that it undid is back.
     Session.objects.all().delete()
     with connection.cursor() as cursor:
         cursor.execute(
