@@ -9,7 +9,7 @@ from perudo_api.local.errors import LocalError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", nargs="?", default=".", type=Path, metavar="FILE", help="or a folder for a dated file")
+    parser.add_argument("file", nargs="?", default=".", metavar="FILE", help="or a folder for a dated file")
     parser.add_argument("--replace", action="store_true", help="overwrite FILE if it exists")
     add_data_dir(parser)
 
@@ -17,9 +17,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from perudo_api.local.database import is_embedded
 
-    folder, path = chosen_folder(args), args.file.expanduser()
+    folder, path = chosen_folder(args), Path(args.file).expanduser()
     if path.is_dir():
         path /= f"perudo-{datetime.now(UTC):%Y%m%d-%H%M%S}.zip"
+    elif args.file.endswith("/"):
+        raise LocalError(f"There is no folder {path}. Make it first.")
     if path.exists() and not path.is_file():
         raise LocalError(f"{path} is not an ordinary file. Give the path of one.")
     if path.exists() and not args.replace:

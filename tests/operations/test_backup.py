@@ -15,7 +15,7 @@ from perudo_api.local.errors import LocalError
 from perudo_api.operations import restore as restoring
 from perudo_api.operations.archive import reading
 from perudo_api.operations.backup import back_up
-from tests.support.client import new_player
+from tests.support.client import PASSWORD, new_player
 from tests.support.match import Match
 
 
@@ -91,6 +91,20 @@ def test_a_restore_that_is_refused_or_cut_off_changes_nothing(ann, bo, file, res
     assert match.view() == later
 
 
+def test_a_stolen_account_can_still_be_taken_back(dee, anyone, file, restore):
+    """The backup has the thief's address and token, whatever the owner has done since."""
+    dee.user.set_password(PASSWORD)
+    dee.user.save()
+    dee.ok("PATCH", "/me", {"email": "thief@example.org"})
+    way_back = {"token": dee.inbox.one().link("reset"), "password": "a cup with no dice under it"}
+    back_up(file)
+    assert anyone.send("POST", "/password/reset", way_back).status == 204
+    restore()
+    assert dee.get("/me")["email"] == "thief@example.org"
+    assert anyone.send("POST", "/password/reset", way_back).status == 204
+    assert dee.send("GET", "/me").status == 401
+
+
 def flip_a_byte(file):
     with ZipFile(file) as archive:
         at = archive.getinfo(User._meta.db_table).header_offset + 80
@@ -136,6 +150,8 @@ def test_backup_overwrites_nothing_unasked_and_makes_no_site(file, tmp_path, cap
     assert main(["backup", str(file)]) == 1
     assert "has no database" in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+    assert main(["backup", f"{tmp_path}/backups/"]) == 1
+    assert "no folder" in capsys.readouterr().err
     file.touch()
     assert main(["backup", str(file)]) == 1
     assert "--replace" in capsys.readouterr().err
