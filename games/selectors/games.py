@@ -22,6 +22,7 @@ from perudo_api.common.snapshot import snapshot
 _PROGRESS = """
     SELECT g.id, g.status, g.seq, g.chat_count FROM games_seat s JOIN games_game g ON g.id = s.game_id
     WHERE s.user_id = %s AND (g.status = ANY(%s::text[]) OR g.finished_at >= %s OR g.id = ANY(%s::uuid[]))"""
+_VERSIONS = "SELECT id::text, seq::bigint + chat_count FROM games_game WHERE id = ANY(%s::uuid[])"
 
 
 class Progress(NamedTuple):
@@ -103,4 +104,4 @@ def progress_of(user: User, *, finished_since: datetime, also: Iterable[UUID]) -
 
 def versions(game_ids: list[str]) -> dict[str, int]:
     """What an open stream watches, in case a signal was lost."""
-    return dict(run("SELECT id::text, seq + chat_count FROM games_game WHERE id = ANY(%s::uuid[])", array(game_ids)))
+    return dict(run(_VERSIONS, array(game_ids)))

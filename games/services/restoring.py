@@ -14,7 +14,7 @@ from games.engine.dice import SECRET_BYTES, commitment
 from games.models import Game
 from games.models.game import OPEN
 from games.models.move import MoveStatus
-from games.selectors.state import load_states
+from games.selectors.state import load_state
 from games.selectors.views import game_view
 from games.services import referee, turns
 from games.services.table import Table, open_table
@@ -80,6 +80,7 @@ def _refresh_stored_answers(game_ids: set[UUID]) -> None:
     for stored in live.select_related("user").iterator():
         body = orjson.loads(stored.body)
         if isinstance(body, dict) and "fairness" in body and UUID(body["id"]) in game_ids:
-            [state] = load_states([Game.objects.get(pk=body["id"])])
-            stored.body = orjson.dumps(game_view(state, stored.user))
-            stored.save(update_fields=["body"])
+            state = load_state(UUID(body["id"]))
+            if state.seat_of(stored.user):  # Someone who has left had no hand, and may not see the game any more.
+                stored.body = orjson.dumps(game_view(state, stored.user))
+                stored.save(update_fields=["body"])

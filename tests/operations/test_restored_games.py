@@ -16,6 +16,7 @@ from games.engine.narration import narrate
 from games.engine.replay import replay
 from games.inbound.receive import retry_failed
 from games.models import Game, InboundMail, Report, Role, Standing
+from games.selectors.games import versions
 from games.services.reply_addresses import find_reply_address
 from games.services.restoring import restart_games
 from tests.support.match import DAY, HOUR, Match, rigged
@@ -134,7 +135,9 @@ def test_the_counters_of_an_old_game_still_fit(ann, bo, clock):
     match = Match(ann, bo)
     Game.objects.update(created_at=clock.now - timedelta(days=30 * 365))
     restore(clock)
+    before = versions([match.id])
     assert match.play("1x2 dudo")["last_round"]["call"] == "dudo"
+    assert versions([match.id])[match.id] > before[match.id]
 
 
 def test_queued_moves_and_orders_are_dropped(ann, bo, clock):
@@ -191,6 +194,14 @@ def test_a_repeated_request_has_no_second_effect_and_shows_the_new_hand(ann, clo
     restore(clock)
     assert ann.post("/games", {"bots": ["easy"]}, Idempotency_Key="k") == ann.get(f"/games/{first['id']}") != first
     assert Game.objects.count() == 1
+
+
+def test_a_repeated_request_shows_nothing_new_of_a_private_game_that_its_sender_has_left(ann, bo, cy, clock):
+    match = Match(ann, bo, visibility="private", seats=3)
+    first = bo.post(f"{match.path}/leave", Idempotency_Key="k")
+    cy.post(f"/invitations/{match.view()['join_code']}/accept")
+    restore(clock)
+    assert bo.post(f"{match.path}/leave", Idempotency_Key="k") == first
 
 
 def test_neither_the_gap_nor_the_wait_for_the_start_costs_time(ann, bo, clock):
