@@ -52,7 +52,7 @@ class Hub:
     async def _listen(self) -> None:
         while True:
             try:
-                async with await psycopg.AsyncConnection.connect(autocommit=True, **_listening()) as listener:
+                async with await psycopg.AsyncConnection.connect(autocommit=True, **how_to_listen()) as listener:
                     await listener.execute(f"LISTEN {CHANNEL}")
                     self.wake_all()  # What was said while nobody listened is gone.
                     async for heard in listener.notifies():
@@ -73,7 +73,7 @@ class Hub:
                 seen |= versions
 
 
-def _listening() -> dict[str, Any]:
+def how_to_listen() -> dict[str, Any]:
     """LISTEN needs a session of its own, which a pooler does not give."""
     usual = connection.get_connection_params()
     parameters = {name: value for name, value in usual.items() if name not in ("cursor_factory", "context")}

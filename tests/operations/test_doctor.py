@@ -89,6 +89,14 @@ def test_a_database_that_answers_but_will_not_serve(db, harm, finding):
     assert finding in said([database.reach(), *database.check()])
 
 
+def test_streams_that_cannot_listen(db, settings, monkeypatch):
+    assert "LISTEN" not in said(database.check())
+    monkeypatch.setattr(database, "is_direct", lambda link: False)
+    assert "a pooler is in the way" in said(database.check())
+    monkeypatch.setitem(settings.DATABASES["default"], "LISTEN_URL", f"postgres://127.0.0.1:{free_port()}/p")
+    assert "LISTEN cannot connect" in said(database.check())
+
+
 def test_clocks_that_differ(clock):
     assert "NTP" in said(database.check())
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 
+import psycopg
 from django.conf import settings
 from django.db import Error, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
+from perudo_api.common.database.base import is_direct
+from perudo_api.live.hub import CHECK_SECONDS, how_to_listen
 from perudo_api.local.database import is_embedded
-from perudo_api.operations.doctor.findings import Finding, cause, failure, fine
-
-MAX_SKEW_SECONDS = 1
+from perudo_api.local.migrate import MAX_CLOCK_ERROR_SECONDS
+from perudo_api.operations.doctor.findings import Finding, cause, failure, fine, warning
 
 
 def reach() -> Finding:
@@ -38,7 +40,7 @@ def check() -> Iterator[Finding]:
             "current_setting('synchronous_commit')"
         )
         its_time, read_only, *durability = cursor.fetchone()
-    if (skew := max(before - its_time, its_time - timezone.now()).total_seconds()) > MAX_SKEW_SECONDS:
+    if (skew := max(before - its_time, its_time - timezone.now()).total_seconds()) > MAX_CLOCK_ERROR_SECONDS:
         yield failure(
             f"Its clock and this machine's differ by {skew:.0f} s, which skews deadlines.", "Run NTP on every machine."
         )
@@ -47,3 +49,16 @@ def check() -> Iterator[Finding]:
     for name, value in zip(("fsync", "synchronous_commit"), durability, strict=True):
         if value == "off":
             yield failure(f"{name} is off, so a crash can lose acknowledged moves.", f"Set {name} = on in Postgres.")
+    yield from _signals()
+
+
+def _signals() -> Iterator[Finding]:
+    """A web server that cannot LISTEN says nothing, and falls back on its regular check."""
+    late = f"Streams are up to {CHECK_SECONDS} s late"
+    fix = "Set PERUDO_DATABASE_LISTEN_URL to a direct connection to the same database."
+    try:
+        with psycopg.connect(autocommit=True, **how_to_listen()) as link:
+            if not is_direct(link):
+                yield warning(f"{late}, since a pooler is in the way of LISTEN.", fix)
+    except psycopg.Error as error:
+        yield warning(f"{late}, since LISTEN cannot connect: {cause(error)}.", fix)
