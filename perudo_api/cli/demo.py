@@ -4,10 +4,11 @@ import argparse
 import os
 
 from perudo_api.cli import manage
+from perudo_api.cli._site import add_data_dir
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--data-dir", metavar="DIR", help="as for `perudo up`")
+    add_data_dir(parser)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -8,6 +8,7 @@ from pathlib import Path
 from games.engine.narration import narrate
 from games.engine.replay import Fault, Replay, replay
 from perudo_api.common import jsontext
+from perudo_api.terminal.decoding import printable
 
 MAX_FILE_BYTES = 16 * 2**20
 
@@ -26,9 +27,9 @@ def run(args: argparse.Namespace) -> int:
             print(json.dumps(result.as_json()))
             continue
         if len(args.files) > 1:
-            print("\n" * bool(index) + _printable(f"== {name}"))
+            print("\n" * bool(index) + printable(f"== {name}"))
         for line in narrate(result):
-            print(_printable(line))
+            print(printable(line))
     return int(failed)
 
 
@@ -47,8 +48,3 @@ def _replay_file(name: str) -> Replay:
     except jsontext.BadJSON as error:
         detail = f"{error.field}: {error}" if error.field else str(error)
     return Replay(fault=Fault("invalid", detail))
-
-
-def _printable(text: str) -> str:
-    """Keep a name from moving the cursor, recolouring the terminal or forging a line."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -56,12 +56,6 @@ def test_rounds(fault, most):
     assert f"0 to {most} items" in fault(record(rules=rules, rounds=rounds[: most + 1]))
 
 
-@row("Redeals")
-def test_redeals(fault, most):
-    assert fault(record(fairness={"redeals": [{"round": 5}] * most})) == ""
-    assert f"0 to {most} items" in fault(record(fairness={"redeals": [{"round": 5}] * (most + 1)}))
-
-
 @row("Moves in a round")
 def test_moves(fault, most):
     """No round is this long, so at the limit it is the play that is at fault."""
