@@ -1,5 +1,6 @@
 """Refereeing a game record."""
 
+import unicodedata
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -70,7 +71,7 @@ def replay(data: object) -> Replay:
             position = replace(position, number=read_round_number(round_data, record, position.number))
             cup = _cup(record.fairness, [r for r in record.fairness.redeals if r.round <= position.number])
             if cup and hands != cup.deal(position.number, position.dice):
-                raise Refusal("unfair_dice", "These hands do not follow from the secret and the entropy.")
+                raise _not_from(cup, "These hands do")
             result.rounds.append(PlayedRound(position, hands))
             for move_number, move_data in enumerate(moves, 1):  # noqa: B007 (a fault reports it)
                 _play(result.rounds[-1], *read_seated_move(move_data, record))
@@ -93,7 +94,17 @@ def _check_secrets(record: Record) -> None:
             raise Refusal("unfair_dice", f"The secret from round {redeal.round} is not the one that was committed to.")
     cup = _cup(fairness, [redeal for redeal in fairness.redeals if redeal.roll_off])
     if cup and record.roll_off and list(record.roll_off) != cup.roll_off(len(record.players)):
-        raise Refusal("unfair_dice", "The roll-off does not follow from the secret and the entropy.")
+        raise _not_from(cup, "The roll-off does")
+
+
+def _not_from(cup: Cup, subject: str) -> Refusal:
+    detail = f"{subject} not follow from the secret and the entropy."
+    if not all(unicodedata.is_normalized("NFC", text) for text in cup.entropy):
+        detail += (
+            " The entropy has accents apart from their letters. If a program saved it so, that has changed the dice:"
+            " try the record as the server gave it."
+        )
+    return Refusal("unfair_dice", detail)
 
 
 def _first_opener(record: Record, hands: Hands, moves: list[Any]) -> int | None:

@@ -81,3 +81,11 @@ def test_with_the_secret_every_die_is_checked():
     assert fault(record((hands, ""), fairness=fair | {"entropy": []})) == ("unfair_dice", 1, None)
     assert fault(record(fairness=fair | {"commitment": "0" * 64})) == ("unfair_dice", None, None)
     assert fault(record(fairness=fair, roll_off=[a[::-1] for a in roll_off])) == ("unfair_dice", None, None)
+
+
+@pytest.mark.parametrize(("saved", "blames_the_file"), [("cafe\u0301", True), ("th\xe9", False)])
+def test_entropy_whose_accents_were_taken_apart_is_named_as_a_cause(saved, blames_the_file):
+    cup = Cup(b"s" * 32, ["caf\xe9"])
+    hands = " ".join("".join(map(str, hand)) for hand in cup.deal(1, [5, 5]))
+    found = replay(record((hands, ""), fairness={"secret": cup.secret.hex(), "entropy": [saved]})).fault
+    assert (found.code, "accents" in found.detail) == ("unfair_dice", blames_the_file)
