@@ -22,7 +22,7 @@ from perudo_api.local.postgres import Postgres  # noqa: E402
 from tests.support.client import PASSWORD  # noqa: E402
 from tests.support.mail import Mail  # noqa: E402
 from tests.support.notation import move_json  # noqa: E402
-from tests.support.system import System, eventually  # noqa: E402
+from tests.support.system import System, eventually, perudo  # noqa: E402
 from tests.upgrades.sample import migrations, next_move  # noqa: E402
 
 # Comments, psql's own commands, and settings, some of which an older Postgres does not know.
@@ -149,11 +149,26 @@ def dump(folder):
     return NOT_PORTABLE.sub("", subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.decode())
 
 
+def operate(system, *arguments):
+    done = perudo(*arguments, "--data-dir", system.folder, **system.settings)
+    assert done.returncode == 0, done.stderr
+
+
+def record_after_a_restore(site, backup):
+    site.system.stop()
+    operate(site.system, "restore", backup, "--replace")
+    site.system.start()
+    while site.move("active")["game"]["status"] == "active":
+        pass
+    return site.ask("ann", "GET", "{active}/record")
+
+
 def main(source, target):
     os.chdir(source)
     settings = {"PYTHONPATH": str(source), "PERUDO_WEBHOOK_PRIVATE_HOSTS": "127.0.0.1"}
     with tempfile.TemporaryDirectory() as scratch, System(Path(scratch) / "data", **settings) as system:
         play(site := Site(system))
+        backup = Path(scratch) / "backup.zip"
         with with_no_workers(system):
             site.move("queued", Prefer="respond-async")
             site.move("untold")
@@ -161,8 +176,13 @@ def main(source, target):
             for name in ("active", "palifico", "finished"):
                 files[f"record-{name}.json"] = site.ask("ann", "GET", f"{site.games[name]}/record")
             sql = dump(DataFolder(system.folder))
-    shutil.rmtree(target, ignore_errors=True)
-    target.mkdir()
+            if (source / "perudo_api/cli/backup.py").exists():  # The first release had no backups.
+                operate(system, "backup", backup)
+        shutil.rmtree(target, ignore_errors=True)
+        target.mkdir()
+        if backup.exists():
+            files["record-restored.json"] = record_after_a_restore(site, backup)
+            shutil.copyfile(backup, target / backup.name)
     (target / "dump.sql").write_text(sql)
     for name, content in files.items():
         (target / name).write_text(json.dumps(content, ensure_ascii=False) + "\n")

@@ -12,6 +12,8 @@ from django.db import connection
 
 from games.engine.replay import replay
 from games.inbound.receive import receive
+from perudo_api.operations.archive import reading
+from perudo_api.operations.restore import restore
 from tests.support.client import PASSWORD, Client
 from tests.support.clock import Clock
 from tests.support.mail import Inbox
@@ -21,21 +23,24 @@ from tests.upgrades.sample import RELEASES, ROOT, migrations, next_move
 
 DOWNTIME = timedelta(hours=1)
 
-pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
 
 def read(path):
     return json.loads(path.read_bytes())
 
 
+@each_release
 def test_a_released_migration_is_not_edited(release):
     kept = read(release / "sample.json")["migrations"]
     assert {path: migrations(ROOT).get(path) for path in kept} == kept != {}
 
 
+@each_release
 def test_its_records_replay(release):
     results = {path.stem: replay(read(path)) for path in release.glob("record-*.json")}
-    assert [(result.fault, len(result.rounds) > 0) for result in results.values()] == [(None, True)] * 3
+    kept = 3 + (release / "backup.zip").exists()  # With a backup comes the record of a restored game.
+    assert [(result.fault, len(result.rounds) > 0) for result in results.values()] == [(None, True)] * kept
     assert results["record-finished"].winner == read(release / "sample.json")["games"]["finished"]["view"]["winner"]
 
 
@@ -58,14 +63,19 @@ def another_database(name):
 
 
 @pytest.fixture
-def site(release, django_db_modify_db_settings, django_db_blocker, mailoutbox):
+def empty_site(release, django_db_modify_db_settings, django_db_blocker, mailoutbox):
     sample = read(release / "sample.json")
     made_at = datetime.fromisoformat(sample["made_at"])
     with django_db_blocker.unblock(), another_database("upgraded"), time_machine.travel(made_at, tick=False) as time:
-        with connection.cursor() as cursor:
-            cursor.execute((release / "dump.sql").read_text())
-        call_command("migrate", verbosity=0)
         yield Site(sample, time, mailoutbox)
+
+
+@pytest.fixture
+def site(release, empty_site):
+    with connection.cursor() as cursor:
+        cursor.execute((release / "dump.sql").read_text())
+    call_command("migrate", verbosity=0)
+    return empty_site
 
 
 class Site:
@@ -125,6 +135,7 @@ def as_far_as(old, new):
     return new
 
 
+@each_release
 def test_its_games_are_played_on(site):
     all_reads_as_before(site)
     site.start()
@@ -140,6 +151,15 @@ def test_its_games_are_played_on(site):
     assert any(event["type"] == "player_timed_out" for event in site.ann.all(f"{site.paths['idle']}/events"))
     site.finish("idle")
     assert [row["rated_games"] for row in site.ann.all("/leaderboard")] == [2, 2]
+
+
+@pytest.mark.parametrize("release", [path for path in RELEASES if (path / "backup.zip").exists()], ids=lambda p: p.name)
+def test_its_backup_is_restored_and_played_on(release, empty_site):
+    with reading(release / "backup.zip") as opened:
+        assert restore(*opened, replace=False) == len(empty_site.kept.keys() - {"finished", "cancelled"})
+    empty_site.start()
+    for game in ("active", "palifico", "queued"):
+        empty_site.finish(game)
 
 
 def all_reads_as_before(site):
