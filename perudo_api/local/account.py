@@ -5,6 +5,7 @@ import pwd
 from pathlib import Path
 from typing import Any
 
+from perudo_api.local.errors import LocalError
 from perudo_api.local.folder import is_root
 
 # Debian reserves this group id and never gives it out. Other programs that run as `nobody` have another group,
@@ -22,6 +23,15 @@ def hand_over(folder: Path) -> None:
     if is_root() and folder.stat().st_uid != _nobody():
         for path in [*folder.rglob("*"), folder]:
             os.chown(path, _nobody(), _GROUP, follow_symlinks=False)
+
+
+def require_no_other_owner(cluster: Path) -> None:
+    """After `hand_over`, an ordinary user's server could not open its own database."""
+    if is_root() and cluster.exists() and (owner := cluster.stat().st_uid) not in (0, _nobody()):
+        raise LocalError(
+            f"{cluster} belongs to the user {owner}. Run this as that user, as in `sudo -u '#{owner}' perudo …`. "
+            "If the server is to run as root, start it once with `perudo up`."
+        )
 
 
 def _nobody() -> int:

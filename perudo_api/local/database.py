@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from perudo_api.local.account import require_no_other_owner
 from perudo_api.local.errors import LocalError
 from perudo_api.local.folder import DataFolder
 from perudo_api.local.postgres import RECOVERY_SECONDS, Postgres, answers
@@ -24,6 +25,7 @@ def database(folder: DataFolder) -> Iterator[None]:
     while time.monotonic() < deadline:
         with folder.lock() as ours:
             if ours:
+                require_no_other_owner(folder.cluster)
                 postgres = Postgres(folder)
                 try:
                     postgres.start()

@@ -1,9 +1,12 @@
 """`perudo manage`."""
 
+import os
+
 import pytest
 
 from perudo_api.cli.main import main
 from perudo_api.common.database.locks import limit_on_any_transaction
+from perudo_api.local.folder import DataFolder
 
 
 @pytest.mark.parametrize(
@@ -18,3 +21,14 @@ def test_only_work_on_a_stopped_site_may_fall_silent_in_a_transaction(settings, 
     )
     assert main(["manage", command]) == 0
     assert seen == [f"idle_in_transaction_session_timeout = {limit}"]
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="Only root can take a folder from its owner.")
+@pytest.mark.parametrize("command", [["manage", "check"], ["backup"]], ids=" ".join)
+def test_root_does_not_take_a_stopped_servers_database_from_its_owner(tmp_path, monkeypatch, capsys, command):
+    monkeypatch.setenv("PERUDO_DATA_DIR", str(tmp_path))
+    cluster = DataFolder.chosen().cluster
+    cluster.mkdir(parents=True)
+    os.chown(cluster, 4321, 4321)
+    assert main(command) == 1
+    assert "belongs to the user 4321" in capsys.readouterr().err
