@@ -62,6 +62,9 @@ def test_a_secret_that_an_exception_quotes_is_withheld(ann, bo, log):
         (address[5:27], "RCPT TO:<PLAY-{}@example.org>"),
         (ann.token, "https://example.org/signin/{}"),
         (game.join_code, "/api/v1/invitations/{}/accept"),
+        (game.join_code, "https://example.org/join/{}"),
+        (ann.token, "/signin#{}"),
+        (ann.token, "anymail://postmark?server_token={}"),
         (game.secret.hex(), "{{'secret': '{}'}}"),
         ("p@ss:word", "redis://:{}@broker:6379/0"),
         ("{2,3,3,5,6}", "violates a constraint\nDETAIL:  Failing row contains (1, {})."),
@@ -69,4 +72,4 @@ def test_a_secret_that_an_exception_quotes_is_withheld(ann, bo, log):
         error = ValueError(quoted.format(secret))
         logging.getLogger("games").error("It failed: %s", error, exc_info=error)
         assert secret not in log.getvalue()
-    assert log.getvalue().count("(withheld)") == 16
+    assert log.getvalue().count("(withheld)") == 22
