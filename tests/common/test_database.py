@@ -1,18 +1,21 @@
 """The short way to Postgres must give what the ORM gives."""
 
 import asyncio
+import select
 import threading
 from datetime import time
 from uuid import uuid4
 
 import pytest
-from django.db import connection, connections
+from django.db import DataError, OperationalError, connection, connections, transaction
 from django.utils import timezone
 
 from accounts.models import Token, User
 from games.models import Bid, ChatMessage, Event, Game, Hand, Round, Seat, StoredMove
 from perudo_api import pool
+from perudo_api.common.database.locks import UNLESS_FROZEN
 from perudo_api.common.database.reading import build, run, run_for_json
+from perudo_api.common.database.statements import MOST_PREPARED
 from perudo_api.common.database.writing import store
 from perudo_api.common.problems import Problem
 from perudo_api.outbox.models import Notification
@@ -54,6 +57,41 @@ def test_only_our_own_statements_are_prepared(db):
     prepared = [text for (text,) in run("SELECT statement FROM pg_prepared_statements")]
     assert "SELECT $1::int + 1" in prepared
     assert not any("unprepared" in text for text in prepared)
+
+
+def test_statements_are_prepared_up_to_a_limit_and_outlive_a_rollback(db):
+    for number in range(MOST_PREPARED + 5):
+        assert run(f"SELECT %s::int + {number}", 1) == [(number + 1,)]
+    with pytest.raises(DataError), transaction.atomic():
+        run("SELECT 1 / %s", 0)
+    assert run("SELECT 1 / %s", 1) == [(1,)]
+    assert run("SELECT count(*) FROM pg_prepared_statements") <= [(MOST_PREPARED,)]
+
+
+def test_a_text_is_never_cut_off(db):
+    assert run("SELECT %s::text, %s::text, %s::text", AWKWARD, "", None) == [(AWKWARD, "", None)]
+    with pytest.raises(DataError, match="NUL"):
+        run("SELECT %s::text", "a\0b")
+
+
+def test_a_statement_belongs_to_its_transaction(transactional_db):
+    with transaction.atomic():
+        store(new=[Notification(kind="test", channel="mail")])
+        transaction.set_rollback(True)
+    assert not Notification.objects.exists()
+
+
+@pytest.mark.parametrize("ending", ["SELECT pg_terminate_backend(pg_backend_pid())", "SELECT pg_sleep(0)"])
+def test_a_connection_that_is_lost_midway_is_an_outage(transactional_db, ending):
+    def story():
+        with transaction.atomic():
+            run(f"SELECT {UNLESS_FROZEN}", "1ms")
+            select.select([connection.connection.fileno()], [], [], 30 * ("sleep" in ending))
+            run(ending)
+
+    with pytest.raises(OperationalError):
+        story()
+    assert run("SELECT 1") == [(1,)]
 
 
 def test_a_connection_that_the_server_has_closed_is_replaced_before_the_next_request(transactional_db):

@@ -1,17 +1,20 @@
 """Django's backend for Postgres, with prepared statements, and a health check that costs no round trip."""
 
 import select
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import psycopg
-from django.db.backends.postgresql import base
-from django.db.backends.utils import CursorWrapper
+from django.db.backends.postgresql import base, operations
 from django.db.utils import DatabaseErrorWrapper
 
 from perudo_api.common.database.locks import limit_on_any_transaction
+from perudo_api.common.database.statements import Rows, Statements
 
-_KEPT_PREPARED = 200
+
+class DatabaseOperations(operations.DatabaseOperations):
+    def last_executed_query(self, cursor: Any, sql: Any, params: Any) -> Any:
+        return sql if isinstance(cursor, Statements) else super().last_executed_query(cursor, sql, params)
 
 
 class _Errors(DatabaseErrorWrapper):
@@ -24,6 +27,7 @@ class _Errors(DatabaseErrorWrapper):
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    ops_class = DatabaseOperations
     _pooled = False
 
     @cached_property
@@ -33,11 +37,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def init_connection_state(self) -> None:
         super().init_connection_state()
         link: psycopg.Connection[Any] = self.connection
-        # A cursor that runs one statement again and again keeps what it has learnt of its types.
-        self._cursor_for = lru_cache(_KEPT_PREPARED)(lambda sql: psycopg.Cursor(link))
         self._pooled = not is_direct(link)
+        self._statements: Any = Statements(link, prepare=not self._pooled)
         if not self._pooled:
-            link.prepare_threshold, link.prepared_max = 0, _KEPT_PREPARED  # The ORM's cursors never prepare.
             # Each prepared statement goes by keys, and has one good plan.
             link.execute(f"SET plan_cache_mode = force_generic_plan; SET {limit_on_any_transaction()}")
 
@@ -47,13 +49,14 @@ class DatabaseWrapper(base.DatabaseWrapper):
             if self._pooled and not autocommit:  # A transaction begins, in a session that is not ours to change.
                 self.connection.execute(f"SET LOCAL {limit_on_any_transaction()}")
 
-    def prepared_cursor(self, sql: str) -> CursorWrapper:
+    def run(self, sql: str, values: tuple[object, ...]) -> Rows:
         self.close_if_health_check_failed()
         if self.connection is None:
             self.ensure_connection()
-        with self.wrap_database_errors:
-            cursor: Any = self._cursor_for(sql)
-        return self.make_debug_cursor(cursor) if self.queries_logged else self.make_cursor(cursor)
+        wrap = self.make_debug_cursor if self.queries_logged else self.make_cursor
+        cursor: Any = wrap(self._statements)  # Django's wrapper turns errors into its own, and logs.
+        rows: Rows = cursor.execute(sql, values)
+        return rows
 
     def close_if_health_check_failed(self) -> None:
         """A server that stops closes its sockets, so an idle one with nothing to read needs no `SELECT 1`."""

@@ -25,9 +25,7 @@ _AS_IN_JSON = ("IntegerField", "AutoField", "BooleanField", "CharField", "TextFi
 def run(sql: str, *values: object) -> list[tuple[Any, ...]]:
     """`sql` must return rows, and be one of a few fixed texts: each is prepared once on each connection."""
     database: Any = connections[DEFAULT_DB_ALIAS]
-    cursor = database.prepared_cursor(sql)
-    cursor.execute(sql, values)
-    rows: list[tuple[Any, ...]] = cursor.cursor.fetchall()
+    rows: list[tuple[Any, ...]] = database.run(sql, values)
     return rows
 
 

@@ -1,0 +1,61 @@
+"""Running a statement in one call to libpq.
+
+psycopg's cursor gives up Python's lock seven times for each, and every time another request's thread takes it over.
+"""
+
+import re
+from itertools import count
+from typing import Any
+
+import psycopg
+from psycopg.adapt import Transformer
+from psycopg.errors import error_from_result
+from psycopg.pq import ExecStatus, TransactionStatus
+from psycopg.pq.abc import PGresult
+
+Rows = list[tuple[Any, ...]]
+
+MOST_PREPARED = 200
+
+
+class Statements:
+    """It stands in for a cursor. Each value is sent as its `str`, and Postgres takes its type from its place."""
+
+    def __init__(self, link: psycopg.Connection[Any], *, prepare: bool) -> None:
+        self._link, self._wire, self._prepare = link, link.pgconn, prepare
+        self._names: dict[str, bytes] = {}
+        self._loader = Transformer(link)
+
+    def execute(self, sql: str, values: tuple[object, ...]) -> Rows:
+        texts = [None if value is None else str(value).encode() for value in values]
+        if any(text and 0 in text for text in texts):  # libpq would cut it off there.
+            raise psycopg.DataError("A text for Postgres cannot hold a NUL.")
+        if not self._link.autocommit and self._wire.transaction_status == TransactionStatus.IDLE:
+            self._checked(self._wire.exec_(b"BEGIN"))
+        if self._prepare:
+            result = self._wire.exec_prepared(self._names.get(sql) or self._name(sql), texts)
+        else:
+            result = self._wire.exec_params(_numbered(sql), texts)
+        self._loader.set_pgresult(self._checked(result))
+        return self._loader.load_rows(0, result.ntuples, tuple)
+
+    def _name(self, sql: str) -> bytes:
+        if len(self._names) == MOST_PREPARED:
+            self._checked(self._wire.exec_(b"DEALLOCATE ALL"))
+            self._names.clear()
+        name = b"statement%d" % len(self._names)
+        self._checked(self._wire.prepare(name, _numbered(sql)))
+        self._names[sql] = name
+        return name
+
+    def _checked(self, result: PGresult) -> PGresult:
+        if result.status in (ExecStatus.TUPLES_OK, ExecStatus.COMMAND_OK):
+            return result
+        if self._link.closed:  # Whatever its last words were.
+            raise psycopg.OperationalError(self._wire.get_error_message())
+        raise error_from_result(result)
+
+
+def _numbered(sql: str) -> bytes:
+    numbers = count(1)
+    return re.sub("%s", lambda _: f"${next(numbers)}", sql).encode()
