@@ -7,6 +7,7 @@ from games.collusion import evidence
 from games.engine.moves import Move, MoveType
 from games.models import Game, Pairing, Seat, Standing
 from games.selectors.state import RoundState
+from perudo_api.common.database.writing import columns_of
 
 GIVEN_UP_BY_ROUND = 2
 
@@ -36,7 +37,8 @@ def count_pairings(
         finding = evidence.judge(_of(pair), _of(standings[caller]))
         pair.calls, pair.right, pair.expected = finding.calls, finding.right, finding.expected
         pair.score, pair.flagged = finding.score, finding.flagged
-        pair.save()
+    every = columns_of(Pairing)
+    Pairing.objects.bulk_create(pairs.values(), update_conflicts=True, unique_fields=["id"], update_fields=every)
 
 
 def _of(row: Pairing | Standing) -> evidence.Evidence:

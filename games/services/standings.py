@@ -4,6 +4,7 @@ It is a transaction of its own, since no user's row may be written under a game'
 """
 
 import logging
+from collections.abc import Iterator
 from datetime import timedelta
 
 from django.db import transaction
@@ -16,8 +17,9 @@ from games.models import Game, RatingChange, Round, Seat, Standing, Tally
 from games.models.move import OWN_SOURCES, MoveStatus, Source
 from games.models.standing import FIRST_RATING
 from games.selectors.history import review_round
-from games.selectors.state import RoundState, load_rounds
+from games.selectors.state import GameState, RoundState, load_rounds, load_state
 from games.services.pairings import count_pairings
+from perudo_api.common.database.writing import columns_of, store
 
 logger = logging.getLogger(__name__)
 
@@ -34,11 +36,11 @@ def tally_due() -> None:
                 return
             try:
                 with transaction.atomic():
-                    _count(tally.game)
+                    _count(load_state(tally.game_id))
                     tally.delete()
             except Exception:
                 logger.exception("Game %s cannot be counted. It will be tried again.", tally.game_id)
-                Tally.objects.filter(game=tally.game).update(due_at=timezone.now() + timedelta(minutes=10))
+                Tally.objects.filter(game=tally.game_id).update(due_at=timezone.now() + timedelta(minutes=10))
 
 
 def compensate(game: Game) -> None:
@@ -57,8 +59,9 @@ def _shown(mu: float) -> int:
     return round(FIRST_RATING + _POINTS * (mu - PlackettLuce().mu))
 
 
-def _count(game: Game) -> None:
-    seats = list(game.seats.filter(user__leaving=False).select_related("user").order_by("user"))
+def _count(state: GameState) -> None:
+    game, seats = state.game, [seat for seat in state.seats if seat.user and not seat.user.leaving]
+    seats.sort(key=lambda seat: str(seat.user_id))
     Standing.objects.bulk_create([Standing(user=seat.user) for seat in seats], ignore_conflicts=True)
     # Locked in one order, so that two games with the same players cannot deadlock.
     locked = Standing.objects.select_for_update().filter(user__in=[seat.user for seat in seats]).order_by("pk")
@@ -73,12 +76,10 @@ def _count(game: Game) -> None:
     count_pairings(game, seats, standings, rounds)
     # A guest costs nothing to make, so beating one must be worth nothing.
     rated = [(seat, standings[seat.number]) for seat in seats if seat.user and seat.user.kind != User.Kind.GUEST]
-    departed = game.seats.filter(parting_skill__isnull=False).exclude(number__in=list(standings))
+    departed = [seat for seat in state.seats if seat.parting_skill and seat.number not in standings]
     rated += [(seat, Standing(mu=seat.parting_skill[0], sigma=seat.parting_skill[1])) for seat in departed]
-    if game.rated and len(rated) > 1:
-        _rate(game, rated)
-    for standing in standings.values():
-        standing.save()
+    changes = list(_rate(game, rated)) if game.rated and len(rated) > 1 else []
+    store(changed=[(standing, columns_of(Standing)) for standing in standings.values()], new=changes)
 
 
 def _count_turns(game: Game, standings: dict[int, Standing]) -> None:
@@ -106,7 +107,7 @@ def _count_moves(game: Game, standings: dict[int, Standing], rounds: list[RoundS
                 standing.calzas_right += right
 
 
-def _rate(game: Game, players: list[tuple[Seat, Standing]]) -> None:
+def _rate(game: Game, players: list[tuple[Seat, Standing]]) -> Iterator[RatingChange]:
     model = PlackettLuce()
     teams = [[model.rating(mu=player.mu, sigma=player.sigma)] for _, player in players]
     results = model.rate(teams, ranks=[seat.place or 0 for seat, _ in players])
@@ -115,6 +116,6 @@ def _rate(game: Game, players: list[tuple[Seat, Standing]]) -> None:
             continue
         rating = _shown(new.mu)
         steps = {"mu_step": new.mu - player.mu, "sigma_step": new.sigma - player.sigma}
-        RatingChange.objects.create(game=game, user_id=player.pk, before=player.rating, after=rating, **steps)
+        yield RatingChange(game=game, user_id=player.pk, before=player.rating, after=rating, **steps)
         player.mu, player.sigma, player.rating = new.mu, new.sigma, rating
         player.rated_games += 1
