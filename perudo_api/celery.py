@@ -1,5 +1,6 @@
 """The Celery application, for `celery --app perudo_api.celery`."""
 
+import gc
 import logging.config
 import os
 from typing import Any
@@ -9,11 +10,16 @@ from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "perudo_api.settings")
 
-app = Celery("perudo")
+app = Celery("perudo", include=["games.tasks", "accounts.tasks", "perudo_api.outbox.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
-app.autodiscover_tasks()
 
 
 @signals.setup_logging.connect
 def _log_as_django_does(**_: Any) -> None:
     logging.config.dictConfig(settings.LOGGING)
+
+
+@signals.worker_before_create_process.connect
+def _share_the_code(**_: Any) -> None:
+    """A collection writes to all that it walks, and so would give each forked worker a copy of its own."""
+    gc.freeze()

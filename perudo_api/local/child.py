@@ -17,6 +17,7 @@ from perudo_api.local.errors import LocalError
 from perudo_api.local.folder import DataFolder
 
 _MARK = "PERUDO_STARTED_FOR"
+_DEFAULTS = {"MALLOC_ARENA_MAX": "2"}  # Or glibc gives each thread a heap of its own.
 _PR_SET_PDEATHSIG = 1
 _PATIENCE_TO_STOP = 15
 
@@ -78,7 +79,7 @@ class Child:
         try:
             self.process = subprocess.Popen(
                 command,
-                env={**os.environ, **options.pop("env", {}), _MARK: str(self.folder.path)},
+                env={**_DEFAULTS, **os.environ, **options.pop("env", {}), _MARK: str(self.folder.path)},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

@@ -12,8 +12,9 @@ from perudo_api.local.folder import DataFolder
 # -P keeps the current folder off the import path: it may hold another `games` or `accounts`.
 _PYTHON = [sys.executable, "-P", "-m"]
 # Celery's eight lines about root would bury the address. `perudo up` says it in one.
-_CELERY = [sys.executable, "-P", "-Wignore:You're running the worker", "-m", "celery", "-q", "-A", "perudo_api.celery"]
-_WORKER = [*_CELERY, "--skip-checks", "worker", "--without-mingle", "--without-gossip", "--without-heartbeat"]
+_CELERY = [sys.executable, "-P", "-Wignore:You're running the worker", "-m", "celery", "-q", "--skip-checks"]
+_ALONE = ["--without-mingle", "--without-gossip", "--without-heartbeat"]
+_WORKER = [*_CELERY, "-A", "perudo_api.celery", "worker", *_ALONE]
 
 
 class Web(Child):
@@ -68,7 +69,7 @@ def courier(folder: DataFolder) -> Child:
 
 
 def beat(folder: DataFolder) -> Child:
-    return Child("beat", folder, [*_CELERY, "--skip-checks", "beat"])
+    return Child("beat", folder, [*_CELERY, "-A", "perudo_api.beat", "beat"])
 
 
 def free_address(host: str, port: int, flag: str) -> str:
