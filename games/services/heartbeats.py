@@ -36,6 +36,7 @@ def _beat_after_a_gap(role: Role) -> None:
                     [[status.value for status in RUNNING]],
                 )
                 cursor.execute("ANALYZE games_recheck")  # The sweep's statements were planned for an empty table.
+            connection.check_constraints()  # Now, not in the commit: with many games it takes seconds.
             now = timezone.now()  # Read again, or a slow insert would look like the next outage.
             Outage.objects.create(role=role, started_at=last.at, ended_at=now)
             logger.warning("No %s ran for %.0f s. Clocks get that time back.", role, (now - last.at).total_seconds())

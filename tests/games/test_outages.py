@@ -1,8 +1,9 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 
-from games.models import Outage, Role
+from games.models import Outage, Recheck, Role
 from games.services import heartbeats
 from games.services.sweep import sweep, tend
 from tests.support.match import DAY, HOUR, rigged
@@ -64,6 +65,14 @@ def test_an_outage_spends_nobodys_bank(clock, ann, bo):
     match = rigged(ann, bo, clock={"turn_seconds": HOUR, "bank_seconds": HOUR})
     clock.skip(DAY, down=[Role.WEB])
     assert match.play("1x2")["players"][0]["bank_seconds"] == HOUR
+
+
+def test_recording_an_outage_leaves_no_work_for_the_commit_to_make_the_next_one_of(clock, match):
+    clock.skip(60, down=[Role.WEB])
+    heartbeats.beat(Role.WEB)
+    assert Recheck.objects.count() == 1
+    with connection.cursor() as cursor:
+        cursor.execute("TRUNCATE games_recheck")  # Postgres refuses it while checks of the table's keys are put off.
 
 
 def test_steady_heartbeats_are_no_outage(clock):
