@@ -2,7 +2,8 @@
 
 from uuid import UUID
 
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseNotModified
+from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -13,9 +14,9 @@ from games.api import inputs
 from games.api.base import WatchableView, game_response, games_response
 from games.api.shapes.game import Game, GamePage
 from games.selectors import games
-from games.selectors.views import game_view
+from games.selectors.tags import stored_tag, tag_of
 from games.services import lobby
-from perudo_api.common.api.answers import conditional_response, link
+from perudo_api.common.api.answers import held_tags, link
 from perudo_api.common.api.fields import NoFields
 from perudo_api.common.api.views import PrivateView
 
@@ -45,8 +46,11 @@ class GameView(WatchableView):
     )
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """Read a game, as far as you may see it."""
-        user = viewer(request)
-        return conditional_response(request, game_view(games.game_state(game_id=id, viewer=user), user))
+        user, now, held = viewer(request), timezone.now(), held_tags(request)
+        if held and (tag := stored_tag(id, user, now)) and held & {tag, "*"}:
+            return HttpResponseNotModified(headers={"ETag": tag})
+        state = games.game_state(game_id=id, viewer=user)
+        return game_response(request, state, headers={"ETag": tag_of(state, user, now)})
 
 
 class JoinView(PrivateView):

@@ -1,6 +1,6 @@
 """The one door by which a game leaves the server. Each view lists what may be shown; none removes from the whole."""
 
-from dataclasses import asdict
+from dataclasses import fields
 from datetime import datetime
 from typing import Any
 
@@ -11,6 +11,7 @@ from accounts.selectors import user_view
 from games.engine.bids import Span, counting_faces
 from games.engine.dice import commitment
 from games.engine.legal import Legal
+from games.engine.pace import Pace
 from games.engine.rules import Rules
 from games.models import Bid, Game, Seat
 from games.models.game import Status
@@ -100,10 +101,15 @@ def settings_view(game: Game) -> Json:
         "auto_start": game.auto_start,
         "rated": game.rated,
         "min_reliability": game.min_reliability,
-        "rules": asdict(game.rules),
-        "clock": asdict(game.pace),
+        "rules": _options(game.rules),
+        "clock": _options(game.pace),
         "expires_at": stamp(game.expires_at) if game.status == Status.WAITING else None,
     }
+
+
+def _options(options: Rules | Pace) -> Json:
+    """`asdict` would copy each value, which takes a tenth of a read."""
+    return {field.name: getattr(options, field.name) for field in fields(options)}
 
 
 def _player(seat: Seat, now: datetime) -> Json:

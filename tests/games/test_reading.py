@@ -2,6 +2,7 @@ import base64
 
 import pytest
 
+from accounts.models import User
 from tests.support.match import DAY, Match, rigged
 
 
@@ -65,6 +66,34 @@ def test_an_etag_holds_until_its_viewer_would_see_a_change(ann, bo):
     assert bo.send("GET", match.path, If_None_Match=f'"other", W/{etag}').status == 304
     match.send(ann, "resign")
     assert bo.send("GET", match.path, If_None_Match=etag).status == 200
+
+
+def test_an_etag_follows_what_changes_with_no_event(clock, ann, bo, anyone):
+    match = rigged(ann, bo, clock={"turn_seconds": 9 * DAY})
+    bo.ok("PUT", "/me/vacation", {"days": 1})
+    clock.run()
+    ann.post(f"{match.path}/pause")
+    for change in (
+        lambda: clock.skip(DAY),
+        lambda: clock.skip(6 * DAY),
+        lambda: bo.ok("PATCH", "/me", {"username": "boris"}),
+        lambda: User.objects.filter(username="boris").update(kind="program"),
+        lambda: User.objects.filter(username="boris").update(leaving=True),
+    ):
+        before = anyone.send("GET", match.path)
+        assert anyone.send("GET", match.path, If_None_Match=before.headers["ETag"]).status == 304
+        change()
+        after = anyone.send("GET", match.path, If_None_Match=before.headers["ETag"])
+        assert (after.status, after.json["seq"]) == (200, before.json["seq"])
+        assert after.json != before.json
+
+
+def test_a_304_tells_an_outsider_nothing(ann, bo, cy, anyone, django_assert_num_queries):
+    match = rigged(ann, bo, visibility="private")
+    assert [who.send("GET", match.path, If_None_Match="*").status for who in (ann, cy, anyone)] == [304, 404, 404]
+    etag = ann.send("GET", match.path).headers["ETag"]
+    with django_assert_num_queries(2):
+        assert ann.send("GET", match.path, If_None_Match=etag).headers["ETag"] == etag
 
 
 def test_events_tell_the_game_in_order(ann, bo):

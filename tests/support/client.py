@@ -1,4 +1,4 @@
-"""A client of the API, in this process or over a socket. It checks every answer against the schema."""
+"""A client of the API, in this process or over a socket. It checks every answer against the schema, and every ETag."""
 
 import json
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from accounts.services.tokens import issue_token
 from tests.support.schema import check_answer
 
 PASSWORD = "five dice under a cup"
+_tagged = {}
 _http = httpx.Client(timeout=30, trust_env=False, limits=httpx.Limits(max_keepalive_connections=0))
 
 
@@ -49,6 +50,8 @@ class Client:
             response = django.test.Client().generic(method, path, content, "application/json", headers=headers)
         answer = Answer(response.status_code, response.headers, response.content, getattr(response, "follow", None))
         check_answer(method, path, answer)
+        if answer.status == 200 and (etag := answer.headers.get("ETag")):
+            assert _tagged.setdefault(etag, answer.content) == answer.content, "It has changed, and its ETag has not."
         return answer
 
     def ok(self, method, path, body=None, **headers):

@@ -1,11 +1,8 @@
 """The shapes of answers that many routes share: pages, links and conditional reads."""
 
-import hashlib
 from typing import Any
 
-import orjson
 from django.conf import settings
-from django.http import HttpResponse, HttpResponseNotModified
 from django.utils.http import parse_etags
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -41,11 +38,5 @@ def page_response(request: Request, page: Page[Any], parameter: str = "cursor") 
     return Response({"results": page.items, "next": following})
 
 
-def conditional_response(request: Request, data: Any) -> HttpResponse:
-    """The ETag is a hash of the answer itself, so it cannot betray a change that its viewer cannot see."""
-    body = orjson.dumps(data)
-    etag = f'"{hashlib.sha256(body).hexdigest()[:32]}"'
-    held = {tag.removeprefix("W/") for tag in parse_etags(request.headers.get("If-None-Match", ""))}
-    response = HttpResponseNotModified() if held & {etag, "*"} else HttpResponse(body, content_type="application/json")
-    response["ETag"] = etag
-    return response
+def held_tags(request: Request) -> set[str]:
+    return {tag.removeprefix("W/") for tag in parse_etags(request.META.get("HTTP_IF_NONE_MATCH", ""))}
