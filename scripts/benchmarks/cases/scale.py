@@ -6,12 +6,15 @@ from collections import defaultdict
 from contextlib import AsyncExitStack
 
 import orjson
+from django.utils import timezone
 
+from games.models import Outage, Recheck, Role
+from games.selectors.uptime import LONGEST_SILENCE
 from games.services.sweep import sweep
 from scripts.benchmarks.playing import Match, check_stored
 from scripts.benchmarks.report import Figure, progress, ratio, require
 from scripts.benchmarks.seeding import copies, new_match, new_matches
-from scripts.benchmarks.server import Server, serving
+from scripts.benchmarks.server import Server, serving, wait_for
 from scripts.benchmarks.wire import Wire, connect
 
 _MINE = 20
@@ -38,7 +41,9 @@ async def measure(size: float) -> list[Figure]:
             check_stored(server, matches)
         [(bids,)] = servers[0].sql("SELECT count(*) FROM games_bid")
         require(bids >= 10 * sizes[0], f"Only {bids} bids are stored.")
-    return [ratio(f"{name}, with {sizes[0]:,} games beside {sizes[1]:,}", *both, 1.2) for name, both in times.items()]
+        outage = _outage(servers[0], sizes[0])
+    beside = f"with {sizes[0]:,} games beside {sizes[1]:,}"
+    return [*(ratio(f"{name}, {beside}", *both, 1.2) for name, both in times.items()), outage]
 
 
 async def _fill(server: Server, games: int, picked: int) -> tuple[list[Match], str]:
@@ -65,3 +70,23 @@ def _sweep() -> float:
     began = time.perf_counter()
     sweep()
     return time.perf_counter() - began
+
+
+def _outage(server: Server, games: int) -> Figure:
+    """The web server is stopped for long enough to count as down. Every running clock must then be worked out again."""
+    web = next(child for child in server.process.children() if "granian" in child.cmdline()).children()
+    try:
+        for process in web:
+            process.suspend()
+        time.sleep(LONGEST_SILENCE["web"].total_seconds() + 1)
+    finally:
+        since, began = timezone.now(), time.perf_counter()
+        for process in web:
+            process.resume()
+    outages = Outage.objects.filter(role=Role.WEB, ended_at__gt=since)
+    wait_for(outages.exists, "The outage was not seen.")
+    seconds, before, patience = time.perf_counter() - began, Recheck.objects.count(), max(games / 10_000, 1)
+    time.sleep(patience)
+    rate = (before - Recheck.objects.count()) / patience
+    require(outages.count() == 1, "Recording an outage caused another.")
+    return Figure(f"Recording an outage, with {games:,} games", f"then {rate:,.0f} clocks a second", seconds, " s")
