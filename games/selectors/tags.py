@@ -1,7 +1,8 @@
 """A game's ETag, which a 304 can check without loading the game.
 
 Whatever a view shows changes with an event, and so with `seq`. The exceptions are what it shows of users, and a
-vacation or a proposal to pause, which run out by themselves. Nothing secret goes in, so no hidden change shows.
+vacation or a proposal to pause, which run out by themselves. A restore leaves the `seq` of a game that is over, so
+what can change in one goes in too. Nothing secret goes in, so no hidden change shows.
 """
 
 from datetime import datetime
@@ -17,7 +18,7 @@ from perudo_api.common.database.reading import run_for_json
 from perudo_api.common.text import digest
 
 _FACTS = """
-    SELECT json_build_array(g.id, g.visibility, g.seq, g.pause_until > %s, ARRAY(
+    SELECT json_build_array(g.id, g.visibility, g.seq, g.name, g.rated, g.rematch, g.pause_until > %s, ARRAY(
         SELECT json_build_array(s.user_id, s.vacation_until > %s, (
             SELECT json_build_array(u.username, u.kind, u.leaving) FROM accounts_user u WHERE u.id = s.user_id))
         FROM games_seat s WHERE s.game_id = g.id ORDER BY s.number))::text
@@ -27,7 +28,7 @@ _FACTS = """
 def stored_tag(game_id: UUID, viewer: User | None, now: datetime) -> str | None:
     """Return None if `viewer` may see no such game."""
     for facts in run_for_json(_FACTS, now, now, game_id):
-        _, visibility, _, _, seats = facts
+        _, visibility, *_, seats = facts
         if visibility == Visibility.PUBLIC or (viewer and str(viewer.pk) in (user_id for user_id, _, _ in seats)):
             return _tag(facts, viewer)
     return None
@@ -43,7 +44,8 @@ def tag_of(state: GameState, viewer: User | None, now: datetime) -> str:
         ]
         for seat in state.seats
     ]
-    return _tag([game.pk, game.visibility, game.seq, game.pause_until and game.pause_until > now, seats], viewer)
+    pausing = game.pause_until and game.pause_until > now
+    return _tag([game.pk, game.visibility, game.seq, game.name, game.rated, game.rematch, pausing, seats], viewer)
 
 
 def _tag(facts: list[Any], viewer: User | None) -> str:

@@ -8,6 +8,7 @@ from django.db import IntegrityError, transaction
 
 from games.models import Game, Hand
 from perudo_api.common.logs import DiscreetFormatter
+from tests.support.client import tagged
 from tests.support.match import Match, rigged
 
 
@@ -16,7 +17,7 @@ def all_that_can_be_fetched(match, viewer):
     paths = [match.path + part for part in ("", "/events", "/record", "/review", "/orders", "/clock")]
     answers = [viewer.send("GET", path) for path in (*paths, "/games", "/games?mine=true")]
     answers += [match.send(viewer, "99x2", turn=turn), match.send(viewer, "calza", turn=turn + 1)]
-    return [(answer.status, answer.content, dict(answer.headers)) for answer in answers]
+    return [(answer.status, answer.content, dict(answer.headers) | {"X-Request-ID": "chance"}) for answer in answers]
 
 
 @pytest.mark.parametrize("preset", ["standard", "boxed"])
@@ -44,6 +45,7 @@ def test_that_check_would_notice_a_hand(ann, bo):
     match = rigged(ann, bo, hands="11111 22222")
     seen = all_that_can_be_fetched(match, ann)
     Hand.objects.filter(seat=0).update(dice=[1, 1, 1, 1, 2])
+    tagged.clear()  # Only a test changes a hand with no event.
     assert all_that_can_be_fetched(match, ann) != seen
 
 

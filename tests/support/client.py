@@ -13,7 +13,7 @@ from accounts.services.tokens import issue_token
 from tests.support.schema import check_answer
 
 PASSWORD = "five dice under a cup"
-_tagged = {}
+tagged = {}
 _http = httpx.Client(timeout=30, trust_env=False, limits=httpx.Limits(max_keepalive_connections=0))
 
 
@@ -51,7 +51,7 @@ class Client:
         answer = Answer(response.status_code, response.headers, response.content, getattr(response, "follow", None))
         check_answer(method, path, answer)
         if answer.status == 200 and (etag := answer.headers.get("ETag")):
-            assert _tagged.setdefault(etag, answer.content) == answer.content, "It has changed, and its ETag has not."
+            assert tagged.setdefault(etag, answer.content) == answer.content, "It has changed, and its ETag has not."
         return answer
 
     def ok(self, method, path, body=None, **headers):

@@ -27,7 +27,7 @@ class Statements:
         self._loader = Transformer(link)
 
     def execute(self, sql: str, values: tuple[object, ...]) -> Rows:
-        texts = [None if value is None else str(value).encode() for value in values]
+        texts: list[Any] = [None if value is None else str(value).encode() for value in values]
         if any(text and 0 in text for text in texts):  # libpq would cut it off there.
             raise psycopg.DataError("A text for Postgres cannot hold a NUL.")
         if not self._link.autocommit and self._wire.transaction_status == TransactionStatus.IDLE:
