@@ -27,7 +27,7 @@ def audit(person):
     """Every rule in the light theme, and contrast again in the dark."""
     page = person.page
     if not page.evaluate("'axe' in window"):
-        page.evaluate(_axe())
+        page.evaluate(f"() => {{ {_axe()}\n}}")
     page.emulate_media(color_scheme="dark")
     dark = page.evaluate(_FAULTS, ["color-contrast", "link-in-text-block"])
     page.emulate_media(color_scheme="light")

@@ -92,7 +92,11 @@ class Person:
         within.get_by_role("button", **named).or_(within.get_by_role("link", **named)).or_(folded).last.click()
 
     def sees(self, text):
-        expect(self.page.locator("#app, dialog, #toast").get_by_text(text).filter(visible=True).first).to_be_visible()
+        expect(self.page.locator("#app, dialog").get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    def is_told(self, text):
+        """A toast goes away by itself, but stays in the screen reader's log."""
+        expect(self.page.locator("#speech")).to_contain_text(text)
 
     def call_out(self, kind):
         self.page.locator(f".calls .{kind}").click()

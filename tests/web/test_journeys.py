@@ -75,7 +75,7 @@ def test_two_phones_play_a_whole_game_and_one_loses_its_connection(arrive, syste
     ann.page.get_by_label("Dice each").select_option("2")
     ann.tap("Open the table")
     ann.tap("Copy the link")
-    ann.sees("The link is copied.")
+    ann.is_told("The link is copied.")
     bo.open(ann.page.locator("#invitation").input_value()).tap("Take a seat")
     path, players = bo.game_path, [person.client(system.url) for person in people]
 
@@ -141,22 +141,26 @@ def test_two_phones_play_a_whole_game_and_one_loses_its_connection(arrive, syste
 
 def test_a_move_is_sent_again_safely_and_a_stale_one_is_explained(arrive, system):
     me, other = system.player(), system.player()
-    match, sent = Match(me, other), []
+    match, sent, mended = Match(me, other), [], []
     until_turn_of(match, me)
     person, turn = arrive(player=me).open(match.path), match.view()["turn"]
 
     def lose_the_answer(route):
-        sent.append(route.fetch().status)
-        route.abort("connectionreset")
+        if mended:
+            route.continue_()
+        else:
+            sent.append(route.fetch().status)
+            route.abort("connectionreset")
 
     person.expected = f"{LOST}|409"
     person.page.route("**/moves", lose_the_answer)
     person.page.locator(".place-bid").click()
     person.sees("has not got through yet")
     match.play("5x4")  # It is our turn again, and the bid must not be made a second time.
+    person.open(match.path).sees("has not got through yet")
     with person.page.expect_response("**/moves") as repeated:
-        person.page.unroute("**/moves")
-        person.page.reload()
+        mended.append(True)
+        person.page.evaluate("dispatchEvent(new Event('online'))")
     assert (sent[0], repeated.value.status, match.view()["turn"]) == (201, 200, turn + 2)
     expect(person.page.locator(".place-bid")).to_be_visible()
     expect(person.page.locator(".fault")).to_have_count(0)
@@ -170,6 +174,7 @@ def test_a_move_is_sent_again_safely_and_a_stale_one_is_explained(arrive, system
     assert match.view()["last_round"] is None
 
     person.page.locator(".calls .dudo").click()
+    person.sees("Doodoo?")
     match.play("8x4")
     expect(person.page.locator("dialog")).to_have_count(0)
 
@@ -179,7 +184,7 @@ def test_the_keyboard_alone_plays_and_a_screen_reader_is_told(arrive, system):
     match = Match(me, other)
     until_turn_of(match, me)
     person = arrive(player=me, size=DESKTOP).open("/")
-    keys, speech = person.page.keyboard, person.page.locator("#speech")
+    keys = person.page.keyboard
     person.tab_to(".row.due")
     keys.press("Enter")
     expect(person.page.locator(".dock")).to_be_focused()
@@ -190,14 +195,14 @@ def test_the_keyboard_alone_plays_and_a_screen_reader_is_told(arrive, system):
 
     match.play("10x6")
     hand = ", ".join(map(str, match.view()["you"]["hand"]))
-    expect(speech).to_contain_text(f"Your turn. The bid is 10 sixes. Your dice: {hand}")
+    person.is_told(f"Your turn. The bid is 10 sixes. Your dice: {hand}")
     for key in ("d", "Enter"):  # An Enter too many lands on Cancel.
         keys.press(key)
     expect(person.page.locator("dialog")).to_have_count(0)
     assert match.view()["last_round"] is None
     for key in ("d", "Tab", "Enter"):
         keys.press(key)
-    expect(speech).to_contain_text(re.compile("loses? a die"))
+    person.is_told(re.compile("loses? a die"))
     keys.press("Enter")
     expect(person.page.locator(".own")).to_be_visible()
 
@@ -242,7 +247,7 @@ def test_a_guest_is_matched_names_themselves_goes_away_and_leaves(arrive, system
 
     person.go("/settings")
     person.page.get_by_label("Quiet hours").click()
-    person.sees("Saved.")
+    person.is_told("Saved.")
     person.tap("Start my vacation")
     person.sees("You are on vacation")
     with person.page.expect_download() as saved:

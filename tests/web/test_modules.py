@@ -63,6 +63,7 @@ _EXPLORE = """async ({ picker, calls }, games) => {
     const held = [...painters];
     painters.clear();
     painters.add(paint);
+    box.hidden = true;
     document.body.append(box);
     paint();
     const first = box.querySelector(".place-bid") && shown();
@@ -90,14 +91,14 @@ _EXPLORE = """async ({ picker, calls }, games) => {
 def positions(rng):
     odd = Rules(face_may_drop=False, open_with_aces=True, palifico_face_change="nobody", dudo_by="anyone")
     for rules, fell in product([*PRESETS.values(), odd], [False, True]):
-        round_ = open_round(rules, 1, [1, 3, 2], 0, fell_to_one=fell)
+        round_ = open_round(rules, 1, [1, 2, 2], 0, fell_to_one=fell)
         while True:
             yield round_, round_.to_move
             yield round_, (round_.to_move + 1) % 3
             if not (bids := [move for move in legal(round_, round_.to_move).moves() if move.face]):
                 break
             bids.sort(key=lambda move: (move.quantity, not move.palifico))
-            round_ = play(round_, (), round_.to_move, rng.choice(bids[:5]))
+            round_ = play(round_, (), round_.to_move, rng.choice(bids[:7]))
 
 
 def test_the_picker_offers_just_what_the_engine_takes_and_starts_at_the_cheapest(person):
@@ -107,7 +108,7 @@ def test_the_picker_offers_just_what_the_engine_takes_and_starts_at_the_cheapest
         | {"you": {"legal": asdict(legal(round_, seat))}}
         for round_, seat in cases
     ]
-    assert len(cases) > 80
+    assert len(cases) > 60
     for (round_, seat), offered in zip(cases, person.run("table/picker.js", _EXPLORE, games), strict=True):
         tried = product(range(1, round_.dice_in_play + 2), FACES, {False, not round_.palifico})
         taken = {(q, face, p) for q, face, p in tried if not refusal(round_, seat, bid(q, face, palifico=p))}

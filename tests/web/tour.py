@@ -4,7 +4,7 @@ import random
 
 from playwright.sync_api import expect
 
-from tests.support.client import PASSWORD, sign_up
+from tests.support.client import PASSWORD, Client, sign_up
 from tests.support.match import Match
 from tests.support.system import eventually, perudo
 
@@ -54,13 +54,14 @@ class _Walk:
         person.go(f"/join/{ann.post('/games', {'seats': 4, 'name': MARKUP})['join_code']}")
         yield "invitation"
         self.tap("join.accept")
-        self.wait(".waiting")
+        self.tap("name.choose")
+        yield "name"
         person.go("/keep")
         yield "keep"
         self.page.locator("[name=password]").fill(PASSWORD)
         self.tap("keep.title")
         person.sees(person.say("home.waiting"))
-        self.page.locator("#toast").click()
+        self.page.locator("#toast").evaluate("(toast) => toast.togglePopover(false)")
         self.me = person.client()
         game = self.me.post("/games", {"seats": 5, "bots": ["hard"]})
         self.me.post(f"/games/{game['id']}/invitations", {"username": self.others[1].get("/me")["username"]})
@@ -133,10 +134,13 @@ class _Walk:
         yield "fairness"
         person.go(f"{match.path}/replay")
         yield "replay"
+        self.page.locator(".review button").first.click()
+        self.wait(".reveal.still")
+        yield "replay-bid"
 
     def crowd(self):
         person, me = self.person, self.me
-        calzon = Match(me, self.others[0], rules={"dice": 2, "aces_wild": True})
+        calzon = Match(me, self.others[0], rules={"dice": 2})
         while not (game := calzon.view())["you"]["legal"]["palifico_bids"]:
             if game["last_round"]:  # Four sixes were there.
                 calzon = Match(me, self.others[0], rules={"dice": 2})
@@ -153,8 +157,9 @@ class _Walk:
 
         guests = [self.guest() for _ in range(8)]
         crowd = Match(me, *self.others, *guests)
-        crowd.play(" ".join(f"{quantity}x{2 + quantity % 5}" for quantity in range(5, 17)))
-        until_turn_of(crowd, me)
+        opener = crowd.to_move
+        for turn, seat in enumerate(range(opener, 12 if opener < 2 else 24)):  # Until all the others have bid.
+            assert crowd.send(crowd.players[seat % 12], f"{5 + turn}x{2 + turn % 5}", turn=turn).status == 201
         person.go(crowd.path)
         if self.page.locator(".missed").count():
             self.tap("story.dismiss")
@@ -168,8 +173,8 @@ class _Walk:
         yield "spectator"
 
     def guest(self):
-        anyone = type(self.me)(url=self.system.url)
-        return type(self.me)(anyone.post("/accounts", {"kind": "guest"})["token"], url=self.system.url)
+        anyone = Client(url=self.system.url)
+        return Client(anyone.post("/accounts", {"kind": "guest"})["token"], url=self.system.url)
 
     def look_around(self):
         person, name, (_, wolf, _) = self.person, self.me.get("/me")["username"], self.others

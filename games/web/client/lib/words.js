@@ -26,7 +26,10 @@ export function known(key) {
 export function tell(key, values = {}) {
   const forms = [words[key] ?? key].flat();
   const form = forms[["one", "few"].indexOf(plurals.select(Number(values.count)))] ?? forms.at(-1) ?? "";
-  return form.split(/\{(\w+)\}/).map((piece, at) => (at % 2 ? values[piece] : piece));
+  return form
+    .replaceAll(" —", "\u00a0—")
+    .split(/\{(\w+)\}/)
+    .map((piece, at) => (at % 2 ? values[piece] : piece));
 }
 
 /** @param {Word} key @param {Record<string, string | number>} values */

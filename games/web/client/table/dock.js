@@ -11,6 +11,7 @@ import { button, link } from "../ui/controls.js";
 import { thinking } from "../ui/dice.js";
 import { icon } from "../ui/icons.js";
 import { about } from "../ui/names.js";
+import { pushOffer } from "../ui/push-switch.js";
 import { afterGame } from "./ending.js";
 import { shortcut } from "./keys.js";
 import { showOrders } from "./orders.js";
@@ -116,11 +117,17 @@ function actions(table) {
         next && link([say("table.next_game"), icon("next")], `/games/${next}`, "primary"),
       ),
     !waiting && h("small.keys", say("dock.keys")),
+    waiting && playing && untold(game) && pushOffer("quiet small"),
     me?.out && !next && link(say("new.title"), "/new", "primary"),
     !game.you && h("p.muted", say("dock.watching")),
     // A mail's link leads here too, in a browser that may not know the player.
     !session.me && h("div.offer", h("p", say("dock.sign_in")), signInButton("small")),
   ];
+}
+
+/** Whether the player may wait long, with no mail to call them back. @param {Game} game */
+function untold({ clock, players, round }) {
+  return !session.me?.email_verified && clock.turn_seconds >= HOUR && !players[round?.to_move ?? -1]?.bot;
 }
 
 /** @param {Table} table */

@@ -72,7 +72,7 @@ function centre({ game, pick }, { bids, palifico, to_move, number }) {
   const dice = game.players.reduce((sum, player) => sum + player.dice, 0);
   return h(
     "div.centre",
-    palifico && h("p.ribbon", h("b", say("call.palifico")), " ", say("table.palifico")),
+    palifico && h("p.ribbon", h("b", say("call.palifico")), " · ", say("table.palifico")),
     bid
       ? h(
           "div.standing",

@@ -16,8 +16,8 @@ async function turnOn() {
 }
 
 /** A button, if push is there to be had. */
-export function pushOffer() {
-  return pushState() === "off" && button([icon("bell"), say("push.enable")], turnOn);
+export function pushOffer(look = "") {
+  return pushState() === "off" && button([icon("bell"), say("push.enable")], turnOn, look);
 }
 
 export function pushSwitch() {

@@ -109,7 +109,7 @@ export default {
   "dock.label": "Your move",
   "dock.watching": "You are watching. The dice are shown when a round ends.",
   "dock.sign_in": "Is one of these seats yours?",
-  "dock.keys": "Keys: 1 to 6 choose the face, + and − how many. Enter bids, D calls Doodoo, J calls Jonti.",
+  "dock.keys": "Keys: 1–6 face · + − how many · Enter bid · D Doodoo · J Jonti",
   "dock.substituted": "A bot is playing for you.",
   "dock.reclaim": "I am back",
   "picker.face": "Face",
