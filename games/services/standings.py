@@ -7,7 +7,7 @@ import logging
 from collections.abc import Iterator
 from datetime import timedelta
 
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Count
 from django.utils import timezone
 from openskill.models import PlackettLuce
@@ -38,6 +38,8 @@ def tally_due() -> None:
                 with transaction.atomic():
                     _count(load_state(tally.game_id))
                     tally.delete()
+            except (OperationalError, InterfaceError):
+                raise
             except Exception:
                 logger.exception("Game %s cannot be counted. It will be tried again.", tally.game_id)
                 Tally.objects.filter(game=tally.game_id).update(due_at=timezone.now() + timedelta(minutes=10))

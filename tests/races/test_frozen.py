@@ -5,10 +5,11 @@ import threading
 
 import pytest
 from django.db import OperationalError, connection, transaction
+from django.utils import timezone
 
 from accounts.models import User
-from games.models import Game
-from games.services import sweep
+from games.models import Game, Tally
+from games.services import standings, sweep
 from perudo_api.common.database import base
 from perudo_api.common.database.locks import UNLESS_FROZEN
 from perudo_api.common.database.reading import run
@@ -64,6 +65,14 @@ def test_a_worker_that_thaws_does_not_take_its_game_for_broken(at_once, ann, bo,
     with pytest.raises(OperationalError, match="idle-in-transaction"):
         at_once(lambda: sweep.tend(game.pk))
     assert Game.objects.get().due_at == game.due_at
+
+
+def test_nor_its_result_for_one_that_cannot_be_counted(at_once, ann, bo, monkeypatch, caplog):
+    Tally.objects.create(game_id=rigged(ann, bo).id, due_at=timezone.now())
+    monkeypatch.setattr(standings, "_count", freeze_until_cut_off)
+    with pytest.raises(OperationalError, match="idle-in-transaction"):
+        at_once(standings.tally_due)
+    assert "cannot be counted" not in caplog.text
 
 
 def test_a_web_server_that_thaws_answers_503(at_once, ann, bo, monkeypatch):
