@@ -356,9 +356,7 @@ def test_every_screen_is_accessible_fits_a_phone_and_shows_text_as_text(arrive, 
     assert len(faults) > 30
     assert with_markup >= {"invitation", "chat", "home", "lobby"}
 
-
-def test_the_audit_finds_faults(arrive):
-    person = arrive().open("/rules")
+    # The audit does find faults where there are some.
     person.page.evaluate("""() => {
       document.querySelector("main").append(document.createElement("button"));
       document.querySelector("h1").style.cssText = "width: 500px; color: light-dark(#000, #111)";
