@@ -4,6 +4,7 @@ A drill's nodes load `weakened_settings`, which installs this module as an app.
 """
 
 import os
+import threading
 from collections.abc import Callable
 from importlib import import_module
 from pkgutil import resolve_name
@@ -27,9 +28,14 @@ def _forget_moves_sent_before() -> None:
     patch("games.services.moves._sent_before", return_value=None).start()
 
 
-def _acknowledge_mail_that_was_not_stored() -> None:
-    patch("games.inbound.smtp.is_ours", return_value=True).start()  # Or a failure would stop the mail before its body.
-    patch("games.inbound.smtp._TRY_LATER", "250 OK").start()
+def _acknowledge_mail_before_storing_it() -> None:
+    store = resolve_name("games.inbound.smtp:receive")
+
+    def later(*arguments: Any, **more: Any) -> bool:
+        threading.Timer(3, store, arguments, more).start()
+        return True
+
+    patch("games.inbound.smtp.receive", later).start()
 
 
 def _resume_streams_one_event_late() -> None:
@@ -52,7 +58,7 @@ def _never_sweep() -> None:
 GUARANTEES: dict[str, Callable[[], None]] = {
     "durable-commits": _answer_before_the_commit_is_written,
     "safe-repeats": _forget_moves_sent_before,
-    "stored-mail": _acknowledge_mail_that_was_not_stored,
+    "stored-mail": _acknowledge_mail_before_storing_it,
     "exact-resuming": _resume_streams_one_event_late,
     "outage-credit": _give_no_time_back,
     "sweep": _never_sweep,
