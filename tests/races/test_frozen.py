@@ -3,6 +3,7 @@
 import select
 import threading
 
+import psycopg
 import pytest
 from django.db import OperationalError, connection, transaction
 from django.utils import timezone
@@ -80,3 +81,16 @@ def test_a_web_server_that_thaws_answers_503(at_once, ann, bo, monkeypatch):
     monkeypatch.setattr("games.services.table.Table.save", freeze_until_cut_off)
     [answer] = at_once(lambda: match.send(ann, "1x2", turn=0))
     assert (answer.status, match.view()["turn"]) == (503, 0)
+
+
+def test_any_error_on_a_broken_connection_is_a_failure_of_the_database(at_once):
+    """psycopg has an error of its own for a COMMIT that meets a pooler's last words."""
+
+    def commit():
+        with pytest.raises(OperationalError):
+            run("SELECT pg_terminate_backend(pg_backend_pid())")
+        with connection.wrap_database_errors:
+            raise psycopg.InternalError("received 2 results from command 'COMMIT'")
+
+    with pytest.raises(OperationalError, match="2 results"):
+        at_once(commit)

@@ -20,9 +20,13 @@ class DatabaseOperations(operations.DatabaseOperations):
 class _Errors(DatabaseErrorWrapper):
     """Whatever ends a session is an OperationalError: a failure of the database, and no fault of the work in hand."""
 
+    wrapper: "DatabaseWrapper"
+
     def __exit__(self, kind: Any, error: Any, traceback: Any) -> None:
-        if isinstance(error, psycopg.Error) and error.diag.severity_nonlocalized == "FATAL":
-            kind = psycopg.OperationalError
+        if isinstance(error, psycopg.Error):
+            link = self.wrapper.connection
+            if error.diag.severity_nonlocalized == "FATAL" or (link is not None and link.broken):
+                kind = psycopg.OperationalError
         super().__exit__(kind, error, traceback)
 
 
