@@ -15,3 +15,4 @@ atexit.register(shutil.rmtree, os.environ["PERUDO_DATA_DIR"], ignore_errors=True
 from perudo_api.settings import *  # noqa: E402, F403
 
 FROZEN_SECONDS = 0
+WHITENOISE_AUTOREFRESH = True  # Or each new test client would list every static file. Journeys have the real setting.
