@@ -24,6 +24,7 @@ _pool = Pool()
 _gateway = Gateway(_pool)
 get_resolver().url_patterns  # noqa: B018 (loads every view)
 gc.freeze()  # The code lives for ever, and a collection that walked it would hold every request up.
+gc.set_threshold(5000, 10, 100)  # So does a full one with thousands of streams open, so it is rare.
 
 
 async def application(scope: Message, receive: Receive, send: Send) -> None:

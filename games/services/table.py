@@ -71,7 +71,7 @@ class Table(GameState):
         self._store()
         post(news(self, [row for row in self._new if isinstance(row, Event)]))
         if any(isinstance(row, Event | ChatMessage) for row in self._new):
-            signal_after_commit(f"game:{game.pk}")
+            signal_after_commit(f"game:{game.pk}", game.seq + game.chat_count)
         self._read, self._new = [], []
         if game.queued or (game.status == Status.ACTIVE and game.bots_at and game.bots_at <= self.now):
             wake("games.tend", str(game.pk))

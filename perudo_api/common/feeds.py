@@ -56,6 +56,6 @@ def signal(topic: str) -> None:
     run("SELECT pg_notify(%s, %s)", CHANNEL, topic)
 
 
-def signal_after_commit(topic: str) -> None:
-    """For frequent things. A crash can lose it, so the topic needs a version in LIVE_VERSIONS."""
-    transaction.on_commit(lambda: signal(topic), robust=True)
+def signal_after_commit(topic: str, version: int) -> None:
+    """For frequent things. A crash can lose it, so LIVE_VERSIONS must be able to read the topic's version."""
+    transaction.on_commit(lambda: signal(f"{topic} {version}"), robust=True)

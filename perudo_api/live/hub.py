@@ -26,6 +26,7 @@ class Hub:
     def __init__(self, pool: Executor) -> None:
         self._pool = pool
         self._waiters: dict[str, set[Waiter]] = defaultdict(set)
+        self._told: dict[str, str] = {}  # For each topic, the version at which its waiters were last woken.
 
     def follow(self, waiter: Waiter, topics: set[str]) -> None:
         """A new topic wakes its waiter once, for whatever happened between its last look and now."""
@@ -33,6 +34,7 @@ class Hub:
             self._waiters[topic].discard(waiter)
             if not self._waiters[topic]:
                 del self._waiters[topic]
+                self._told.pop(topic, None)
         for topic in topics - waiter.topics:
             self._waiters[topic].add(waiter)
             waiter.set()
@@ -42,12 +44,13 @@ class Hub:
         await asyncio.gather(self._listen(), self._check())
 
     def wake_all(self) -> None:
-        self._wake(*self._waiters)
+        for topic in self._waiters:
+            self._wake(topic, "")
 
-    def _wake(self, *topics: str) -> None:
-        for topic in topics:
-            for waiter in self._waiters.get(topic, ()):
-                waiter.set()
+    def _wake(self, topic: str, version: str) -> None:
+        for waiter in self._waiters.get(topic, ()):
+            self._told[topic] = version
+            waiter.set()
 
     async def _listen(self) -> None:
         while True:
@@ -56,21 +59,22 @@ class Hub:
                     await listener.execute(f"LISTEN {CHANNEL}")
                     self.wake_all()  # What was said while nobody listened is gone.
                     async for heard in listener.notifies():
-                        self._wake(heard.payload)
+                        topic, _, version = heard.payload.partition(" ")
+                        self._wake(topic, version)
             except psycopg.Error:
                 await asyncio.sleep(1)
 
     async def _check(self) -> None:
         """Find what no signal told of. It asks about many topics at once, in parts that hold nobody up."""
         loop = asyncio.get_running_loop()
-        seen: dict[str, object] = {}
         while True:
             await asyncio.sleep(CHECK_SECONDS)
-            topics, before, seen = list(self._waiters), seen, {}
+            topics = list(self._waiters)
             for start in range(0, len(topics), _AT_A_TIME):
                 versions = await loop.run_in_executor(self._pool, _versions, topics[start : start + _AT_A_TIME])
-                self._wake(*(topic for topic, version in versions.items() if before.get(topic) != version))
-                seen |= versions
+                for topic, version in versions.items():
+                    if self._told.get(topic) != version:
+                        self._wake(topic, version)
 
 
 def how_to_listen() -> dict[str, Any]:
@@ -80,11 +84,11 @@ def how_to_listen() -> dict[str, Any]:
     return parameters | conninfo_to_dict(settings.DATABASES["default"]["LISTEN_URL"])
 
 
-def _versions(topics: list[str]) -> dict[str, object]:
-    versions: dict[str, object] = {}
+def _versions(topics: list[str]) -> dict[str, str]:
+    versions: dict[str, str] = {}
     with unless_the_database_is_down():
         for prefix, reader in settings.LIVE_VERSIONS.items():
             if keys := [topic.removeprefix(prefix) for topic in topics if topic.startswith(prefix)]:
                 found = import_string(reader)(keys)
-                versions |= {prefix + key: found.get(key, "gone") for key in keys}
+                versions |= {prefix + key: str(found.get(key, "gone")) for key in keys}
     return versions

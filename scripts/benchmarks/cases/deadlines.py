@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games.engine.clock import TurnClock
 from games.models import Event, Game
-from scripts.benchmarks.playing import AT_ONCE, Match, check_stored
+from scripts.benchmarks.playing import AT_ONCE, Match, check_stored, play_out
 from scripts.benchmarks.report import Figure, progress, ratio, require
 from scripts.benchmarks.seeding import new_matches
 from scripts.benchmarks.server import Server, serving
@@ -22,6 +22,7 @@ _PATIENCE_SECONDS = 300
 async def measure(size: float) -> list[Figure]:
     count, calm_seconds = round(10_000 * size), max(30 * size, 2)
     with serving() as server:
+        await play_out(server, await new_matches(server, 2 * AT_ONCE))  # To warm up.
         idle = [match.id for match in await new_matches(server, count, clock={"nudges": []})]
         live = await new_matches(server, 1200 * size + AT_ONCE)
         due = timezone.now() + timedelta(seconds=calm_seconds + 10 * size + 1)
