@@ -32,7 +32,8 @@ def main() -> int:
         print(f"== {case}", file=sys.stderr)
         measuring = import_module(f"scripts.benchmarks.cases.{case}").measure(0.02 if args.quick else 1)
         try:
-            figures += asyncio.run(asyncio.wait_for(measuring, LONGEST_SECONDS))
+            figures += (found := asyncio.run(asyncio.wait_for(measuring, LONGEST_SECONDS)))
+            print(table(found), file=sys.stderr)  # A run that is cut off keeps what it has.
         except Unsound as fault:
             print(f"The case {case} has no figures: {fault}", file=sys.stderr)
             failed = True
