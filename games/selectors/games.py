@@ -10,6 +10,7 @@ from django.db.models import Exists, F, OuterRef
 
 from accounts.models import User
 from accounts.services.blocks import estranged
+from games.engine.pace import MAX_TURN_SECONDS
 from games.engine.rules import PRESETS
 from games.models import Game, Seat
 from games.models.game import OPEN, Status, Visibility
@@ -82,9 +83,12 @@ def open_lobbies(
         ~Exists(taken.filter(number__gte=OuterRef("seat_count") - OuterRef("held_seats") - 1)),
         visibility=Visibility.PUBLIC,
         status=Status.WAITING,
-        clock_options__turn_seconds__gte=min_turn_seconds,
-        clock_options__turn_seconds__lte=max_turn_seconds,
     )
+    # Postgres takes a range within JSON to leave next to nothing, and would then sort every lobby for one page.
+    if (min_turn_seconds, max_turn_seconds) != (0, MAX_TURN_SECONDS):
+        games = games.filter(
+            clock_options__turn_seconds__gte=min_turn_seconds, clock_options__turn_seconds__lte=max_turn_seconds
+        )
     wanted = {"seat_count": seats, "rated": rated, "rule_options": preset and asdict(PRESETS[preset])}
     games = games.filter(**{column: value for column, value in wanted.items() if value is not None})
     if viewer:

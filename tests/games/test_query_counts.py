@@ -1,12 +1,16 @@
 """A move's cost does not grow with its game. Each count includes the token, the rate limit, BEGIN and COMMIT."""
 
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import User
 from accounts.services.tokens import issue_token
+from games.models import Game, Seat
 from games.services.sweep import tend
+from perudo_api.common.database.writing import columns_of
 from tests.support.client import new_player
 from tests.support.match import Match, rigged
 
@@ -85,3 +89,23 @@ def test_no_list_runs_more_queries_as_it_grows(clock, ann, bo):
     grow("third")
     for path, (items, queries) in zip(LISTS, before, strict=True):
         assert (measure(path)[0] > items > 0, measure(path)[1]) == (True, queries), path
+
+
+def test_the_lobby_reads_one_page_however_many_wait(ann, bo):
+    Match(ann, seats=2)
+    same = ", ".join(name for name in columns_of(Game) if name not in ("id", "join_code", "created_at"))
+    seat = ", ".join(name for name in columns_of(Seat) if name != "game_id")
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"WITH copies AS (INSERT INTO games_game (id, join_code, created_at, {same}) "
+            f"SELECT gen_random_uuid(), n, now() + n * interval '1 s', {same} "
+            "FROM games_game, generate_series(1, 2000) n "
+            f"RETURNING id) INSERT INTO games_seat (game_id, {seat}) SELECT copies.id, {seat} FROM games_seat, copies; "
+            "ANALYZE games_game, games_seat"
+        )
+        with CaptureQueriesContext(connection) as sent:
+            assert len(bo.get("/lobby?limit=20")["results"]) == 20
+        [search] = [query["sql"] for query in sent if "ORDER BY" in query["sql"] and "LIMIT 21" in query["sql"]]
+        cursor.execute(f"EXPLAIN ANALYZE {search}")
+        plan = "\n".join(line for (line,) in cursor.fetchall())
+    assert int(re.search(r" on games_game .*actual .*rows=(\d+)", plan)[1]) < 50, plan
