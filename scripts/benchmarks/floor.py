@@ -21,7 +21,8 @@ def record(server: Server, matches: list[Match]) -> None:
     server.postgres_tool("pg_dump", "--format=custom", "--file", dump, "perudo")
     server.sql("CREATE DATABASE floor")
     server.postgres_tool("pg_restore", "--dbname=floor", dump)
-    bids = [_bid(match) for match in progress(matches, "recording SQL") for _ in range(BIDS_IN_A_ROUND)]
+    client = django.test.Client()
+    bids = [_bid(client, match) for match in progress(matches, "recording SQL") for _ in range(BIDS_IN_A_ROUND)]
     require(len({tuple(text for _, text, _ in bid) for bid in bids}) == 1, "Bids differ in their SQL.")
     values = [[str(value) for _, _, values in bid for value in values] for bid in bids]
     columns = [f"v{number}" for number in range(len(values[0]))]
@@ -50,7 +51,7 @@ def run(server: Server) -> float:
     return float(re.findall(r"tps = ([\d.]+)", said)[-1])
 
 
-def _bid(match: Match) -> list[_Statement]:
+def _bid(client: django.test.Client, match: Match) -> list[_Statement]:
     sent: list[_Statement] = []
 
     def note(execute: Callable[..., Any], text: str, values: Any, *rest: Any) -> Any:
@@ -59,9 +60,7 @@ def _bid(match: Match) -> list[_Statement]:
 
     with connection.execute_wrapper(note):
         headers = {"Authorization": f"Bearer {match.tokens[match.to_move]}"}
-        answer = django.test.Client().post(
-            f"{match.path}/moves", match.next_move(), "application/json", headers=headers
-        )
+        answer = client.post(f"{match.path}/moves", match.next_move(), "application/json", headers=headers)
     require(answer.status_code == 201, f"A bid was refused: {answer.content!r}")
     match.see(answer.json()["game"])
     return sent
