@@ -38,7 +38,7 @@ class MovesView(PrivateView):
         player, (move, turn) = signed_in(request), inputs.read_move_request(request.data)
         if turn is None:
             require_restore_seen(game_id=id, player=player)
-        queue = _ASYNC in re.split(r"[\s,;]+", request.headers.get("Prefer", "").lower())
+        queue = _ASYNC in re.split(r"[\s,;]+", request.META.get("HTTP_PREFER", "").lower())
         played = (moves.enqueue if queue else moves.play)(game_id=id, player=player, move=move, turn=turn)
         body = {"move": {"id": str(played.move.id), "status": played.move.status}}
         headers = {"Vary": "Prefer", "Location": link(request, f"/api/v1/games/{id}/moves/{played.move.id}")}

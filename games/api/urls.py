@@ -3,6 +3,7 @@ from django.urls import include, path
 from games.api import clocks, finding, games, history, invitations, live, me, moderation, moves, options, players
 
 _of_a_game = [
+    path("moves", moves.MovesView.as_view()),  # Routes are tried in order.
     path("join", games.JoinView.as_view()),
     path("start", games.StartView.as_view()),
     path("leave", games.LeaveView.as_view()),
@@ -14,7 +15,6 @@ _of_a_game = [
     path("rematch", finding.RematchView.as_view()),
     path("stream", live.GameStreamView.as_view()),
     path("chat", live.ChatView.as_view()),
-    path("moves", moves.MovesView.as_view()),
     path("moves/<uuid:move_id>", moves.ReceiptView.as_view()),
     path("orders", moves.OrdersView.as_view()),
     path("events", history.EventsView.as_view()),

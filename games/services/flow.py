@@ -14,7 +14,7 @@ from games.services.table import Table
 
 def new_move(table: Table, seat: int, move: Move, source: Source) -> StoredMove:
     row = StoredMove(
-        game=table.game,
+        game_id=table.game.pk,
         seat=seat,
         source=source,
         type=move.type.value,

@@ -63,7 +63,7 @@ class Table(GameState):
     def emit(self, kind: str, user: User | None = None, **data: Any) -> None:
         """Announce a public fact."""
         self.game.seq += 1
-        self.add(Event(game=self.game, seq=self.game.seq, type=kind, at=self.now, data=data, user=user))
+        self.add(Event(game_id=self.game.pk, seq=self.game.seq, type=kind, at=self.now, data=data, user=user))
 
     def save(self) -> None:
         game = self.game

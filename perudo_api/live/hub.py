@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import connection
 from django.utils.module_loading import import_string
 from psycopg.conninfo import conninfo_to_dict
+from psycopg.pq.abc import PGconn
 
 from perudo_api.common.feeds import CHANNEL
 from perudo_api.common.outage import unless_the_database_is_down
@@ -58,11 +59,23 @@ class Hub:
                 async with await psycopg.AsyncConnection.connect(autocommit=True, **how_to_listen()) as listener:
                     await listener.execute(f"LISTEN {CHANNEL}")
                     self.wake_all()  # What was said while nobody listened is gone.
-                    async for heard in listener.notifies():
-                        topic, _, version = heard.payload.partition(" ")
-                        self._wake(topic, version)
+                    await self._hear(listener.pgconn)
             except psycopg.Error:
                 await asyncio.sleep(1)
+
+    async def _hear(self, wire: PGconn) -> None:
+        """psycopg's `notifies` would watch the socket anew, with a timer, for every signal."""
+        loop, socket, readable = asyncio.get_running_loop(), wire.socket, asyncio.Event()
+        loop.add_reader(socket, readable.set)
+        try:
+            while await readable.wait():
+                readable.clear()
+                wire.consume_input()
+                while heard := wire.notifies():
+                    topic, _, version = heard.extra.decode().partition(" ")
+                    self._wake(topic, version)
+        finally:
+            loop.remove_reader(socket)
 
     async def _check(self) -> None:
         """Find what no signal told of. It asks about many topics at once, in parts that hold nobody up."""

@@ -6,6 +6,7 @@ from typing import Any
 
 import psycopg
 from django.db.backends.postgresql import base, operations
+from django.db.backends.utils import debug_transaction
 from django.db.utils import DatabaseErrorWrapper
 
 from perudo_api.common.database.locks import limit_on_any_transaction
@@ -52,6 +53,11 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self.connection.autocommit = autocommit
             if self._pooled and not autocommit:  # A transaction begins, in a session that is not ours to change.
                 self.connection.execute(f"SET LOCAL {limit_on_any_transaction()}")
+
+    def _commit(self) -> None:
+        if self.connection is not None:
+            with debug_transaction(self, "COMMIT"), self.wrap_database_errors:
+                self._statements.commit()
 
     def run(self, sql: str, values: tuple[object, ...]) -> Rows:
         self.close_if_health_check_failed()

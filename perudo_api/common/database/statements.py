@@ -39,6 +39,10 @@ class Statements:
         self._loader.set_pgresult(self._checked(result))
         return self._loader.load_rows(0, result.ntuples, tuple)
 
+    def commit(self) -> None:
+        if self._wire.transaction_status != TransactionStatus.IDLE:
+            self._checked(self._wire.exec_(b"COMMIT"))
+
     def _name(self, sql: str) -> bytes:
         if len(self._names) == MOST_PREPARED:
             self._checked(self._wire.exec_(b"DEALLOCATE ALL"))
