@@ -55,13 +55,20 @@ class Server:
 
     def megabytes(self, only: str = "") -> float:
         """PSS, which counts a page that several processes share once among them."""
-        total = 0
+        return self._total(only, lambda process: process.memory_full_info().pss) / 1e6
+
+    def cpu_seconds(self, only: str = "") -> float:
+        """In user and kernel mode, with that of children that have ended."""
+        return self._total(only, lambda process: sum(process.cpu_times()[:4]))
+
+    def _total(self, only: str, read: Callable[[psutil.Process], float]) -> float:
+        total = 0.0
         for child in [self.process, *self.process.children()]:
             if only in " ".join(child.cmdline()):
                 for process in [child, *child.children(recursive=True)] if child != self.process else [child]:
                     with suppress(psutil.NoSuchProcess):
-                        total += process.memory_full_info().pss
-        return total / 1e6
+                        total += read(process)
+        return total
 
 
 @contextmanager
