@@ -16,6 +16,8 @@ import psutil
 from perudo_api.local.errors import LocalError
 from perudo_api.local.folder import DataFolder
 
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
 _MARK = "PERUDO_STARTED_FOR"
 _DEFAULTS = {"MALLOC_ARENA_MAX": "2"}  # Or glibc gives each thread a heap of its own.
 _PR_SET_PDEATHSIG = 1
@@ -44,7 +46,12 @@ class Child:
 
     def status(self) -> int | None:
         """Return how it ended, or None if it has not."""
-        return self.process.poll() if self.process else None
+        # A signal's exception inside `poll` could leave Popen's lock taken, and `finish` would wait for ever.
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+        try:
+            return self.process.poll() if self.process else None
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
     def wait_until_ready(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds

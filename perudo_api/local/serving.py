@@ -4,10 +4,8 @@ import signal
 import time
 from collections.abc import Callable
 
-from perudo_api.local.child import Child
+from perudo_api.local.child import STOP_SIGNALS, Child
 from perudo_api.local.supervisor import Supervisor
-
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 class _Stop(BaseException):
@@ -18,7 +16,7 @@ def until_stopped(serve: Callable[[Supervisor], int]) -> int:
     """Run `serve`, and stop its children in order however it ends."""
     supervisor = Supervisor()
     try:
-        for number in _STOP_SIGNALS:
+        for number in STOP_SIGNALS:
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup ignores it.
                 signal.signal(number, _stop)
         return serve(supervisor)
@@ -46,5 +44,5 @@ def _stop(number: int, frame: object) -> None:
 
 
 def _ignore_signals() -> None:
-    for number in _STOP_SIGNALS:
+    for number in STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)
