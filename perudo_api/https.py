@@ -1,12 +1,15 @@
 """Holding a public site to HTTPS. TLS ends at a proxy, so only `X-Forwarded-Proto` tells how a request came."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from django.http import HttpRequest, HttpResponseBase
-
 from perudo_api import environment
+
+if TYPE_CHECKING:  # The settings load this module, and beat has no other use for Django's 10 MB.
+    from django.http import HttpRequest, HttpResponseBase
 
 _HEADER = "HTTP_X_FORWARDED_PROTO"
 _PRESUMED = "https, presumed"  # Django reads up to the comma.

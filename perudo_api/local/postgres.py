@@ -71,7 +71,7 @@ class Postgres(Child):
             cause = " ".join(done.stderr.split())[:300]
             raise LocalError(f"Cannot make a database in {self.folder.path} ({cause}). Try another --data-dir.")
         with (draft / "postgresql.conf").open("a") as configuration:  # There, the operator can change it.
-            configuration.write("shared_buffers = 48MB  # The kernel's cache holds the rest.\n")
+            configuration.write("shared_buffers = 32MB  # The kernel's cache holds the rest.\n")
         draft.rename(self.folder.cluster)
         # If a power cut undid the rename, the next start would take real games for a draft.
         for parent in self.folder.cluster.parents[:2]:

@@ -12,9 +12,7 @@ from perudo_api.local.folder import DataFolder
 # -P keeps the current folder off the import path: it may hold another `games` or `accounts`.
 _PYTHON = [sys.executable, "-P", "-m"]
 # Celery's eight lines about root would bury the address. `perudo up` says it in one.
-_CELERY = [sys.executable, "-P", "-Wignore:You're running the worker", "-m", "celery", "-q", "--skip-checks"]
-_ALONE = ["--without-mingle", "--without-gossip", "--without-heartbeat"]
-_WORKER = [*_CELERY, "-A", "perudo_api.celery", "worker", *_ALONE]
+_CELERY = [sys.executable, "-P", "-Wignore:You're running the worker", "-m", "perudo_api.local.celery_roles"]
 
 
 class Web(Child):
@@ -57,19 +55,17 @@ class MailListener(Child):
 
 
 def worker(folder: DataFolder) -> Child:
-    options = ["--queues", "celery", "--concurrency", str(environment.number("PERUDO_WORKERS", 1, 64, default=2))]
-    return Child("worker", folder, [*_WORKER, *options])
+    return Child("worker", folder, [*_CELERY, "worker", str(environment.number("PERUDO_WORKERS", 1, 64, default=2))])
 
 
 def courier(folder: DataFolder) -> Child:
-    """It mostly waits on other servers, so it has threads: four for each of the outbox's lanes, and one to spare."""
-    child = Child("courier", folder, [*_WORKER, "--queues", "outbox", "--pool", "threads", "--concurrency", "13"])
+    child = Child("courier", folder, [*_CELERY, "courier"])
     child.patience = 30  # Longer than it waits for a mail server.
     return child
 
 
 def beat(folder: DataFolder) -> Child:
-    return Child("beat", folder, [*_CELERY, "-A", "perudo_api.beat", "beat"])
+    return Child("beat", folder, [*_CELERY, "beat"])
 
 
 def free_address(host: str, port: int, flag: str) -> str:

@@ -12,7 +12,7 @@ import pytest
 from tests.support.match import Match
 from tests.support.system import System, alive, eventually, free_port, perudo
 
-CHILDREN = ("postgres", "-server", "granian", "--queues celery", "--queues outbox", "beat", "listen_for_mail")
+CHILDREN = ("postgres", "-server", "granian", "worker 2", "courier", "beat", "listen_for_mail")
 
 
 def test_after_a_power_cut_longer_than_a_turn_nothing_is_lost_and_nobody_is_timed_out(tmp_path):
@@ -22,8 +22,8 @@ def test_after_a_power_cut_longer_than_a_turn_nothing_is_lost_and_nobody_is_time
         players = system.player(), system.player()
         match = Match(*players, clock={"turn_seconds": 8, "on_timeout": "forfeit"})
         slow = Match(*players)
-        system.child("--queues celery").suspend()
-        for process in system.child("--queues celery").children():
+        system.child("worker 2").suspend()
+        for process in system.child("worker 2").children():
             process.suspend()
         sender = slow.mover
         receipt = slow.send(sender, "2x3", queued=True).headers["Location"]

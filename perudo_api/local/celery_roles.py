@@ -1,0 +1,43 @@
+"""Starting one of Celery's processes with no more loaded than it needs.
+
+Celery's own command loads an interactive shell, which would cost each of them 12 MB.
+"""
+
+import os
+import sys
+from typing import Any
+
+from celery import Celery
+
+from perudo_api.celery import app
+
+
+def worker(processes: str) -> int:
+    return _work("celery", ["games.tasks", "accounts.tasks"], concurrency=int(processes))
+
+
+def courier() -> int:
+    """It mostly waits on other servers, so it has threads: four for each of the outbox's lanes, and one to spare."""
+    return _work("outbox", ["perudo_api.outbox.tasks"], pool="threads", concurrency=13)
+
+
+def beat() -> int:
+    """It sends tasks by name, so it has an application of its own, which loads neither them nor Django's models."""
+    clock = Celery("perudo", fixups=[])
+    clock.config_from_object("django.conf:settings", namespace="CELERY")
+    clock.Beat(quiet=True).run()
+    return 0
+
+
+def _work(queue: str, tasks: list[str], **pool: Any) -> int:
+    os.environ["CELERY_SKIP_CHECKS"] = "true"  # They would load every view.
+    app.conf.include = tasks
+    alone: dict[str, Any] = {"without_mingle": True, "without_gossip": True, "without_heartbeat": True}
+    running = app.Worker(queues=[queue], quiet=True, **alone, **pool)
+    running.start()
+    return running.exitcode or 0
+
+
+if __name__ == "__main__":
+    roles: dict[str, Any] = {"worker": worker, "courier": courier, "beat": beat}
+    sys.exit(roles[sys.argv[1]](*sys.argv[2:]))
