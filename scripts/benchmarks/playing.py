@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from math import inf
 from typing import Any
 
 import orjson
@@ -53,14 +54,14 @@ class Match:
         return answer.seconds
 
 
-async def play_out(server: Server, matches: Iterable[Match]) -> tuple[float, list[float]]:
-    """Play each to its end, AT_ONCE at a time. Return the moves a second, and the time of each."""
+async def play_out(server: Server, matches: Iterable[Match], turns: float = inf) -> tuple[float, list[float]]:
+    """Play each to its end or for `turns`, AT_ONCE at a time. Return the moves a second, and the time of each."""
     waiting, times = iter(matches), list[float]()
 
     async def table() -> None:
         async with connect(server.port) as wire:
             for match in waiting:
-                while not match.over:
+                while not match.over and match.turn < turns:
                     times.append(await match.move(wire))
 
     began = time.perf_counter()

@@ -80,7 +80,8 @@ def _copy(server: Server, game: str, salt: str, numbers: range) -> None:
         seated = "JOIN games_seat s ON s.user_id = t.%s WHERE s.game_id"
         insert(User, seated % "id", id=twin("t.id"), kind="'person'", **names)
         insert(Token, seated % "user_id", user_id=twin("t.user_id"), digest=f"encode(sha256(({name})::bytea), 'hex')")
-        insert(Game, "WHERE t.id", id=twin("t.id"), join_code=f"'{salt}' || n")
+        made = "t.created_at - n * interval '1 ms'"  # As in life, no two at the same moment.
+        insert(Game, "WHERE t.id", id=twin("t.id"), join_code=f"'{salt}' || n", created_at=made)
         insert(Seat, of_game, game_id=twin("t.game_id"), user_id=twin("t.user_id"))
         insert(Event, of_game, game_id=twin("t.game_id"), user_id=twin("t.user_id"))
         insert(StoredMove, of_game, game_id=twin("t.game_id"), id=twin("t.id"))

@@ -2,6 +2,8 @@
 
 import asyncio
 
+from django.db import connection
+
 from scripts.benchmarks.playing import check_stored, play_out
 from scripts.benchmarks.report import Figure, progress
 from scripts.benchmarks.seeding import new_matches
@@ -21,6 +23,8 @@ async def measure(size: float) -> list[Figure]:
                 moves += len((await play_out(server, matches))[1])
                 check_stored(server, matches)
             server.settle()
+            connection.close()  # The benchmark's own session is no part of the server.
+            await asyncio.sleep(1)
             readings.append(server.megabytes())
         [(now_stored, now_logged)] = server.sql(_DISK)
     by_quarter = "after each quarter: " + ", ".join(f"{reading:.0f}" for reading in readings)
