@@ -1,11 +1,16 @@
 """Limits on how many of a thing there are."""
 
+from datetime import timedelta
+from uuid import uuid4
+
 import pytest
 from django.db import connection
+from django.utils import timezone
 
 from accounts.models import Block, User
 from accounts.services.tokens import issue_token
-from games.models import Game, Report, Seat
+from games.admin.timeline import timeline
+from games.models import Game, Hand, Report, Round, Search, Seat
 from tests.limits.table import row
 from tests.moderation.conftest import staff_member
 from tests.support.match import Match, rigged
@@ -111,3 +116,42 @@ def test_an_export(mod, most):
     assert export().content.count(b"\n") == 1 + most
     strangers(1)
     assert export().status_code == 302
+
+
+@row("Removed players whom a lobby keeps out")
+def test_removed_players(ann, bo, cy, most):
+    match = Match(ann, bo, cy, seats=4)
+    ann.ok("POST", f"{match.path}/remove", {"seat": 1})
+    Game.objects.filter(pk=match.id).update(turned_away=[bo.user.pk, *(uuid4() for _ in range(most - 1))])
+    assert bo.send("POST", f"{match.path}/join").status >= 400
+    ann.ok("POST", f"{match.path}/remove", {"seat": 1})
+    assert (bo.send("POST", f"{match.path}/join").status, len(Game.objects.get().turned_away)) == (200, most)
+
+
+@row("Searches that matchmaking weighs at once")
+def test_searches(clock, ann, bo, most):
+    now = timezone.now()
+    wanted = {"speed": "daily", "rated": False, "created_at": now - timedelta(1), "expires_at": now + timedelta(1)}
+    unmatchable = strangers(most - 1)
+    Search.objects.bulk_create(
+        Search(user=user, seats=2, rating=10**6 * number, **wanted) for number, user in enumerate(unmatchable, 1)
+    )
+    for player in (ann, bo):
+        assert player.ok("PUT", "/me/matchmaking", {"seats": 2, "rated": False})["game"] is None
+    Search.objects.filter(user=unmatchable[0]).delete()
+    assert bo.ok("PUT", "/me/matchmaking", {"seats": 2, "rated": False})["game"]
+
+
+@row("Past rounds on a game's dashboard page")
+def test_rounds_shown(ann, bo, most):
+    match = rigged(ann, bo)
+    match.play("1x2 dudo")
+    ended = Round.objects.filter(number=1).values().get()
+    del ended["id"]
+    Round.objects.filter(number=2).update(number=most + 2)
+    hands = list(Hand.objects.filter(round__number=1))
+    for numbers, oldest in [(range(2, most + 1), 1), ([most + 1], 2)]:
+        rounds = Round.objects.bulk_create(Round(**ended | {"number": number}) for number in numbers)
+        Hand.objects.bulk_create(Hand(round=one, seat=hand.seat, dice=hand.dice) for one in rounds for hand in hands)
+        shown = timeline(Game.objects.get())["rounds"]
+        assert (len(shown), shown[-1]["number"]) == (most, oldest)
