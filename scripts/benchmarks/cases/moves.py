@@ -21,20 +21,22 @@ class _Trial(NamedTuple):
 
 async def measure(size: float) -> list[Figure]:
     games, trials = max(round(96 * size), AT_ONCE), 7 if size == 1 else 1
-    ours, theirs, bids, floors = list[_Trial](), list[_Trial](), list[_Trial](), list[float]()
-    with serving() as server, peer.serving(server) as play_on_peer:
-        await _trial(server, games)  # To warm up.
+    ours, two, theirs, bids, two_bids = (list[_Trial]() for _ in range(5))
+    floors = list[float]()
+    with serving() as server, serving(PERUDO_WEB_WORKERS="2") as double, peer.serving(server) as play_on_peer:
+        await _trial(double, games)  # To warm up.
+        await _trial(server, games)
         play_on_peer(games)
         floor.record(server, await new_matches(server, AT_ONCE * max(round(100 * size), 1)))
         for _ in progress(range(trials), "trials"):
             ours.append(await _trial(server, games))
             theirs.append(_Trial(*play_on_peer(games)))
+            two.append(await _trial(double, games))
             bids.append(await _trial(server, 5 * games, BIDS_IN_A_ROUND))
             floors.append(floor.run(server))
-    with serving(PERUDO_WEB_WORKERS="2") as server:
-        two = [await _trial(server, games) for _ in progress(range(trials + 1), "two web processes")][1:]
+            two_bids.append(await _trial(double, 5 * games, BIDS_IN_A_ROUND))
     with serving(PERUDO_RATE_LIMITS="on") as server:
-        limited = [await _trial(server, games) for _ in progress(range(trials + 1), "rate limits on")][1:]
+        limited = [await _trial(server, games) for _ in progress(range(min(trials, 3) + 1), "rate limits on")][1:]
     cpu, web, postgres = map(median, zip(*(trial.cpu_ms for trial in ours), strict=True))
     of_peer, of_floor = f"{_rate(theirs):,.0f} a second; {_spread(theirs)}", median(floors)
     return [
@@ -47,6 +49,12 @@ async def measure(size: float) -> list[Figure]:
             "Bids, beside the floor's same bids",
             f"{_rate(bids):,.0f} a second against {of_floor:,.0f}",
             _rate(bids) / of_floor,
+            least=0.25,
+        ),
+        Figure(
+            "Those bids, with two web processes",
+            f"{_rate(two_bids):,.0f} a second",
+            _rate(two_bids) / of_floor,
             least=0.25,
         ),
         Figure("All moves, beside the floor's bids", "", _rate(ours) / of_floor),
