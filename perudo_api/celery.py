@@ -10,7 +10,9 @@ from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "perudo_api.settings")
 
-app = Celery("perudo", include=["games.tasks", "accounts.tasks", "perudo_api.outbox.tasks"])
+TASK_MODULES = {"celery": ["games.tasks", "accounts.tasks"], "outbox": ["perudo_api.outbox.tasks"]}  # By queue.
+
+app = Celery("perudo", include=[module for modules in TASK_MODULES.values() for module in modules])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 
 

@@ -9,16 +9,16 @@ from typing import Any
 
 from celery import Celery
 
-from perudo_api.celery import app
+from perudo_api.celery import TASK_MODULES, app
 
 
 def worker(processes: str) -> int:
-    return _work("celery", ["games.tasks", "accounts.tasks"], concurrency=int(processes))
+    return _work("celery", concurrency=int(processes))
 
 
 def courier() -> int:
     """It mostly waits on other servers, so it has threads: four for each of the outbox's lanes, and one to spare."""
-    return _work("outbox", ["perudo_api.outbox.tasks"], pool="threads", concurrency=13)
+    return _work("outbox", pool="threads", concurrency=13)
 
 
 def beat() -> int:
@@ -29,9 +29,9 @@ def beat() -> int:
     return 0
 
 
-def _work(queue: str, tasks: list[str], **pool: Any) -> int:
+def _work(queue: str, **pool: Any) -> int:
     os.environ["CELERY_SKIP_CHECKS"] = "true"  # They would load every view.
-    app.conf.include = tasks
+    app.conf.include = TASK_MODULES[queue]
     alone: dict[str, Any] = {"without_mingle": True, "without_gossip": True, "without_heartbeat": True}
     running = app.Worker(queues=[queue], quiet=True, **alone, **pool)
     running.start()
