@@ -38,26 +38,31 @@ async def measure(size: float) -> list[Figure]:
     with serving(PERUDO_RATE_LIMITS="on") as server:
         limited = [await _trial(server, games) for _ in progress(range(min(trials, 3) + 1), "rate limits on")][1:]
     cpu, web, postgres = map(median, zip(*(trial.cpu_ms for trial in ours), strict=True))
-    of_peer, of_floor = f"{_rate(theirs):,.0f} a second; {_spread(theirs)}", median(floors)
+    peer_rate, floor_rate = _rate(theirs), median(floors)
     return [
         Figure("Moves a second", _spread(ours), _rate(ours), ""),
         Figure("The same, with two web processes", _spread(two), _rate(two), ""),
         Figure("The same, with rate limits on", _spread(limited), _rate(limited), ""),
         Figure("CPU time for a move", f"web {web:.1f} ms, Postgres {postgres:.1f} ms", cpu, " ms"),
-        Figure("Moves, beside boardgame.io", of_peer, _rate(ours) / _rate(theirs), least=2.5),
+        Figure(
+            "Moves, beside boardgame.io",
+            f"{peer_rate:,.0f} a second; {_spread(theirs)}",
+            _rate(ours) / peer_rate,
+            least=2.5,
+        ),
         Figure(
             "Bids, beside the floor's same bids",
-            f"{_rate(bids):,.0f} a second against {of_floor:,.0f}",
-            _rate(bids) / of_floor,
+            f"{_rate(bids):,.0f} a second against {floor_rate:,.0f}",
+            _rate(bids) / floor_rate,
             least=0.25,
         ),
         Figure(
             "Those bids, with two web processes",
             f"{_rate(two_bids):,.0f} a second",
-            _rate(two_bids) / of_floor,
+            _rate(two_bids) / floor_rate,
             least=0.25,
         ),
-        Figure("All moves, beside the floor's bids", "", _rate(ours) / of_floor),
+        Figure("All moves, beside the floor's bids", "", _rate(ours) / floor_rate),
     ]
 
 
