@@ -11,21 +11,21 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from rest_framework.exceptions import ValidationError
 
+from accounts import links, notifications
 from accounts.api.inputs import NewPassword
 from accounts.models import User
-from accounts.services import addresses, preferences
+from perudo_api.common.languages import LANGUAGES, Words
 from perudo_api.common.problems import Problem
-from perudo_api.common.words import LANGUAGES, Words
 from perudo_api.outbox.models import Mailbox
 
 
 @never_cache
 def verify(request: HttpRequest, token: str) -> HttpResponse:
     try:
-        user = addresses.link_holder(token, "verify")
+        user = links.user_of_link(token, "verify")
         if request.method != "POST":
             return page(request, user, "verify.title", "verify.ask", button="verify.button")
-        addresses.verify(token=token)
+        links.verify(token=token)
     except Problem as problem:
         return (
             dead_link(request)
@@ -39,10 +39,10 @@ def verify(request: HttpRequest, token: str) -> HttpResponse:
 def reset(request: HttpRequest, token: str) -> HttpResponse:
     form: dict[str, Any] = {"button": "reset.save", "password": "reset.label"}
     try:
-        user = addresses.link_holder(token, "reset")
+        user = links.user_of_link(token, "reset")
         if request.method != "POST":
             return page(request, user, "reset.title", "reset.ask", **form)
-        addresses.reset_password(token=token, password=NewPassword().run_validation(request.POST.get("password", "")))
+        links.reset_password(token=token, password=NewPassword().run_validation(request.POST.get("password", "")))
     except ValidationError:
         return page(request, user, "reset.title", "reset.ask", 400, error="reset.weak", **form)
     except Problem:
@@ -54,7 +54,7 @@ def reset(request: HttpRequest, token: str) -> HttpResponse:
 def sign_in(request: HttpRequest, token: str) -> HttpResponse:
     """It is the web client or an app that signs in with this link, so opening it does not use it up."""
     try:
-        user = addresses.link_holder(token, "signin")
+        user = links.user_of_link(token, "signin")
     except Problem:
         return dead_link(request)
     return page(
@@ -71,7 +71,7 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     if request.method != "POST":
         ask = "unsubscribe.ask" if user else "unsubscribe.ask_stranger"
         return page(request, user, "unsubscribe.link", ask, button="unsubscribe.button")
-    preferences.set_subscribed(mailbox=mailbox, subscribed="undo" in request.POST)
+    notifications.set_subscribed(mailbox=mailbox, subscribed="undo" in request.POST)
     if "undo" in request.POST:
         return page(request, user, "unsubscribe.undone_title", "unsubscribe.undone")
     return page(

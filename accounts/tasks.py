@@ -6,7 +6,7 @@ from perudo_api.celery import app
 
 
 @app.task(name="accounts.forget_keys")
-def forget_keys() -> None:
+def delete_expired_rows() -> None:
     IdempotencyKey.objects.filter(created_at__lt=timezone.now() - IdempotencyKey.LIFE).delete()
     MailedLink.objects.filter(expires_at__lt=timezone.now()).delete()
     RateCounter.objects.filter(resets_at__lt=timezone.now()).delete()

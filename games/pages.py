@@ -3,16 +3,16 @@
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 
+from accounts.links import user_of_link
 from accounts.pages import dead_link, page
-from accounts.services.addresses import link_holder
-from games.services.departures import delete_account
+from games.players.deletion import delete_account
 from perudo_api.common.problems import Problem
 
 
 @never_cache
 def delete(request: HttpRequest, token: str) -> HttpResponse:
     try:
-        user = link_holder(token, "delete")
+        user = user_of_link(token, "delete")
     except Problem:
         return dead_link(request)
     if request.method != "POST":

@@ -1,54 +1,51 @@
-"""Celery's doors."""
+"""Celery tasks. A task keeps its released name, since a broker may still hold messages that use it."""
 
 import logging
 from uuid import UUID
 
-from games.inbound.receive import retry_failed
+from games import retention
+from games.clocks import sweep as sweeping
+from games.lobby.matchmaking import make_matches
+from games.mail.inbound.receive import retry_failed
 from games.moderation.sanctions import end_suspensions
-from games.services import departures, matchmaking, retention, standings
-from games.services import sweep as service
+from games.play import results
+from games.players.deletion import finish_pending_deletions
 from perudo_api.celery import app
-from perudo_api.common.outage import unless_the_database_is_down
+from perudo_api.common.database.transactions import skip_if_database_is_down
 
 logger = logging.getLogger(__name__)
 
 
 @app.task(name="games.sweep")
 def sweep() -> None:
-    with unless_the_database_is_down():
-        service.sweep()
+    with skip_if_database_is_down():
+        sweeping.sweep()
 
 
 @app.task(name="games.tend")
-def tend(game_id: str) -> None:
-    with unless_the_database_is_down():
-        service.tend(UUID(game_id))
+def process_due_game(game_id: str) -> None:
+    with skip_if_database_is_down():
+        sweeping.process_due_game(UUID(game_id))
 
 
 @app.task(name="games.tally")
-def tally() -> None:
-    with unless_the_database_is_down():
-        standings.tally_due()
+def process_pending_results() -> None:
+    with skip_if_database_is_down():
+        results.process_pending_results()
 
 
 @app.task(name="games.forget_old")
-def forget_old() -> None:
-    with unless_the_database_is_down():
-        retention.forget_old()
+def delete_old_rows() -> None:
+    with skip_if_database_is_down():
+        retention.delete_old_rows()
 
 
 @app.task(name="games.chores")
-def chores() -> None:
-    """One that fails does not hold up the others."""
-    for chore in (
-        retry_failed,
-        standings.tally_due,
-        matchmaking.make_matches,
-        departures.finish_departures,
-        end_suspensions,
-    ):
+def run_periodic_jobs() -> None:
+    """A job that fails is logged, and the others still run."""
+    for job in (retry_failed, results.process_pending_results, make_matches, finish_pending_deletions, end_suspensions):
         try:
-            with unless_the_database_is_down():
-                chore()
+            with skip_if_database_is_down():
+                job()
         except Exception:
-            logger.exception("%s failed", chore.__name__)
+            logger.exception("%s failed", job.__name__)

@@ -15,12 +15,12 @@ django.setup(set_prefix=False)
 
 from django.urls import get_resolver  # noqa: E402 (models load only after the set-up)
 
-from games.services.pulse import Pulse  # noqa: E402
-from perudo_api.gateway import Gateway  # noqa: E402
-from perudo_api.live.following import Message, Receive, Send  # noqa: E402
-from perudo_api.pool import Pool  # noqa: E402
+from games.clocks.heartbeat import HeartbeatThread  # noqa: E402
+from perudo_api.server.gateway import Gateway  # noqa: E402
+from perudo_api.server.streams import Message, Receive, Send  # noqa: E402
+from perudo_api.server.thread_pool import ThreadPool  # noqa: E402
 
-_pool = Pool()
+_pool = ThreadPool()
 _gateway = Gateway(_pool)
 get_resolver().url_patterns  # noqa: B018 (loads every view)
 gc.freeze()  # The code lives for ever, and a collection that walked it would hold every request up.
@@ -35,7 +35,7 @@ async def application(scope: Message, receive: Receive, send: Send) -> None:
 
 
 async def _live(receive: Receive, send: Send) -> None:
-    pulse = Pulse(run=_pool.beat)
+    pulse = HeartbeatThread(run=_pool.beat)
 
     def wind_down() -> None:
         pulse.stop()

@@ -4,10 +4,10 @@ from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerView
 
 from games import pages
 from games.admin.site import site
-from games.inbound.webhook import provider_webhook
-from perudo_api import health
+from games.mail.inbound.webhook import provider_webhook
 from perudo_api.common.api import errors
-from perudo_api.operations.metrics import metrics
+from perudo_api.server import health
+from perudo_api.server.health import metrics
 
 urlpatterns = [
     path("api/v1/", include("games.api.urls")),

@@ -7,6 +7,6 @@ from django.core.wsgi import get_wsgi_application
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "perudo_api.settings")
 application = get_wsgi_application()
 
-from games.services.pulse import Pulse  # noqa: E402 (models load only after the set-up)
+from games.clocks.heartbeat import HeartbeatThread  # noqa: E402 (models load only after the set-up)
 
-Pulse().start()
+HeartbeatThread().start()

@@ -8,10 +8,9 @@ from itertools import combinations
 from tqdm import tqdm
 
 from games.bots.match import confidence_interval
-from games.collusion.evidence import THRESHOLD, Finding
-from games.collusion.series import play_series
-from games.collusion.simulation import Bot
 from games.engine.rules import PRESETS
+from games.moderation.collusion import THRESHOLD, Finding
+from scripts.collusion_simulation import Bot, play_series
 
 CHECKPOINTS = (5, 10, 20, 40, 80)
 HONEST = (

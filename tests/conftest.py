@@ -3,8 +3,8 @@ import time_machine
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from perudo_api.local.database import database
-from perudo_api.local.folder import DataFolder
+from perudo_api.cli.embedded.postgres import database
+from perudo_api.common.data_folder import DataFolder
 from tests.support.client import Client, new_player
 from tests.support.clock import START, Clock
 from tests.support.mail import MailPlayer

@@ -7,8 +7,8 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import NotAuthenticated
 from rest_framework.request import Request
 
+from accounts import tokens
 from accounts.models import Token, User
-from accounts.services import tokens
 from perudo_api.common.problems import unauthenticated
 
 

@@ -4,11 +4,11 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts import blocks
 from accounts.api.authentication import signed_in
 from accounts.api.outputs import PublicUser
-from accounts.selectors import user_named, user_view
-from accounts.services import blocks
-from perudo_api.common.api.answers import PageQuery, page_of, page_response
+from accounts.users import get_user_or_404, user_json
+from perudo_api.common.api.responses import PageQuery, page_of, page_response
 from perudo_api.common.api.views import PrivateView
 from perudo_api.common.paging import Page, paginate
 
@@ -20,7 +20,7 @@ class BlocksView(PrivateView):
         """List the players whom you have blocked."""
         rows = signed_in(request).blocks.select_related("blocked")
         page = paginate(rows, "-created_at", **PageQuery.read(request.query_params))
-        return page_response(request, Page([user_view(row.blocked) for row in page.items], page.cursor))
+        return page_response(request, Page([user_json(row.blocked) for row in page.items], page.cursor))
 
 
 @extend_schema(tags=["players"])
@@ -28,11 +28,11 @@ class BlockView(PrivateView):
     @extend_schema("block", request=None, responses={204: None})
     def put(self, request: Request, username: str) -> Response:
         """Get no invitation or chat from them, and meet them in no lobby or match."""
-        blocks.block(user=signed_in(request), other=user_named(username))
+        blocks.block(user=signed_in(request), other=get_user_or_404(username))
         return Response(status=204)
 
     @extend_schema("unblock", responses={204: None})
     def delete(self, request: Request, username: str) -> Response:
         """Undo a block."""
-        blocks.unblock(user=signed_in(request), other=user_named(username))
+        blocks.unblock(user=signed_in(request), other=get_user_or_404(username))
         return Response(status=204)

@@ -10,16 +10,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.authentication import device, signed_in
-from accounts.api.views import OpenView
-from accounts.services.endpoints import add_endpoint, remove_endpoint
-from perudo_api.common.api.answers import PageQuery, page_of, page_response
+from accounts.endpoints import add_endpoint, remove_endpoint
 from perudo_api.common.api.fields import Choice, Input, Text
-from perudo_api.common.api.views import PrivateView
+from perudo_api.common.api.responses import PageQuery, page_of, page_response
+from perudo_api.common.api.views import OpenView, PrivateView
+from perudo_api.common.json_types import format_time
 from perudo_api.common.paging import Page, paginate
-from perudo_api.common.times import stamp
 from perudo_api.outbox import models
-from perudo_api.outbox.keys import guard, vapid_key
-from perudo_api.push import webpush
+from perudo_api.outbox.endpoints import guard, vapid_key
+from perudo_api.outbox.push import webpush
 
 _NEEDS = {"webhook": {"url"}, "webpush": {"url", "keys"}, "fcm": {"token"}}
 
@@ -109,5 +108,5 @@ def endpoint_json(endpoint: models.Endpoint) -> dict[str, Any]:
         "channel": endpoint.channel,
         "url": endpoint.target if endpoint.channel == models.Channel.WEBHOOK else None,
         "disabled": endpoint.disabled or None,
-        "created_at": stamp(endpoint.created_at),
+        "created_at": format_time(endpoint.created_at),
     }

@@ -11,11 +11,11 @@ from rest_framework.exceptions import ValidationError
 from accounts.models import User
 from accounts.names import MAX_LENGTH, MIN_LENGTH, validate_username
 from accounts.passwords import MAX_PASSWORD_LENGTH
-from accounts.services.vacations import DAYS_A_YEAR
+from accounts.vacations import DAYS_A_YEAR
 from accounts.zones import find_zone
 from perudo_api.common.api.fields import Choice, Input, Integer, Text, keyword
+from perudo_api.common.languages import LANGUAGES
 from perudo_api.common.text import normalize
-from perudo_api.common.words import LANGUAGES
 
 MAX_QUIET = timedelta(hours=12)
 MAX_EMAIL_LENGTH = 254

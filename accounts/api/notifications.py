@@ -8,16 +8,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.authentication import signed_in
-from accounts.audience import KINDS, WAYS, preferences
-from accounts.services.preferences import choose
-from perudo_api.common.api.answers import PageQuery, page_of, page_response
+from accounts.notifications import CHANNEL_GROUPS, KINDS, change_preferences, preferences
 from perudo_api.common.api.fields import Boolean, Input
+from perudo_api.common.api.responses import PageQuery, page_of, page_response
 from perudo_api.common.api.views import PrivateView
+from perudo_api.common.json_types import format_time
 from perudo_api.common.paging import Page, paginate
-from perudo_api.common.times import stamp
 from perudo_api.outbox import models
 
-Ways: type[Input] = type("Ways", (Input,), {way: Boolean(required=False) for way in WAYS})
+Ways: type[Input] = type("Ways", (Input,), {way: Boolean(required=False) for way in CHANNEL_GROUPS})
 Preferences: type[Input] = type("Preferences", (Input,), {kind: Ways(required=False) for kind in KINDS})
 
 
@@ -27,7 +26,7 @@ class Notification(serializers.Serializer[Any]):
     channel = serializers.ChoiceField(models.Channel.values)
     to = serializers.CharField(allow_null=True, help_text="The address, or the id of the endpoint.")
     subject = serializers.CharField(allow_null=True)
-    status = serializers.ChoiceField(models.Fate.values)
+    status = serializers.ChoiceField(models.DeliveryStatus.values)
     detail = serializers.CharField(allow_null=True, help_text="Why it has not arrived.")
     attempts = serializers.IntegerField()
     created_at = serializers.DateTimeField()
@@ -44,7 +43,9 @@ class PreferencesView(PrivateView):
     @extend_schema("change_preferences", request=Preferences, responses=Preferences)
     def patch(self, request: Request) -> Response:
         """Change the choices that you send."""
-        return Response(preferences(choose(user=signed_in(request), changes=Preferences.read(request.data))))
+        return Response(
+            preferences(change_preferences(user=signed_in(request), changes=Preferences.read(request.data)))
+        )
 
 
 @extend_schema(tags=["notifications"])
@@ -66,6 +67,6 @@ def notification_json(row: models.Notification) -> dict[str, Any]:
         "status": row.fate,
         "detail": row.detail or None,
         "attempts": row.attempts,
-        "created_at": stamp(row.created_at),
-        "finished_at": stamp(row.finished_at),
+        "created_at": format_time(row.created_at),
+        "finished_at": format_time(row.finished_at),
     }

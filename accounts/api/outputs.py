@@ -7,8 +7,8 @@ from rest_framework import serializers
 
 from accounts.api.inputs import QuietHours
 from accounts.models import Token, User
-from accounts.services.vacations import days_left, is_away
-from perudo_api.common.times import stamp
+from accounts.vacations import days_left, is_away
+from perudo_api.common.json_types import format_time
 from perudo_api.outbox.models import Mailbox
 
 
@@ -26,19 +26,19 @@ def account_json(user: User) -> dict[str, Any]:
         "kind": user.kind,
         "email": user.email or None,
         "email_verified": user.email_verified,
-        "email_bounce": bounced and {"at": stamp(bounced.bounced_at), "detail": bounced.bounce_detail},
+        "email_bounce": bounced and {"at": format_time(bounced.bounced_at), "detail": bounced.bounce_detail},
         "timezone": user.timezone,
         "language": user.language,
         "quiet_hours": quiet_hours,
         "vacation": {
-            "until": stamp(user.vacation_until) if is_away(user, now) else None,
+            "until": format_time(user.vacation_until) if is_away(user, now) else None,
             "days_left": days_left(user, now),
         },
     }
 
 
 def device_json(token: Token, current: Token) -> dict[str, Any]:
-    times = {"created_at": stamp(token.created_at), "used_at": stamp(token.used_at)}
+    times = {"created_at": format_time(token.created_at), "used_at": format_time(token.used_at)}
     return {"id": str(token.public_id), "name": token.device, "current": token == current, **times}
 
 

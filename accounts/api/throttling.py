@@ -6,15 +6,15 @@ from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
-from accounts import rates
+from accounts import rate_limits
 from perudo_api.common.api.clients import client_network
 
 
-class Writes(BaseThrottle):
+class WriteThrottle(BaseThrottle):
     def allow_request(self, request: Request, view: Any) -> bool:
         if request.method not in SAFE_METHODS:
             if request.user:
-                rates.spend("write", request.user.pk)
+                rate_limits.count_request("write", request.user.pk)
             else:
-                rates.spend("anonymous_write", client_network(request))
+                rate_limits.count_request("anonymous_write", client_network(request))
         return True

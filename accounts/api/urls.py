@@ -1,6 +1,6 @@
 from django.urls import path
 
-from accounts.api import addresses, blocks, endpoints, notifications, views
+from accounts.api import blocks, endpoints, links, notifications, views
 
 urlpatterns = [
     path("accounts", views.AccountsView.as_view()),
@@ -15,10 +15,10 @@ urlpatterns = [
     path("me/password", views.PasswordView.as_view()),
     path("me/blocks", blocks.BlocksView.as_view()),
     path("me/blocks/<str:username>", blocks.BlockView.as_view()),
-    path("email/verify", addresses.VerifyView.as_view()),
-    path("email/verifications", addresses.VerificationsView.as_view()),
-    path("password/forgotten", addresses.ForgottenPasswordView.as_view()),
-    path("password/reset", addresses.PasswordResetView.as_view()),
+    path("email/verify", links.VerifyView.as_view()),
+    path("email/verifications", links.VerificationsView.as_view()),
+    path("password/forgotten", links.ForgottenPasswordView.as_view()),
+    path("password/reset", links.PasswordResetView.as_view()),
     path("me/preferences", notifications.PreferencesView.as_view()),
     path("me/notifications", notifications.NotificationsView.as_view()),
     path("me/endpoints", endpoints.EndpointsView.as_view()),

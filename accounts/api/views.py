@@ -7,22 +7,14 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import rates
+from accounts import links, profiles, rate_limits, tokens
 from accounts.api import inputs, outputs
 from accounts.api.authentication import device, signed_in
-from accounts.services import addresses, profiles, tokens
-from perudo_api.common.api.answers import PageQuery, page_of, page_response
 from perudo_api.common.api.clients import client_network
 from perudo_api.common.api.fields import NoFields
-from perudo_api.common.api.views import PrivateView
+from perudo_api.common.api.responses import PageQuery, page_of, page_response
+from perudo_api.common.api.views import OpenView, PrivateView
 from perudo_api.common.paging import Page, paginate
-
-
-class OpenView(PrivateView):
-    """A client that still sends a dead token must be able to get a new one."""
-
-    authentication_classes = ()
-    permission_classes = ()
 
 
 @extend_schema(tags=["accounts"])
@@ -31,7 +23,7 @@ class AccountsView(OpenView):
     def post(self, request: Request) -> Response:
         """Make an account, and sign in to it. A guest needs only `kind`."""
         given = inputs.NewAccount.read(request.data)
-        rates.spend("sign_up", client_network(request))
+        rate_limits.count_request("sign_up", client_network(request))
         user, token = profiles.sign_up(device=_device_name(request), **given)
         return _with_a_secret(outputs.account_json(user) | {"token": token})
 
@@ -51,7 +43,7 @@ class SignInLinksView(OpenView):
     @extend_schema("ask_for_sign_in_link", request=inputs.ResetRequest, responses={202: None})
     def post(self, request: Request) -> Response:
         """Mail a link to this address, if it is an account's verified one. The answer is the same either way."""
-        addresses.mail_link_to(address=inputs.ResetRequest.read(request.data)["email"], purpose="signin")
+        links.mail_link_to(address=inputs.ResetRequest.read(request.data)["email"], purpose="signin")
         return Response(status=202)
 
 
@@ -60,7 +52,7 @@ class TokenByLinkView(OpenView):
     @extend_schema("sign_in_by_link", request=inputs.LinkToken, responses={201: outputs.IssuedToken})
     def post(self, request: Request) -> Response:
         """Get a token for this device, with the link from the mail. It works once."""
-        token = addresses.sign_in_by_link(device=_device_name(request), **inputs.LinkToken.read(request.data))
+        token = links.sign_in_by_link(device=_device_name(request), **inputs.LinkToken.read(request.data))
         return _with_a_secret({"token": token})
 
 

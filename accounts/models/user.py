@@ -9,8 +9,8 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from accounts.names import MAX_LENGTH, looks, validate_username
+from perudo_api.common.languages import LANGUAGES
 from perudo_api.common.text import name_key
-from perudo_api.common.words import LANGUAGES
 
 
 class UserManager(BaseUserManager["User"]):

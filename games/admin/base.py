@@ -17,14 +17,14 @@ from unfold.admin import ModelAdmin
 
 from accounts.models import User
 from games.admin.forms import ReasonForm
-from games.moderation.authority import audit
+from games.moderation.permissions import audit
 from perudo_api.common.problems import Problem
 
 MAX_EXPORTED = 20_000
 
 
 @dataclass(frozen=True)
-class Act:
+class AdminAction:
     """A button, the form behind it, and the service that it calls with `staff`, the row and the form's fields."""
 
     label: str
@@ -40,7 +40,7 @@ def staff_of(request: HttpRequest) -> User:
 
 
 def player_link(user: User | None) -> str:
-    return format_html('<a class="desk-link" href="{}">{}</a>', page_url(user), user) if user else "—"
+    return format_html('<a class="dashboard-link" href="{}">{}</a>', page_url(user), user) if user else "—"
 
 
 def page_url(row: Model) -> str:
@@ -54,8 +54,8 @@ def as_cell(value: object) -> object:
     return value
 
 
-class Desk(ModelAdmin):  # type: ignore[misc]
-    acts: dict[str, Act] = {}
+class ReadOnlyAdmin(ModelAdmin):  # type: ignore[misc]
+    acts: dict[str, AdminAction] = {}
     page_template = ""
     exported: tuple[str, ...] = ()
 
@@ -134,11 +134,12 @@ class Desk(ModelAdmin):  # type: ignore[misc]
         if len(rows) > MAX_EXPORTED:
             messages.error(request, f"An export holds up to {MAX_EXPORTED:,} rows. Filter the list first.")
             return redirect(request.get_full_path())
-        audit(staff_of(request), "export", str(self.opts.model_name), "A list was exported.", {}, {"rows": len(rows)})
+        name = self.opts.db_table.partition("_")[2]  # Unlike a model's name, a table's name never changes.
+        audit(staff_of(request), "export", name, "A list was exported.", {}, {"rows": len(rows)})
         response = HttpResponse(
             "\ufeff", content_type="text/csv; charset=utf-8"
         )  # Without the mark, Excel misreads it.
-        response["Content-Disposition"] = f'attachment; filename="{self.opts.model_name}.csv"'
+        response["Content-Disposition"] = f'attachment; filename="{name}.csv"'
         csv.writer(response, quoting=csv.QUOTE_ALL).writerows(map(as_cell, row) for row in [self.exported, *rows])
         return response
 

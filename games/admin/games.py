@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.admin import forms
-from games.admin.base import Act, Desk, named_filter
+from games.admin.base import AdminAction, ReadOnlyAdmin, named_filter
 from games.admin.timeline import timeline
 from games.models import Game, Seat
 from games.models.game import OPEN, RUNNING, Status
@@ -29,11 +29,11 @@ def stuck() -> Q:
 
 def _act(
     label: str, effect: str, service: Callable[..., None], when: Callable[[Game, User], object], **options: Any
-) -> Act:
+) -> AdminAction:
     def offered(game: Game, staff: User) -> object:
         return when(game, staff) and all(seat.user_id != staff.pk for seat in game.seats.all())
 
-    return Act(
+    return AdminAction(
         label,
         effect,
         lambda staff, game, **fields: service(staff=staff, game_id=game.pk, **fields),
@@ -46,7 +46,7 @@ def _when(*statuses: str) -> Callable[[Game, User], object]:
     return lambda game, staff: game.status in statuses
 
 
-class GameDesk(Desk):
+class GameAdmin(ReadOnlyAdmin):
     list_display = ("title", "players", "status", "visibility", "rated", "turn", "deadline", "created_at")
     list_display_links = ("title",)
     list_filter = (
@@ -121,7 +121,7 @@ class GameDesk(Desk):
         )
 
 
-class OutboxDesk(Desk):
+class NotificationAdmin(ReadOnlyAdmin):
     list_display = ("created_at", "user", "kind", "channel", "fate", "attempts", "detail")
     list_select_related = ("user",)
     list_filter = ("fate", "channel")

@@ -12,11 +12,11 @@ from django.utils.html import format_html
 
 from accounts.models import Token, User
 from games.admin import forms
-from games.admin.base import Act, Desk, named_filter, player_link, staff_of
-from games.models import AuditEntry, Game, Sanction, Standing
+from games.admin.base import AdminAction, ReadOnlyAdmin, named_filter, player_link, staff_of
+from games.models import AuditEntry, Game, PlayerStats, Sanction
+from games.models.stats import stats_of
 from games.moderation import reports, sanctions, staff
-from games.moderation.authority import has_power_over
-from games.selectors.players import standing_of
+from games.moderation.permissions import has_power_over
 
 OPEN_APPEALS = Q(appealed_at__isnull=False, appeal_answer="", lifted_at=None)
 _PAGES = {
@@ -32,7 +32,7 @@ def seen_today() -> Q:
 
 def serial_stallers() -> Q:
     """Those who have missed five turns or more, and over a quarter of all."""
-    missed = Standing.objects.annotate(missed=F("turns") - F("turns_in_time"))
+    missed = PlayerStats.objects.annotate(missed=F("turns") - F("turns_in_time"))
     return Q(pk__in=missed.filter(missed__gte=5, turns__lt=4 * F("missed")).values("user"))
 
 
@@ -40,7 +40,7 @@ def _by_administrator(player: User, actor: User) -> bool:
     return actor.is_superuser and has_power_over(actor, player)
 
 
-class PlayerDesk(Desk):
+class PlayerAdmin(ReadOnlyAdmin):
     list_display = ("username", "kind", "standing", "created_at")
     list_display_links = ("username",)
     list_filter = (
@@ -58,14 +58,14 @@ class PlayerDesk(Desk):
     exported = ("id", "username", "kind", "banned", "created_at")
     page_template = "dashboard/player.html"
     acts = {
-        "sanction": Act(
+        "sanction": AdminAction(
             "Impose a sanction",
             "It takes effect at once, and the player is told. A ban takes them out of their games for good.",
             lambda actor, player, **fields: sanctions.impose(staff=actor, player=player, **fields),
             forms.SanctionForm,
             lambda player, actor: has_power_over(actor, player),
         ),
-        "promote": Act(
+        "promote": AdminAction(
             "Make a moderator",
             "They can then sign in here.",
             lambda actor, player, reason: staff.set_moderator(
@@ -73,7 +73,7 @@ class PlayerDesk(Desk):
             ),
             offered=lambda player, actor: _by_administrator(player, actor) and not player.is_staff,
         ),
-        "demote": Act(
+        "demote": AdminAction(
             "End their moderating",
             "They lose this dashboard at once.",
             lambda actor, player, reason: staff.set_moderator(
@@ -81,7 +81,7 @@ class PlayerDesk(Desk):
             ),
             offered=lambda player, actor: _by_administrator(player, actor) and player.is_staff,
         ),
-        "reset-code": Act(
+        "reset-code": AdminAction(
             "Reset their second factor",
             "They can then sign in with their password alone.",
             lambda actor, player, reason: staff.reset_second_factor(staff=actor, player=player, reason=reason),
@@ -92,7 +92,7 @@ class PlayerDesk(Desk):
     def page_context(self, request: HttpRequest, row: User) -> dict[str, Any]:
         return {
             "state": self.standing(row),
-            "record": standing_of(row),
+            "record": stats_of(row),
             "sanctions": row.sanctions.order_by("-created_at")[:50],
             "open_reports": reports.visible_to(staff_of(request)).filter(subject=row, resolved_at=None).count(),
             "games": Game.objects.filter(seats__user=row).defer("secret").order_by("-created_at")[:10],
@@ -108,7 +108,7 @@ class PlayerDesk(Desk):
         return ", ".join(mark for mark, holds in marks.items() if holds) or "in good standing"
 
 
-class SanctionDesk(Desk):
+class SanctionAdmin(ReadOnlyAdmin):
     list_display = ("kind", "player", "reason", "state", "appeal_state", "until", "moderator", "created_at")
     list_display_links = ("kind",)
     list_select_related = ("user", "moderator")
@@ -118,13 +118,13 @@ class SanctionDesk(Desk):
     exported = ("created_at", "user__username", "kind", "reason", "until", "lifted_at", "appeal", "appeal_answer")
     page_template = "dashboard/sanction.html"
     acts = {
-        "lift": Act(
+        "lift": AdminAction(
             "Lift the sanction",
             "This grants an open appeal too. Games that a ban has cost the player stay lost.",
             lambda actor, row, reason: sanctions.lift(staff=actor, sanction_id=row.pk, reason=reason),
             offered=lambda row, actor: not row.lifted_at and has_power_over(actor, row.user),
         ),
-        "deny": Act(
+        "deny": AdminAction(
             "Turn the appeal down",
             "The player is sent your reason, and cannot appeal again.",
             lambda actor, row, reason: sanctions.deny_appeal(staff=actor, sanction_id=row.pk, reason=reason),
@@ -136,7 +136,7 @@ class SanctionDesk(Desk):
         return player_link(sanction.user)
 
 
-class AuditDesk(Desk):
+class AuditEntryAdmin(ReadOnlyAdmin):
     list_display = ("at", "who", "action", "on", "reason", "change")
     search_fields = ("action", "target", "reason")
     ordering = ("-at",)
@@ -154,7 +154,9 @@ class AuditDesk(Desk):
         kind, _, key = entry.target.partition(" ")
         if not (key and kind in _PAGES):
             return entry.target
-        return format_html('<a class="desk-link" href="{}">{}</a>', reverse(_PAGES[kind], args=[key]), entry.target)
+        return format_html(
+            '<a class="dashboard-link" href="{}">{}</a>', reverse(_PAGES[kind], args=[key]), entry.target
+        )
 
     def change(self, entry: AuditEntry) -> str:
         changed = (key for key in entry.after if entry.before.get(key) != entry.after[key])

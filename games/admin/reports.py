@@ -10,10 +10,10 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from accounts.models import User
-from games.admin.base import Desk, named_filter, player_link, staff_of
+from games.admin.base import ReadOnlyAdmin, named_filter, player_link, staff_of
 from games.admin.forms import ResolutionForm
 from games.admin.timeline import timeline
-from games.models import Pairing, Report, ReportedPlayer
+from games.models import PairEvidence, Report, ReportedPlayer
 from games.moderation import reports
 from perudo_api.common.problems import Problem
 
@@ -27,7 +27,7 @@ def queue(staff: User) -> Any:
     return players.annotate(**figures, claimed_by=Max("reports__moderator__username")).order_by("oldest")
 
 
-class QueueDesk(Desk):
+class ReportQueueAdmin(ReadOnlyAdmin):
     list_display = ("username", "open_reports", "oldest", "claimed_by")
     list_display_links = ("username",)
     actions = []
@@ -72,7 +72,7 @@ class QueueDesk(Desk):
         return player.claimed_by
 
 
-class ReportDesk(Desk):
+class ReportAdmin(ReadOnlyAdmin):
     list_display = ("created_at", "about", "reason", "text", "reporter", "moderator", "result")
     list_filter = ("reason",)
     search_fields = ("subject__username",)
@@ -87,32 +87,32 @@ class ReportDesk(Desk):
 
     def result(self, report: Report) -> str:
         url = reverse("admin:games_reportedplayer_change", args=[report.subject_id])
-        return report.outcome or format_html('<a class="desk-link" href="{}">Open</a>', url)
+        return report.outcome or format_html('<a class="dashboard-link" href="{}">Open</a>', url)
 
 
 SHARING, TRADING = Q(flagged=True), Q(gifts__gte=GIFTS_TO_FLAG)
 
 
-class SignalDesk(Desk):
+class PairEvidenceAdmin(ReadOnlyAdmin):
     list_display = ("player", "with_partner", "games", "shared_hands", "gifts")
     list_filter = (named_filter("signal", shared_hands=lambda: SHARING, traded_wins=lambda: TRADING),)
     search_fields = ("user__username", "partner__username")
     exported = ("user__username", "partner__username", "games", "calls", "right", "expected", "score", "gifts")
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Pairing]:
-        suspect = Pairing.objects.filter(SHARING | TRADING).exclude(
+    def get_queryset(self, request: HttpRequest) -> QuerySet[PairEvidence]:
+        suspect = PairEvidence.objects.filter(SHARING | TRADING).exclude(
             Q(user=staff_of(request)) | Q(partner=staff_of(request))
         )
         return suspect.select_related("user", "partner").order_by("-score", "-gifts")
 
-    def player(self, pair: Pairing) -> str:
+    def player(self, pair: PairEvidence) -> str:
         return player_link(pair.user)
 
-    def with_partner(self, pair: Pairing) -> str:
+    def with_partner(self, pair: PairEvidence) -> str:
         return player_link(pair.partner)
 
     @admin.display(ordering="score")
-    def shared_hands(self, pair: Pairing) -> str:
+    def shared_hands(self, pair: PairEvidence) -> str:
         """The score is what counts. Even cheats are seldom right more often than their own dice suggest."""
         if not pair.flagged:
             return "No sign"

@@ -12,12 +12,12 @@ from unfold.sites import UnfoldAdminSite
 
 from accounts.models import User
 from games import models
-from games.admin import games, players, reports, signing_in
+from games.admin import games, login, players, reports
 from perudo_api.outbox.models import Notification
 
 
 class Dashboard(UnfoldAdminSite):  # type: ignore[misc]
-    login_form = signing_in.SignInForm
+    login_form = login.SignInForm
     login_template = "dashboard/sign_in.html"
     index_template = "dashboard/front.html"
 
@@ -31,16 +31,20 @@ class Dashboard(UnfoldAdminSite):  # type: ignore[misc]
         return redirect("admin:index")
 
     def extra_urls(self) -> list[Any]:
-        return [path("second-factor/", self.admin_view(partial(signing_in.second_factor, self)), name="second_factor")]
+        signs_of_cheating = self.get_model_admin(models.PairEvidence).changelist_view
+        return [
+            path("second-factor/", self.admin_view(partial(login.second_factor, self)), name="second_factor"),
+            path("games/pairing/", self.admin_view(signs_of_cheating)),  # Its address under the model's former name.
+        ]
 
 
 site = Dashboard()
 site.disable_action("delete_selected")
-site.register(models.ReportedPlayer, reports.QueueDesk)
-site.register(models.Report, reports.ReportDesk)
-site.register(models.Pairing, reports.SignalDesk)
-site.register(User, players.PlayerDesk)
-site.register(models.Sanction, players.SanctionDesk)
-site.register(models.AuditEntry, players.AuditDesk)
-site.register(models.Game, games.GameDesk)
-site.register(Notification, games.OutboxDesk)
+site.register(models.ReportedPlayer, reports.ReportQueueAdmin)
+site.register(models.Report, reports.ReportAdmin)
+site.register(models.PairEvidence, reports.PairEvidenceAdmin)
+site.register(User, players.PlayerAdmin)
+site.register(models.Sanction, players.SanctionAdmin)
+site.register(models.AuditEntry, players.AuditEntryAdmin)
+site.register(models.Game, games.GameAdmin)
+site.register(Notification, games.NotificationAdmin)

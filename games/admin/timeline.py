@@ -3,9 +3,9 @@
 from typing import Any
 
 from games.models import Game, Round
-from games.selectors.state import load_rounds, load_states
-from games.selectors.views import ended_round_view, game_view
-from perudo_api.common.snapshot import snapshot
+from games.play.presenters import ended_round_json, game_json
+from games.play.state import load_rounds, load_states
+from perudo_api.common.database.transactions import snapshot
 
 ROUNDS_SHOWN = 100
 
@@ -14,7 +14,7 @@ def timeline(game: Game) -> dict[str, Any]:
     with snapshot():
         [state] = load_states([Game.objects.get(pk=game.pk)])
         ended = load_rounds(list(Round.objects.filter(game=game).exclude(call="").order_by("-number")[:ROUNDS_SHOWN]))
-    view = game_view(state, None)
+    view = game_json(state, None)
     names = [
         p["user"]["username"] if p["user"] else f"{p['bot']} bot" if p["bot"] else "(deleted)" for p in view["players"]
     ]
@@ -37,5 +37,5 @@ def timeline(game: Game) -> dict[str, Any]:
         "deadline": state.game.deadline,
         "players": [player | {"name": name} for player, name in zip(view["players"], names, strict=True)],
         "in_play": view["round"] and named(view["round"]),
-        "rounds": [named(ended_round_view(round_, game.rules)) for round_ in ended],
+        "rounds": [named(ended_round_json(round_, game.rules)) for round_ in ended],
     }

@@ -7,28 +7,28 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.authentication import viewer
-from games.selectors.state import GameState
-from games.selectors.views import game_view
-from perudo_api.common.api.answers import page_response
+from games.play.presenters import game_json
+from games.play.state import GameState
 from perudo_api.common.api.clients import client_network
+from perudo_api.common.api.responses import page_response
 from perudo_api.common.api.views import PrivateView
 from perudo_api.common.paging import Page
 
 
-class WatchableView(PrivateView):
+class PublicReadView(PrivateView):
     """Anyone may read it, as far as the game is public."""
 
     permission_classes = (IsAuthenticatedOrReadOnly,)
 
 
 def game_response(request: Request, state: GameState, **options: Any) -> Response:
-    return Response(game_view(state, viewer(request)), **options)
+    return Response(game_json(state, viewer(request)), **options)
 
 
 def games_response(request: Request, page: Page[GameState]) -> Response:
-    return page_response(request, Page([game_view(state, viewer(request)) for state in page.items], page.cursor))
+    return page_response(request, Page([game_json(state, viewer(request)) for state in page.items], page.cursor))
 
 
-def follower(request: Request) -> str:
+def stream_owner(request: Request) -> str:
     """Whom a stream or a long poll is counted against."""
     return str(request.user.pk) if request.user else client_network(request)

@@ -12,10 +12,11 @@ from games.api import inputs
 from games.api.base import game_response
 from games.api.shapes.game import Game
 from games.api.shapes.history import ClockedTurn
-from games.selectors.clock_story import clock_story
-from games.selectors.games import game_state
-from games.services import hosting, pauses
-from perudo_api.common.api.answers import PageQuery, page_of, page_response
+from games.clocks import late_players
+from games.clocks.history import clock_history
+from games.play import pauses
+from games.play.state import load_visible_state
+from perudo_api.common.api.responses import PageQuery, page_of, page_response
 from perudo_api.common.api.views import PrivateView
 
 
@@ -25,7 +26,9 @@ class ClockView(PrivateView):
     def get(self, request: Request, id: UUID) -> Response:
         """The story of your own clock, newest turn first: why you did or did not time out."""
         player, query = signed_in(request), PageQuery.read(request.query_params)
-        return page_response(request, clock_story(state=game_state(game_id=id, viewer=player), player=player, **query))
+        return page_response(
+            request, clock_history(state=load_visible_state(game_id=id, viewer=player), player=player, **query)
+        )
 
 
 @extend_schema(tags=["clocks"])
@@ -49,7 +52,9 @@ class ExtendView(PrivateView):
     @idempotent
     def post(self, request: Request, id: UUID) -> Response:
         """As host of a private game, give the player to move more time."""
-        state = hosting.extend_deadline(game_id=id, player=signed_in(request), **inputs.Extension.read(request.data))
+        state = late_players.extend_deadline(
+            game_id=id, player=signed_in(request), **inputs.Extension.read(request.data)
+        )
         return game_response(request, state)
 
 
@@ -60,9 +65,9 @@ class SubstituteView(PrivateView):
     def post(self, request: Request, id: UUID) -> Response:
         """As host of a private game, hand a vanished player's seat to a bot until they return."""
         seat = inputs.SeatChoice.read(request.data)["seat"]
-        return game_response(request, hosting.substitute(game_id=id, player=signed_in(request), seat_number=seat))
+        return game_response(request, late_players.substitute(game_id=id, player=signed_in(request), seat_number=seat))
 
     @extend_schema("reclaim_seat", responses={200: Game})
     def delete(self, request: Request, id: UUID) -> Response:
         """Take your own seat back. A move or standing orders do that too."""
-        return game_response(request, hosting.reclaim_seat(game_id=id, player=signed_in(request)))
+        return game_response(request, late_players.reclaim_seat(game_id=id, player=signed_in(request)))

@@ -1,25 +1,50 @@
 """What a stream has sent so far, and what it sends next."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
+from typing import NamedTuple
 from uuid import UUID
 
 from django.utils import timezone
 
 from accounts.models import Token, User
-from accounts.services.tokens import still_good
+from accounts.tokens import require_valid_token
+from games.lobby.invitations import invitation_json, may_be_invited
+from games.lobby.seats import pending_invitations
 from games.models import Game
 from games.models.game import OPEN
-from games.selectors.chat import list_messages
-from games.selectors.events import list_events
-from games.selectors.games import Progress, game_state, progress_of
-from games.selectors.invitations import held_for, invitation_view, may_be_invited
-from games.selectors.state import GameState, load_state
-from games.selectors.views import Json, you_view
+from games.play.chat import list_messages
+from games.play.history import list_events
+from games.play.presenters import Json, you_json
+from games.play.state import GameState, load_state, load_visible_state
+from perudo_api.common.database.reading import array, run
 from perudo_api.common.feeds import Feed, frame
+
+_PROGRESS = """
+    SELECT g.id, g.status, g.seq, g.chat_count FROM games_seat s JOIN games_game g ON g.id = s.game_id
+    WHERE s.user_id = %s AND (g.status = ANY(%s::text[]) OR g.finished_at >= %s OR g.id = ANY(%s::uuid[]))"""
+_VERSIONS = "SELECT id::text, seq::bigint + chat_count FROM games_game WHERE id = ANY(%s::uuid[])"
 
 _AT_A_TIME = 200
 _TALK_GOES_ON = timedelta(days=1)  # After the end of a game.
+
+
+class Progress(NamedTuple):
+    pk: UUID
+    status: str
+    seq: int
+    chat_count: int
+
+
+def progress_of(user: User, *, finished_since: datetime, also: Iterable[UUID]) -> list[Progress]:
+    """Of the games in which `user` sits: those that are open, have finished lately, or are among `also`."""
+    return [Progress(*row) for row in run(_PROGRESS, str(user.pk), array(OPEN), finished_since, array(also))]
+
+
+def versions(game_ids: list[str]) -> dict[str, int]:
+    """What an open stream watches, in case a signal was lost."""
+    return dict(run(_VERSIONS, array(game_ids)))
 
 
 @dataclass(slots=True)
@@ -39,7 +64,7 @@ class _Place:
             for event in list_events(game=game, after=self.seq, limit=_AT_A_TIME).items:
                 frames.append(frame(event, number=event["seq"] if numbered else None))
                 self.seq = event["seq"]
-        if seat and self.seq >= game.seq and (you := you_view(state, seat) | {"turn": game.turn}) != self.you:
+        if seat and self.seq >= game.seq and (you := you_json(state, seat) | {"turn": game.turn}) != self.you:
             frames.append(frame({"type": "you", "game": str(game.pk), **you}, name="you"))
             self.you = you
         if reader and seat and self.chat < game.chat_count:
@@ -59,8 +84,8 @@ class GameFeed(Feed):
         self.topics = {f"game:{game_id}"} | ({f"token:{token.pk}"} if token else set())
 
     def poll(self) -> bytes:
-        reader = still_good(self._token_id).user if self._token_id else None
-        state = game_state(game_id=self._game_id, viewer=reader)
+        reader = require_valid_token(self._token_id).user if self._token_id else None
+        state = load_visible_state(game_id=self._game_id, viewer=reader)
         after, chat_after = self._start
         self._place = self._place or _Place(after, state.game.chat_count if chat_after is None else chat_after)
         frames = self._place.advance(state, reader, numbered=True)
@@ -78,7 +103,7 @@ class PlayerFeed(Feed):
         self._invitations: set[UUID] = set()
 
     def poll(self) -> bytes:
-        user = still_good(self._token_id).user
+        user = require_valid_token(self._token_id).user
         games = {game.pk: game for game in progress_of(user, finished_since=self._since, also=self._places or ())}
         frames = self._follow(games, user) + self._invite(user)
         self.topics = self._own_topics | {f"game:{game_id}" for game_id in games}
@@ -102,8 +127,8 @@ class PlayerFeed(Feed):
         return b"".join(frames)
 
     def _invite(self, user: User) -> bytes:
-        held = list(held_for(user).select_related("inviter")) if may_be_invited(user) else []
+        held = list(pending_invitations(user).select_related("inviter")) if may_be_invited(user) else []
         new = [invitation for invitation in held if invitation.pk not in self._invitations]
         self._invitations = {invitation.pk for invitation in held}
-        views = (invitation_view(load_state(invitation.game_id), invitation) for invitation in new)
+        views = (invitation_json(load_state(invitation.game_id), invitation) for invitation in new)
         return b"".join(frame({"type": "invitation", "invitation": view}, name="invitation") for view in views)

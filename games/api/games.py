@@ -11,34 +11,34 @@ from rest_framework.response import Response
 from accounts.api.authentication import signed_in, viewer
 from accounts.api.idempotency import idempotent
 from games.api import inputs
-from games.api.base import WatchableView, game_response, games_response
+from games.api.base import PublicReadView, game_response, games_response
 from games.api.shapes.game import Game, GamePage
-from games.selectors import games
-from games.selectors.tags import stored_tag, tag_of
-from games.services import lobby
-from perudo_api.common.api.answers import held_tags, link
+from games.lobby import listing, seats
+from games.play.etags import etag_of, query_etag
+from games.play.state import load_visible_state
 from perudo_api.common.api.fields import NoFields
+from perudo_api.common.api.responses import absolute_url, request_etags
 from perudo_api.common.api.views import PrivateView
 
 
-class GamesView(WatchableView):
+class GamesView(PublicReadView):
     @extend_schema("list_games", parameters=[inputs.GamesQuery], responses=GamePage)
     def get(self, request: Request) -> Response:
         """List public games, or your own."""
         query = inputs.GamesQuery.read(request.query_params)
         personal = query.pop("mine") or query["your_turn"] is not None
-        return games_response(request, games.list_games(player=signed_in(request) if personal else None, **query))
+        return games_response(request, listing.list_games(player=signed_in(request) if personal else None, **query))
 
     @extend_schema("create_game", request=inputs.NewGame, responses={201: Game})
     @idempotent
     def post(self, request: Request) -> Response:
         """Make a game, and take seat 0."""
-        state = lobby.create_game(host=signed_in(request), **inputs.NewGame.read(request.data))
-        location = link(request, f"/api/v1/games/{state.game.pk}")
+        state = seats.create_game(host=signed_in(request), **inputs.NewGame.read(request.data))
+        location = absolute_url(request, f"/api/v1/games/{state.game.pk}")
         return game_response(request, state, status=201, headers={"Location": location})
 
 
-class GameView(WatchableView):
+class GameView(PublicReadView):
     @extend_schema(
         "get_game",
         parameters=[OpenApiParameter("If-None-Match", str, OpenApiParameter.HEADER, description="An earlier `ETag`.")],
@@ -46,11 +46,11 @@ class GameView(WatchableView):
     )
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """Read a game, as far as you may see it."""
-        user, now, held = viewer(request), timezone.now(), held_tags(request)
-        if held and (tag := stored_tag(id, user, now)) and held & {tag, "*"}:
+        user, now, held = viewer(request), timezone.now(), request_etags(request)
+        if held and (tag := query_etag(id, user, now)) and held & {tag, "*"}:
             return HttpResponseNotModified(headers={"ETag": tag})
-        state = games.game_state(game_id=id, viewer=user)
-        return game_response(request, state, headers={"ETag": tag_of(state, user, now)})
+        state = load_visible_state(game_id=id, viewer=user)
+        return game_response(request, state, headers={"ETag": etag_of(state, user, now)})
 
 
 class JoinView(PrivateView):
@@ -58,7 +58,7 @@ class JoinView(PrivateView):
     @idempotent
     def post(self, request: Request, id: UUID) -> Response:
         """Take a seat in a public game. Joining twice changes nothing."""
-        state = lobby.join(game_id=id, player=signed_in(request), **inputs.Contribution.read(request.data))
+        state = seats.join(game_id=id, player=signed_in(request), **inputs.Contribution.read(request.data))
         return game_response(request, state)
 
 
@@ -67,7 +67,7 @@ class StartView(PrivateView):
     @idempotent
     def post(self, request: Request, id: UUID) -> Response:
         """Start a game that you host, with the players who are there."""
-        state = lobby.start(game_id=id, player=signed_in(request), **inputs.Contribution.read(request.data))
+        state = seats.start(game_id=id, player=signed_in(request), **inputs.Contribution.read(request.data))
         return game_response(request, state)
 
 
@@ -77,4 +77,4 @@ class LeaveView(PrivateView):
     def post(self, request: Request, id: UUID) -> Response:
         """Give up your seat, before the start."""
         NoFields.read(request.data)
-        return game_response(request, lobby.leave(game_id=id, player=signed_in(request)))
+        return game_response(request, seats.leave(game_id=id, player=signed_in(request)))

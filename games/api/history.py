@@ -8,46 +8,45 @@ from rest_framework.response import Response
 
 from accounts.api.authentication import device, viewer
 from games.api import inputs
-from games.api.base import WatchableView, follower
+from games.api.base import PublicReadView, stream_owner
 from games.api.shapes.events import event
 from games.api.shapes.history import Record, ReviewedRound
-from games.selectors.events import list_events
-from games.selectors.games import visible_game
-from games.selectors.history import game_record, review
-from perudo_api.common.api.answers import page_of, page_response
+from games.play.history import game_record, list_events, review
+from games.play.state import get_visible_game
+from perudo_api.common.api.responses import page_of, page_response
+from perudo_api.common.database.transactions import snapshot
 from perudo_api.common.feeds import Follow
-from perudo_api.common.snapshot import snapshot
 
 
 @extend_schema(tags=["history"])
-class EventsView(WatchableView):
+class EventsView(PublicReadView):
     @extend_schema("list_events", parameters=[inputs.EventsQuery], responses=page_of(event, "EventPage"))
     def get(self, request: Request, id: UUID) -> Response:
         """List what happened, oldest first. `seq` counts from 1, with no gaps but at `game_restored`."""
         query = inputs.EventsQuery.read(request.query_params)
         wait = query.pop("wait")
-        page = list_events(game=visible_game(game_id=id, viewer=viewer(request)), **query)
+        page = list_events(game=get_visible_game(game_id=id, viewer=viewer(request)), **query)
         response = page_response(request, page, "after")
         if wait and not page.items:
             topics = {f"game:{id}"} | ({f"token:{device(request).pk}"} if viewer(request) else set())
-            response.follow = Follow(follower(request), topics, seconds=wait)  # type: ignore[attr-defined]
+            response.follow = Follow(stream_owner(request), topics, seconds=wait)  # type: ignore[attr-defined]
         return response
 
 
 @extend_schema(tags=["history"])
-class RecordView(WatchableView):
+class RecordView(PublicReadView):
     @extend_schema("get_record", responses=Record)
     def get(self, request: Request, id: UUID) -> Response:
         """Get the finished rounds as a file that `perudo replay` referees."""
         with snapshot():
-            return Response(game_record(game=visible_game(game_id=id, viewer=viewer(request))))
+            return Response(game_record(game=get_visible_game(game_id=id, viewer=viewer(request))))
 
 
 @extend_schema(tags=["history"])
-class ReviewView(WatchableView):
+class ReviewView(PublicReadView):
     @extend_schema("get_review", parameters=[inputs.ReviewQuery], responses=page_of(ReviewedRound, "ReviewPage"))
     def get(self, request: Request, id: UUID) -> Response:
         """For each bid and call of the finished rounds, the chance that it was true as its player saw it."""
         query = inputs.ReviewQuery.read(request.query_params)
-        game = visible_game(game_id=id, viewer=viewer(request))
+        game = get_visible_game(game_id=id, viewer=viewer(request))
         return page_response(request, review(game=game, number=query.pop("round"), **query))

@@ -11,6 +11,7 @@ from rest_framework.exceptions import ValidationError
 from accounts.api.inputs import MAX_EMAIL_LENGTH, Email, Language
 from games.api.shapes.moves import RuleChoices
 from games.bots.levels import LEVELS
+from games.clocks.late_players import MAX_EXTRA_SECONDS
 from games.engine import pace
 from games.engine.dice import MAX_ENTROPY_LENGTH, read_entropy
 from games.engine.errors import Malformed
@@ -20,11 +21,10 @@ from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules, read_ru
 from games.engine.values import read_integer, read_object
 from games.models.game import MAX_NAME_LENGTH, Status, Visibility
 from games.models.social import MAX_CHAT_LENGTH
-from games.services.hosting import MAX_EXTRA_SECONDS
-from perudo_api.common.api.answers import PageQuery
 from perudo_api.common.api.fields import Boolean, Choice, Input, Integer, Line, Moment, QueryInteger, Text
+from perudo_api.common.api.responses import PageQuery
+from perudo_api.common.languages import LANGUAGES
 from perudo_api.common.problems import invalid_field
-from perudo_api.common.words import LANGUAGES
 
 MAX_COUNTER = 2**31 - 1
 _USUAL = pace.Pace()

@@ -8,23 +8,22 @@ from rest_framework.response import Response
 
 from accounts.api.authentication import signed_in
 from accounts.api.idempotency import idempotent
-from accounts.api.views import OpenView
 from games.api import inputs
-from games.api.base import WatchableView, game_response
+from games.api.base import PublicReadView, game_response
 from games.api.shapes.game import Game, Invitation, SentInvitation
-from games.selectors import invitations as selectors
-from games.selectors.games import game_state
-from games.services import invitations, lobby
-from perudo_api.common.api.answers import PageQuery, page_of, page_response
+from games.lobby import invitations, seats
+from games.lobby import invitations as selectors
+from games.play.state import load_visible_state
 from perudo_api.common.api.fields import NoFields
-from perudo_api.common.api.views import PrivateView
+from perudo_api.common.api.responses import PageQuery, page_of, page_response
+from perudo_api.common.api.views import OpenView, PrivateView
 
 
-class InvitationView(WatchableView):
+class InvitationView(PublicReadView):
     @extend_schema("get_invitation", responses=Invitation)
     def get(self, request: Request, code: str) -> Response:
         """See what you are invited to. It needs no account."""
-        return Response(selectors.invitation_view(*selectors.find_invitation(code=code)))
+        return Response(selectors.invitation_json(*selectors.find_invitation(code=code)))
 
 
 class AcceptView(PrivateView):
@@ -35,7 +34,7 @@ class AcceptView(PrivateView):
         given = inputs.Contribution.read(request.data)
         state, personal = selectors.find_invitation(code=code)
         given |= {"invited": True, "invitation_id": personal and personal.pk}
-        return game_response(request, lobby.join(game_id=state.game.pk, player=signed_in(request), **given))
+        return game_response(request, seats.join(game_id=state.game.pk, player=signed_in(request), **given))
 
 
 class DeclineView(OpenView):
@@ -63,7 +62,7 @@ class SentView(PrivateView):
     def get(self, request: Request, id: UUID) -> Response:
         """List who has been invited to a game of yours."""
         player, query = signed_in(request), PageQuery.read(request.query_params)
-        state = game_state(game_id=id, viewer=player)
+        state = load_visible_state(game_id=id, viewer=player)
         state.require_seat(player)
         return page_response(request, selectors.list_sent(game=state.game, viewer=player, **query))
 
@@ -73,7 +72,7 @@ class SentView(PrivateView):
         """As host, hold a seat for a user or for an address, and tell them."""
         host = signed_in(request)
         invitation = invitations.invite(game_id=id, host=host, **inputs.Invitee.read(request.data))
-        return Response(selectors.sent_view(invitation, host), status=201)
+        return Response(selectors.sent_invitation_json(invitation, host), status=201)
 
 
 @extend_schema(tags=["invitations"])

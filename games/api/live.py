@@ -10,13 +10,13 @@ from rest_framework.response import Response
 from accounts.api.authentication import BearerAuthentication, TicketAuthentication, device, signed_in, viewer
 from accounts.api.idempotency import idempotent
 from games.api import inputs
-from games.api.base import WatchableView, follower
+from games.api.base import PublicReadView, stream_owner
 from games.api.feeds import GameFeed, PlayerFeed
 from games.api.shapes.events import ChatMessage, Frame
-from games.selectors.chat import list_messages
-from games.selectors.games import game_state
-from games.services import chat
-from perudo_api.common.api.answers import page_of, page_response
+from games.play import chat
+from games.play.chat import list_messages
+from games.play.state import load_visible_state
+from perudo_api.common.api.responses import page_of, page_response
 from perudo_api.common.api.views import PrivateView
 from perudo_api.common.feeds import stream_response
 
@@ -25,7 +25,7 @@ _RESUME = OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER, descri
 
 
 @extend_schema(tags=["live"])
-class GameStreamView(WatchableView):
+class GameStreamView(PublicReadView):
     authentication_classes = (BearerAuthentication, TicketAuthentication)
 
     @extend_schema("stream_game", parameters=[inputs.StreamQuery, _RESUME], responses=_FRAMES)
@@ -34,7 +34,7 @@ class GameStreamView(WatchableView):
         given = {name: value for name, value in request.query_params.items() if name != "ticket"}
         resumed = {"after": last} if (last := request.headers.get("Last-Event-ID")) else {}
         feed = GameFeed(id, device(request) if viewer(request) else None, **inputs.StreamQuery.read(given | resumed))
-        return stream_response(feed, follower(request))
+        return stream_response(feed, stream_owner(request))
 
 
 @extend_schema(tags=["live"])
@@ -44,7 +44,7 @@ class PlayerStreamView(PrivateView):
     @extend_schema("stream_my_games", responses=_FRAMES)
     def get(self, request: Request) -> HttpResponse:
         """Follow all your games and invitations. It opens with the `seq` of each open game."""
-        return stream_response(PlayerFeed(device(request)), follower(request))
+        return stream_response(PlayerFeed(device(request)), stream_owner(request))
 
 
 @extend_schema(tags=["live"])
@@ -53,7 +53,7 @@ class ChatView(PrivateView):
     def get(self, request: Request, id: UUID) -> Response:
         """Read what the players have said, oldest first."""
         reader, query = signed_in(request), inputs.ChatQuery.read(request.query_params)
-        page = list_messages(state=game_state(game_id=id, viewer=reader), reader=reader, **query)
+        page = list_messages(state=load_visible_state(game_id=id, viewer=reader), reader=reader, **query)
         return page_response(request, page, "after")
 
     @extend_schema("say", request=inputs.NewMessage, responses={201: ChatMessage})
@@ -61,5 +61,5 @@ class ChatView(PrivateView):
     def post(self, request: Request, id: UUID) -> Response:
         """Say something to the other players."""
         return Response(
-            chat.say(game_id=id, player=signed_in(request), **inputs.NewMessage.read(request.data)), status=201
+            chat.post_message(game_id=id, player=signed_in(request), **inputs.NewMessage.read(request.data)), status=201
         )

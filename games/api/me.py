@@ -4,20 +4,20 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import rates
+from accounts import rate_limits
 from accounts.api.authentication import device, signed_in
 from accounts.api.endpoints import endpoint_json
 from accounts.api.inputs import Deletion, ProfileChanges, VacationPlan
 from accounts.api.notifications import notification_json
 from accounts.api.outputs import Account, account_json, device_json
-from accounts.audience import preferences
-from accounts.selectors import user_view
+from accounts.notifications import preferences
+from accounts.users import user_json
 from games.api.moderation import report_json, sanction_json
 from games.api.shapes.players import Export
-from games.selectors.export import play_of
-from games.services import departures, schedules
+from games.players import availability, deletion
+from games.players.export import export_games
 from perudo_api.common.api.views import PrivateView
-from perudo_api.common.snapshot import snapshot
+from perudo_api.common.database.transactions import snapshot
 
 
 @extend_schema(tags=["accounts"])
@@ -30,7 +30,7 @@ class MeView(PrivateView):
     @extend_schema("change_account", request=ProfileChanges, responses=Account)
     def patch(self, request: Request) -> Response:
         """Change the fields that you send."""
-        user = schedules.change_profile(user=signed_in(request), changes=ProfileChanges.read(request.data))
+        user = availability.change_profile(user=signed_in(request), changes=ProfileChanges.read(request.data))
         return Response(account_json(user))
 
 
@@ -40,12 +40,12 @@ class VacationView(PrivateView):
     def put(self, request: Request) -> Response:
         """Stop your clock, from now, in all slow games that allow it."""
         days = VacationPlan.read(request.data).get("days")
-        return Response(account_json(schedules.set_vacation(user=signed_in(request), days=days)))
+        return Response(account_json(availability.set_vacation(user=signed_in(request), days=days)))
 
     @extend_schema("end_vacation", responses={200: Account})
     def delete(self, request: Request) -> Response:
         """Come back early. The days that have not begun return to your allowance."""
-        return Response(account_json(schedules.set_vacation(user=signed_in(request), days=0)))
+        return Response(account_json(availability.set_vacation(user=signed_in(request), days=0)))
 
 
 @extend_schema(tags=["accounts"])
@@ -56,9 +56,9 @@ class ExportView(PrivateView):
     def get(self, request: Request) -> Response:
         """Get all your data as one file."""
         user = signed_in(request)
-        rates.spend("export", user.pk)
+        rate_limits.count_request("export", user.pk)
         with snapshot():
-            data = play_of(user) | {
+            data = export_games(user) | {
                 "account": account_json(user),
                 "preferences": preferences(user),
                 "devices": [device_json(token, device(request)) for token in user.tokens.all()],
@@ -66,7 +66,7 @@ class ExportView(PrivateView):
                 "notifications": [notification_json(row) for row in user.notifications.order_by("created_at")],
                 "reports": [report_json(row) for row in user.reports_made.select_related("subject")],
                 "sanctions": [sanction_json(row) for row in user.sanctions.all()],
-                "blocks": [user_view(row.blocked) for row in user.blocks.select_related("blocked")],
+                "blocks": [user_json(row.blocked) for row in user.blocks.select_related("blocked")],
             }
         return Response(data, headers={"Content-Disposition": 'attachment; filename="perudo-export.json"'})
 
@@ -78,5 +78,5 @@ class DeletionView(PrivateView):
     @extend_schema("delete_account", request=Deletion, responses={204: None, 202: None})
     def post(self, request: Request) -> Response:
         """Delete your account, and resign its games. With no password it is 202, and a mailed link confirms."""
-        done = departures.ask_to_delete(user=signed_in(request), **Deletion.read(request.data))
+        done = deletion.request_deletion(user=signed_in(request), **Deletion.read(request.data))
         return Response(status=204 if done else 202)

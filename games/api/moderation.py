@@ -16,11 +16,11 @@ from games.api.inputs import MAX_COUNTER
 from games.api.shapes.moves import Shape
 from games.models.moderation import MAX_TEXT_LENGTH
 from games.moderation import reports, sanctions
-from perudo_api.common.api.answers import PageQuery, page_of, page_response
 from perudo_api.common.api.fields import Choice, Input, Integer, Line, Text
+from perudo_api.common.api.responses import PageQuery, page_of, page_response
 from perudo_api.common.api.views import PrivateView
+from perudo_api.common.json_types import format_time
 from perudo_api.common.paging import Page, paginate
-from perudo_api.common.times import stamp
 
 
 class NewReport(Input):
@@ -114,7 +114,7 @@ def report_json(report: models.Report) -> dict[str, Any]:
         "reason": report.reason,
         "text": report.text,
         "status": "handled" if report.resolved_at else "open",
-        "created_at": stamp(report.created_at),
+        "created_at": format_time(report.created_at),
     }
 
 
@@ -125,7 +125,7 @@ def sanction_json(sanction: models.Sanction) -> dict[str, Any]:
         "kind": sanction.kind,
         "reason": sanction.reason,
         "status": sanction.state,
-        "created_at": stamp(sanction.created_at),
-        "until": stamp(sanction.until),
+        "created_at": format_time(sanction.created_at),
+        "until": format_time(sanction.until),
         "appeal": appeal if sanction.appealed_at else None,
     }

@@ -12,13 +12,12 @@ from games.api import inputs
 from games.api.shapes.game import AppliedMove, QueuedMove, Receipt
 from games.api.shapes.moves import MoveRequest, NewOrders, Orders
 from games.models.move import MoveStatus
-from games.selectors.games import game_state
-from games.selectors.private import find_receipt, orders_view, receipt_view
-from games.selectors.restores import require_restore_seen
-from games.selectors.views import game_view
-from games.services import moves
-from games.services.orders import store_orders
-from perudo_api.common.api.answers import link
+from games.play import moves
+from games.play.moves import find_receipt, receipt_json, require_restore_seen
+from games.play.orders import orders_json, store_orders
+from games.play.presenters import game_json
+from games.play.state import load_visible_state
+from perudo_api.common.api.responses import absolute_url
 from perudo_api.common.api.views import PrivateView
 
 _ASYNC = "respond-async"
@@ -39,12 +38,12 @@ class MovesView(PrivateView):
         if turn is None:
             require_restore_seen(game_id=id, player=player)
         queue = _ASYNC in re.split(r"[\s,;]+", request.META.get("HTTP_PREFER", "").lower())
-        played = (moves.enqueue if queue else moves.play)(game_id=id, player=player, move=move, turn=turn)
+        played = (moves.queue_move if queue else moves.submit_move)(game_id=id, player=player, move=move, turn=turn)
         body = {"move": {"id": str(played.move.id), "status": played.move.status}}
-        headers = {"Vary": "Prefer", "Location": link(request, f"/api/v1/games/{id}/moves/{played.move.id}")}
+        headers = {"Vary": "Prefer", "Location": absolute_url(request, f"/api/v1/games/{id}/moves/{played.move.id}")}
         if played.move.status == MoveStatus.QUEUED:
             return Response(body, status=202, headers=headers | ({"Preference-Applied": _ASYNC} if queue else {}))
-        body["game"] = game_view(played.state, player)
+        body["game"] = game_json(played.state, player)
         return Response(body, status=200 if played.repeated else 201, headers=headers)
 
 
@@ -53,7 +52,7 @@ class ReceiptView(PrivateView):
     @extend_schema("get_receipt", responses=Receipt)
     def get(self, request: Request, id: UUID, move_id: UUID) -> Response:
         """See what became of a move that you sent."""
-        return Response(receipt_view(find_receipt(game_id=id, move_id=move_id, player=signed_in(request))))
+        return Response(receipt_json(find_receipt(game_id=id, move_id=move_id, player=signed_in(request))))
 
 
 @extend_schema(tags=["moves"])
@@ -62,12 +61,12 @@ class OrdersView(PrivateView):
     def get(self, request: Request, id: UUID) -> Response:
         """Read your standing orders for this round. Nobody else can."""
         player = signed_in(request)
-        return Response(orders_view(game_state(game_id=id, viewer=player), player))
+        return Response(orders_json(load_visible_state(game_id=id, viewer=player), player))
 
     @extend_schema("set_orders", request=NewOrders, responses=Orders)
     def put(self, request: Request, id: UUID) -> Response:
         """Replace your standing orders. One that matches the standing bid is played at once."""
         player, (number, orders) = signed_in(request), inputs.read_orders_request(request.data)
         return Response(
-            orders_view(store_orders(game_id=id, player=player, round_number=number, orders=orders), player)
+            orders_json(store_orders(game_id=id, player=player, round_number=number, orders=orders), player)
         )

@@ -7,11 +7,11 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.views import OpenView
 from games.api.shapes.players import Options
 from games.bots.levels import LEVELS
 from games.engine import pace
 from games.engine.rules import CHOICES, MAX_DICE, MAX_PLAYERS, MIN_PLAYERS, PRESETS
+from perudo_api.common.api.views import OpenView
 
 _MEANINGS = {
     "dice": "Dice in a full hand",

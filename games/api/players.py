@@ -5,35 +5,38 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.authentication import viewer
-from accounts.selectors import user_named
+from accounts.users import get_user_or_404
 from games.api import inputs
-from games.api.base import WatchableView
+from games.api.base import PublicReadView
 from games.api.shapes.players import PastGame, Profile
-from games.selectors import players
-from perudo_api.common.api.answers import PageQuery, page_of, page_response
+from games.models.stats import stats_of
+from games.players import profiles
+from perudo_api.common.api.responses import PageQuery, page_of, page_response
 
 
 @extend_schema(tags=["players"])
-class ProfileView(WatchableView):
+class ProfileView(PublicReadView):
     @extend_schema("get_profile", responses=Profile)
     def get(self, request: Request, username: str) -> Response:
         """Read a player's rating, reliability and statistics, from their finished games."""
-        user = user_named(username)
-        return Response(players.profile_view(user, players.standing_of(user)))
+        user = get_user_or_404(username)
+        return Response(profiles.profile_json(user, stats_of(user)))
 
 
 @extend_schema(tags=["players"])
-class PastGamesView(WatchableView):
+class PastGamesView(PublicReadView):
     @extend_schema("list_past_games", parameters=[PageQuery], responses=page_of(PastGame, "PastGamePage"))
     def get(self, request: Request, username: str) -> Response:
         """List those of a player's finished games that you may see, newest first."""
         query = PageQuery.read(request.query_params)
-        return page_response(request, players.past_games(player=user_named(username), viewer=viewer(request), **query))
+        return page_response(
+            request, profiles.past_games(player=get_user_or_404(username), viewer=viewer(request), **query)
+        )
 
 
 @extend_schema(tags=["players"])
-class LeaderboardView(WatchableView):
+class LeaderboardView(PublicReadView):
     @extend_schema("get_leaderboard", parameters=[inputs.LeaderboardQuery], responses=page_of(Profile, "ProfilePage"))
     def get(self, request: Request) -> Response:
         """List rated players, best first."""
-        return page_response(request, players.leaderboard(**inputs.LeaderboardQuery.read(request.query_params)))
+        return page_response(request, profiles.leaderboard(**inputs.LeaderboardQuery.read(request.query_params)))

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from games.api import clocks, finding, games, history, invitations, live, me, moderation, moves, options, players
+from games.api import clocks, games, history, invitations, live, lobby, me, moderation, moves, options, players
 
 _of_a_game = [
     path("moves", moves.MovesView.as_view()),  # Routes are tried in order.
@@ -9,10 +9,10 @@ _of_a_game = [
     path("leave", games.LeaveView.as_view()),
     path("invitations", invitations.SentView.as_view()),
     path("invitations/<uuid:invitation_id>", invitations.WithdrawView.as_view()),
-    path("cancel", finding.CancelView.as_view()),
-    path("bots", finding.BotsView.as_view()),
-    path("remove", finding.RemoveView.as_view()),
-    path("rematch", finding.RematchView.as_view()),
+    path("cancel", lobby.CancelView.as_view()),
+    path("bots", lobby.BotsView.as_view()),
+    path("remove", lobby.RemoveView.as_view()),
+    path("rematch", lobby.RematchView.as_view()),
     path("stream", live.GameStreamView.as_view()),
     path("chat", live.ChatView.as_view()),
     path("moves/<uuid:move_id>", moves.ReceiptView.as_view()),
@@ -35,13 +35,13 @@ urlpatterns = [
     path("invitations/<str:code>/decline", invitations.DeclineView.as_view()),
     path("me/invitations", invitations.ReceivedView.as_view()),
     path("me", me.MeView.as_view()),
-    path("lobby", finding.LobbyView.as_view()),
+    path("lobby", lobby.LobbyView.as_view()),
     path("rules", options.OptionsView.as_view()),
     path("leaderboard", players.LeaderboardView.as_view()),
     path("users/<str:username>", players.ProfileView.as_view()),
     path("users/<str:username>/games", players.PastGamesView.as_view()),
     path("me/stream", live.PlayerStreamView.as_view()),
-    path("me/matchmaking", finding.MatchmakingView.as_view()),
+    path("me/matchmaking", lobby.MatchmakingView.as_view()),
     path("me/export", me.ExportView.as_view()),
     path("me/deletion", me.DeletionView.as_view()),
     path("reports", moderation.ReportsView.as_view()),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from games.engine.dice import ACE, Hand
+from games.engine.dice import ACE, FACES, Hand
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +36,11 @@ def least_raise(standing: Bid, face: int, *, aces_wild: bool, face_may_drop: boo
     if face > standing.face:
         return standing.quantity
     return standing.quantity + 1 if face_may_drop else None
+
+
+def bid_rank(quantity: int, face: int, *, aces_wild: bool) -> tuple[int, int]:
+    """Return a key that sorts bids from low to high. Wild aces rank just above twice as many of any other face."""
+    return (2 * quantity, FACES[-1] + 1) if aces_wild and face == ACE else (quantity, face)
 
 
 def counting_faces(face: int, *, aces_wild: bool) -> tuple[int, ...]:

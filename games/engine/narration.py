@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from games.engine.dice import ACE, highest
 from games.engine.game import Ending
 from games.engine.moves import Move, MoveType
+from games.engine.outcome import Effect, round_outcome
 from games.engine.record import Fairness
 from games.engine.replay import Fault, PlayedRound, Replay
 
@@ -15,6 +16,13 @@ _ACTS = {
     MoveType.TIMEOUT_DIE: "runs out of time",
     MoveType.FORFEIT: "forfeits on time",
     MoveType.REMOVED: "is removed by a moderator",
+}
+_EFFECTS = {
+    Effect.LOST_DIE: "loses a die, and has {left}",
+    Effect.LOST_LAST_DIE: "is out",
+    Effect.LEFT_GAME: "is out",
+    Effect.REGAINED_DIE: "is right, and regains a die",
+    Effect.KEPT_FULL_HAND: "is right, but has no die to regain",
 }
 
 
@@ -74,12 +82,15 @@ def _tell_count(played: PlayedRound, ending: Ending) -> str:
 
 
 def _tell_result(played: PlayedRound, ending: Ending, names: Sequence[str]) -> str:
-    if ending.loser is not None:
-        left = ending.dice[ending.loser]
-        return f"{names[ending.loser]} " + (f"loses a die, and has {left}." if left else "is out.")
-    gainer = played.moves[-1][0]
-    regains = ending.dice[gainer] > played.position.dice[gainer]
-    return f"{names[gainer]} is right, " + ("and regains a die." if regains else "but has no die to regain.")
+    outcome = round_outcome(
+        call=ending.call,
+        caller=ending.caller,
+        loser=ending.loser,
+        void_reason=ending.void_reason,
+        dice_before=played.position.dice,
+        dice_after=ending.dice,
+    )
+    return f"{names[outcome.seat]} {_EFFECTS[outcome.effect].format(left=ending.dice[outcome.seat])}."
 
 
 def _tell_fault(fault: Fault) -> str:

@@ -2,12 +2,12 @@ from games.models.event import Event
 from games.models.game import Game, Recheck
 from games.models.invitation import Invitation
 from games.models.mail import InboundMail, ReplyAddress
-from games.models.moderation import AuditEntry, Pairing, Report, ReportedLine, ReportedPlayer, Sanction
+from games.models.moderation import AuditEntry, PairEvidence, Report, ReportedLine, ReportedPlayer, Sanction
 from games.models.move import StoredMove
 from games.models.round import Bid, Hand, Round
 from games.models.seat import Seat
 from games.models.social import ChatMessage, Search
-from games.models.standing import RatingChange, Standing, Tally
+from games.models.stats import PendingResult, PlayerStats, RatingChange
 from games.models.uptime import Heartbeat, Outage, Role
 
 __all__ = [
@@ -21,7 +21,9 @@ __all__ = [
     "InboundMail",
     "Invitation",
     "Outage",
-    "Pairing",
+    "PairEvidence",
+    "PendingResult",
+    "PlayerStats",
     "RatingChange",
     "Recheck",
     "ReplyAddress",
@@ -33,7 +35,5 @@ __all__ = [
     "Sanction",
     "Search",
     "Seat",
-    "Standing",
     "StoredMove",
-    "Tally",
 ]

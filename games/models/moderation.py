@@ -125,7 +125,7 @@ class AuditEntry(models.Model):
         return f"{self.action} {self.target}"
 
 
-class Pairing(models.Model):
+class PairEvidence(models.Model):
     """What the finished games of `user` with `partner` at the table suggest. It is for a person to judge."""
 
     user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+", db_index=False)
@@ -140,6 +140,7 @@ class Pairing(models.Model):
     flagged = models.BooleanField(default=False)
 
     class Meta:
+        db_table = "games_pairing"
         verbose_name_plural = "signs of cheating"
         constraints = [models.UniqueConstraint(fields=["user", "partner"], name="pairing_once")]
 

@@ -9,20 +9,28 @@ from uuid import UUID
 from django.db import transaction
 
 from accounts.models import User
+from games.clocks.late_players import add_time
 from games.engine.moves import Move, MoveType
-from games.models import Game, Sanction, Tally
+from games.lobby import seats
+from games.models import Game, PendingResult, Sanction
 from games.models.game import OPEN, Status
 from games.models.move import Source
 from games.moderation import sanctions
-from games.moderation.authority import audit, require_administrator, require_over_game, require_over_player, tell
-from games.services import flow, lobby, standings, turns
-from games.services.guards import not_active, require_running
-from games.services.hosting import add_time
-from games.services.moves import catch_up
-from games.services.pauses import LONGEST_PAUSE
-from games.services.table import Table, open_table
+from games.moderation.permissions import (
+    audit,
+    notify_player,
+    require_administrator,
+    require_over_game,
+    require_over_player,
+)
+from games.play import apply, turns
+from games.play.guards import not_active, require_running
+from games.play.locking import apply_queued_moves, locked_game
+from games.play.pauses import MAX_PAUSE
+from games.play.store import LockedGame
+from games.players import ratings
+from perudo_api.common.json_types import format_time
 from perudo_api.common.problems import conflict, invalid_field
-from perudo_api.common.times import stamp
 
 
 def pause(*, staff: User, game_id: UUID, reason: str, until: datetime) -> None:
@@ -30,8 +38,8 @@ def pause(*, staff: User, game_id: UUID, reason: str, until: datetime) -> None:
     with _intervening(staff, game_id, "pause", reason) as table:
         if table.game.status != Status.ACTIVE:
             raise not_active(table)
-        if not table.now < until <= table.now + LONGEST_PAUSE:
-            raise invalid_field("until", f"Give a date within the next {LONGEST_PAUSE.days} days.")
+        if not table.now < until <= table.now + MAX_PAUSE:
+            raise invalid_field("until", f"Give a date within the next {MAX_PAUSE.days} days.")
         table.game.pause_until, table.game.pause_votes = until, []
         turns.begin_pause(table)
 
@@ -40,7 +48,7 @@ def resume(*, staff: User, game_id: UUID, reason: str) -> None:
     with _intervening(staff, game_id, "resume", reason) as table:
         if table.game.status != Status.PAUSED:
             raise conflict("not_offered", "This game is not paused.")
-        flow.resume(table, table.now)
+        apply.resume_game(table, table.now)
 
 
 def extend(*, staff: User, game_id: UUID, reason: str, hours: int) -> None:
@@ -56,10 +64,10 @@ def remove(*, staff: User, game_id: UUID, reason: str, player_id: UUID) -> None:
             raise conflict("not_playing", "That player is no longer in this game.")
         require_over_player(staff, seat.user)
         if table.game.running:
-            flow.make_move(table, flow.new_move(table, seat.number, Move(MoveType.REMOVED), Source.SERVER))
+            apply.apply_move(table, apply.new_move(table, seat.number, Move(MoveType.REMOVED), Source.SERVER))
         else:
-            lobby.unseat(table, seat)
-        tell(seat.user, "removed", reason=reason)
+            seats.remove_seat(table, seat)
+        notify_player(seat.user, "removed", reason=reason)
 
 
 def cancel(*, staff: User, game_id: UUID, reason: str) -> None:
@@ -68,15 +76,17 @@ def cancel(*, staff: User, game_id: UUID, reason: str) -> None:
         if table.game.status not in OPEN:
             raise not_active(table)
         turns.stop_clocks(table)
-        lobby.cancel(table, "by_moderator")
+        seats.cancel(table, "by_moderator")
         for seat in table.seats:
-            tell(seat.user, "cancelled", reason=reason)
+            notify_player(seat.user, "cancelled", reason=reason)
 
 
 def annul(*, staff: User, game_id: UUID, reason: str) -> None:
     require_administrator(staff)
     with transaction.atomic():
-        list(Tally.objects.filter(game=game_id).select_for_update())  # If it is being counted now, wait for that.
+        list(
+            PendingResult.objects.filter(game=game_id).select_for_update()
+        )  # If it is being counted now, wait for that.
         with _intervening(staff, game_id, "annul", reason) as table:
             if table.game.status != Status.FINISHED or not table.game.rated:
                 raise conflict(
@@ -85,8 +95,8 @@ def annul(*, staff: User, game_id: UUID, reason: str) -> None:
             table.game.rated = False
             table.emit("result_annulled")
             for seat in table.seats:
-                tell(seat.user, "annulled", reason=reason)
-        standings.compensate(table.game)
+                notify_player(seat.user, "annulled", reason=reason)
+        ratings.reverse_rating_changes(table.game)
 
 
 def hide_name(*, staff: User, game_id: UUID, reason: str) -> None:
@@ -101,22 +111,22 @@ def hide_name(*, staff: User, game_id: UUID, reason: str) -> None:
 
 
 @contextmanager
-def _intervening(staff: User, game_id: UUID, action: str, reason: str) -> Iterator[Table]:
-    with open_table(game_id) as table:
+def _intervening(staff: User, game_id: UUID, action: str, reason: str) -> Iterator[LockedGame]:
+    with locked_game(game_id) as table:
         require_over_game(staff, table.game)
-        catch_up(table)
+        apply_queued_moves(table)
         before = _summary(table)
         yield table
         audit(staff, action, table.game, reason, before, _summary(table))
 
 
-def _summary(table: Table) -> dict[str, Any]:
+def _summary(table: LockedGame) -> dict[str, Any]:
     game = table.game
     playing = [str(seat.user_id or seat.bot) for seat in table.seats if not seat.out]
     return {
         "status": game.status,
         "turn": game.turn,
-        "deadline": stamp(game.deadline),
+        "deadline": format_time(game.deadline),
         "rated": game.rated,
         "named": bool(game.name),
         "playing": playing,

@@ -7,13 +7,13 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from accounts import rates
+from accounts import rate_limits
 from accounts.models import User
-from accounts.selectors import named
+from accounts.users import find_user
 from games.models import Report, ReportedLine, Sanction, Seat
 from games.moderation import sanctions
-from games.moderation.authority import audit, lock_player, tell
-from games.selectors.games import game_state
+from games.moderation.permissions import audit, lock_player, notify_player
+from games.play.state import load_visible_state
 from perudo_api.common.problems import conflict, invalid_field
 
 CLAIM_LASTS = timedelta(hours=1)
@@ -25,13 +25,13 @@ DISMISS = "dismiss"
 def make_report(
     *, reporter: User, username: str, game: UUID | None, message: int | None, reason: str, text: str
 ) -> Report:
-    subject = named(username)
+    subject = find_user(username)
     if subject is None or subject == reporter:
         raise invalid_field("username", "Give the name of another player.")
     report = Report(reporter=reporter, subject=subject, game_id=game, reason=reason, text=text)
     lines = []
     if game:
-        state = game_state(game_id=game, viewer=reporter)
+        state = load_visible_state(game_id=game, viewer=reporter)
         chat = state.game.chat.all() if state.seat_of(reporter) else state.game.chat.none()
         if not (state.seat_of(subject) or chat.filter(user=subject).exists()):
             raise invalid_field("game", "That player is not in this game.")
@@ -43,7 +43,7 @@ def make_report(
         ]
     if message and not report.message:
         raise invalid_field("message", "Give the `game`, and the `number` of a message of that player's in its chat.")
-    rates.spend("report", reporter.pk)
+    rate_limits.count_request("report", reporter.pk)
     with transaction.atomic():
         report.save()
         ReportedLine.objects.bulk_create(
@@ -92,7 +92,7 @@ def resolve(*, staff: User, player: User, outcome: str, reason: str, until: date
             audit(staff, "resolve", report, reason, {"outcome": None}, {"outcome": outcome})
             report.resolved_at, report.outcome = timezone.now(), outcome
             report.save()
-            tell(report.reporter, "handled")
+            notify_player(report.reporter, "handled")
 
 
 def _open_reports(staff: User, player: User) -> list[Report]:

@@ -10,14 +10,14 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.names import looks
-from accounts.services.profiles import free_name
+from accounts.profiles import free_name
+from games.clocks.sweep import process_due_game
 from games.models import ChatMessage, Game, Recheck, Sanction, Search, Seat
 from games.models.game import OPEN
-from games.moderation.authority import audit, lock_player, require_over_game, require_over_player, tell
-from games.services.sweep import tend
-from games.services.table import open_table
+from games.moderation.permissions import audit, lock_player, notify_player, require_over_game, require_over_player
+from games.play.locking import locked_game
+from perudo_api.common.json_types import format_time
 from perudo_api.common.problems import conflict, forbidden, invalid_field, not_found
-from perudo_api.common.times import stamp
 
 Kind = Sanction.Kind
 TIMED = (Kind.MUTE, Kind.SUSPEND)
@@ -44,7 +44,7 @@ def impose(
     sanction = Sanction(user=player, kind=kind, reason=reason, until=until, message=message, game=game, moderator=staff)
     with transaction.atomic():
         _enact(staff, sanction, kind, reason)
-        tell(player, "sanction", sanction=str(sanction.pk))
+        notify_player(player, "sanction", sanction=str(sanction.pk))
     return sanction
 
 
@@ -57,7 +57,7 @@ def lift(*, staff: User, sanction_id: UUID, reason: str) -> None:
         sanction.lifted_at = timezone.now()
         sanction.appeal_answer = reason if sanction.appealed_at else ""
         _enact(staff, sanction, f"lift_{sanction.kind}", reason)
-        tell(sanction.user, "lifted", sanction=str(sanction.pk))
+        notify_player(sanction.user, "lifted", sanction=str(sanction.pk))
 
 
 def appeal(*, player: User, sanction_id: UUID, text: str) -> Sanction:
@@ -78,7 +78,7 @@ def deny_appeal(*, staff: User, sanction_id: UUID, reason: str) -> None:
         audit(staff, "deny_appeal", sanction, reason, {"appeal": "open"}, {"appeal": "denied"})
         sanction.appeal_answer = reason
         sanction.save()
-        tell(sanction.user, "denied", sanction=str(sanction.pk))
+        notify_player(sanction.user, "denied", sanction=str(sanction.pk))
 
 
 def end_suspensions() -> None:
@@ -87,7 +87,7 @@ def end_suspensions() -> None:
         user__suspended_until__gt=timezone.now()
     )
     for game_id in over.values_list("game", flat=True)[:200]:
-        tend(game_id)
+        process_due_game(game_id)
 
 
 def _locked(staff: User, sanction_id: UUID) -> Sanction:
@@ -126,7 +126,7 @@ def _hidden_by_another(sanction: Sanction) -> bool:
 
 def _hide_name(sanction: Sanction, *, hidden: bool) -> None:
     if sanction.game_id:
-        with open_table(sanction.game_id) as table:
+        with locked_game(sanction.game_id) as table:
             if hidden and not table.game.name:
                 raise conflict("not_offered", "This game has no name to hide.")
             sanction.removed_name = sanction.removed_name or table.game.name
@@ -157,10 +157,10 @@ def _change_player(sanction: Sanction) -> tuple[dict[str, Any], dict[str, Any]]:
         Search.objects.filter(user=player).delete()
         games = player.seats.filter(game__status__in=OPEN).values_list("game", flat=True)
         for recheck in Recheck.objects.bulk_create(Recheck(game_id=game_id) for game_id in games):
-            transaction.on_commit(lambda game_id=recheck.game_id: tend(game_id), robust=True)  # type: ignore[misc]
+            transaction.on_commit(lambda game_id=recheck.game_id: process_due_game(game_id), robust=True)  # type: ignore[misc]
     return before, _standing(player)
 
 
 def _standing(player: User) -> dict[str, Any]:
-    timed = {"muted_until": stamp(player.muted_until), "suspended_until": stamp(player.suspended_until)}
+    timed = {"muted_until": format_time(player.muted_until), "suspended_until": format_time(player.suspended_until)}
     return {"banned": player.banned, **timed, "names_barred": len(player.barred_names)}

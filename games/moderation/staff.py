@@ -4,7 +4,7 @@ from django.db import transaction
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from accounts.models import User
-from games.moderation.authority import audit, require_administrator, require_over_player
+from games.moderation.permissions import audit, require_administrator, require_over_player
 from perudo_api.common.problems import conflict
 
 

@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from perudo_api.local.errors import LocalError
-from perudo_api.local.folder import DataFolder
+from perudo_api.common.data_folder import DataFolder, LocalError
 
 if TYPE_CHECKING:
-    from perudo_api.local.child import Child
-    from perudo_api.local.supervisor import Supervisor
+    from perudo_api.cli.embedded.child import Child
+    from perudo_api.cli.embedded.supervisor import Supervisor
 
 DATABASE, BROKER, SECRET_KEY = "PERUDO_DATABASE_URL", "PERUDO_BROKER_URL", "PERUDO_SECRET_KEY"
 _EXAMPLES = {
@@ -48,15 +47,15 @@ def require(*more: str) -> None:
 
 
 def run_alone(children: Sequence["Child"], announcement: str) -> int:
-    from perudo_api.local.serving import until_stopped
+    from perudo_api.cli.embedded.supervisor import until_stopped
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "perudo_api.settings")
     return until_stopped(partial(_serve, children, announcement))
 
 
 def _serve(children: Sequence["Child"], announcement: str, supervisor: "Supervisor") -> int:
-    from perudo_api.local.roles import migration
-    from perudo_api.local.serving import succeeds
+    from perudo_api.cli.embedded.roles import migration
+    from perudo_api.cli.embedded.supervisor import succeeds
 
     if not succeeds(migration(DataFolder.chosen(), "--shared")):
         return 1

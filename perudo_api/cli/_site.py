@@ -5,8 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from perudo_api.local.errors import LocalError
-from perudo_api.local.folder import DataFolder
+from perudo_api.common.data_folder import DataFolder, LocalError
 
 
 def add_data_dir(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +35,7 @@ def open_site(folder: DataFolder, failure: str) -> Iterator[None]:
     import psycopg
     from django import db
 
-    from perudo_api.local.database import database, is_embedded
+    from perudo_api.cli.embedded.postgres import database, is_embedded
 
     if is_embedded():
         folder.prepare()

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from perudo_api.cli._site import add_data_dir, chosen_folder, open_site
-from perudo_api.local.errors import LocalError
+from perudo_api.common.data_folder import LocalError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,7 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from perudo_api.local.database import is_embedded
+    from perudo_api.cli.embedded.postgres import is_embedded
 
     folder, path = chosen_folder(args), Path(args.file).expanduser()
     if path.is_dir():
@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     if is_embedded() and not folder.cluster.exists():
         raise LocalError(f"{folder.path} has no database. Give the server's --data-dir, or its PERUDO_DATABASE_URL.")
     with open_site(folder, "No backup was made"):
-        from perudo_api.operations.backup import back_up
+        from perudo_api.cli.operations.backup import back_up
 
         back_up(path)
     print(f"Wrote {path} ({path.stat().st_size:,} bytes). It holds every hand in play, so keep it private.")

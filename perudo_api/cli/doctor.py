@@ -3,8 +3,8 @@
 import argparse
 
 from perudo_api.cli._site import add_data_dir, chosen_folder, load_django
-from perudo_api.local.errors import LocalError
-from perudo_api.operations.doctor.findings import Finding, Level, failure
+from perudo_api.cli.operations.doctor.findings import Finding, Level, failure
+from perudo_api.common.data_folder import LocalError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,10 +18,10 @@ def run(args: argparse.Namespace) -> int:
     except LocalError as error:
         _show("settings", failure(str(error), "Correct it, and run this again for the other checks."))
         return 1
-    from perudo_api.operations.doctor.examination import examine
+    from perudo_api.cli.operations.doctor.checks import run_checks
 
     failed = False
-    for area, finding in examine():
+    for area, finding in run_checks():
         _show(area, finding)
         failed |= finding.level == Level.FAIL
     return int(failed)

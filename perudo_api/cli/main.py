@@ -9,7 +9,7 @@ from importlib.metadata import version
 
 from django.core.exceptions import ImproperlyConfigured
 
-from perudo_api.local.errors import LocalError
+from perudo_api.common.data_folder import LocalError
 
 COMMANDS = (
     *("up", "play", "manage", "demo", "replay", "arena"),

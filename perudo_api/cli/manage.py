@@ -5,8 +5,7 @@ import os
 import sys
 from contextlib import ExitStack
 
-from perudo_api.local.errors import LocalError
-from perudo_api.local.folder import DataFolder
+from perudo_api.common.data_folder import DataFolder, LocalError
 
 _NEED_NO_DATA = {"help", "--help", "-h", "version", "--version", "diffsettings", "spectacular", "startapp"}
 # These may think for long between two statements. The others keep the limit: they may hold a live game's lock.
@@ -38,7 +37,7 @@ def _execute(arguments: list[str]) -> None:
     from django.conf import settings
     from django.core.management import execute_from_command_line
 
-    from perudo_api.local.database import database
+    from perudo_api.cli.embedded.postgres import database
 
     with ExitStack() as stack:
         if arguments and arguments[0] not in _NEED_NO_DATA:

@@ -4,14 +4,11 @@ import argparse
 import io
 import sys
 
-from perudo_api.terminal.account import sign_in
-from perudo_api.terminal.address import DEFAULT_URL, Address
-from perudo_api.terminal.api import Api
-from perudo_api.terminal.console import Console
-from perudo_api.terminal.decoding import Json
-from perudo_api.terminal.errors import Trouble
-from perudo_api.terminal.lobby import Lobby
-from perudo_api.terminal.menu import Menu
+from perudo_api.cli.terminal.api import DEFAULT_URL, Address, Api, ClientError
+from perudo_api.cli.terminal.console import Console
+from perudo_api.cli.terminal.decoding import Json
+from perudo_api.cli.terminal.menu import Lobby, Menu
+from perudo_api.cli.terminal.sign_in import sign_in
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
         newcomer = sign_in(api, console, args.user)
         lobby = Lobby(api, args.dice)
         Menu(api, console, lobby).run(_first_game(args, lobby, newcomer))
-    except Trouble as trouble:
+    except ClientError as trouble:
         print(f"perudo: {trouble}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -4,7 +4,7 @@ import argparse
 import os
 
 from perudo_api.cli._site import add_data_dir, chosen_folder
-from perudo_api.local.errors import LocalError
+from perudo_api.common.data_folder import LocalError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

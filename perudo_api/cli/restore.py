@@ -4,8 +4,7 @@ import argparse
 from pathlib import Path
 
 from perudo_api.cli._site import add_data_dir, chosen_folder, open_site
-from perudo_api.local.errors import LocalError
-from perudo_api.local.folder import DataFolder
+from perudo_api.common.data_folder import DataFolder, LocalError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,15 +14,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from perudo_api.local.database import is_embedded
-    from perudo_api.operations.archive import reading
+    from perudo_api.cli.embedded.postgres import is_embedded
+    from perudo_api.cli.operations.archive import reading
 
     folder = chosen_folder(args)
     with reading(args.file.expanduser()) as (archive, manifest):
         if is_embedded():
             _require_unused(folder)
         with open_site(folder, "The restore failed"):
-            from perudo_api.operations.restore import restore
+            from perudo_api.cli.operations.restore import restore
 
             games = restore(archive, manifest, replace=args.replace)
     print(f"Restored the backup of {manifest.made_at:%Y-%m-%d %H:%M:%S} UTC. Open games dealt afresh: {games}.")

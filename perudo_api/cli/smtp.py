@@ -3,7 +3,7 @@
 import argparse
 
 from perudo_api.cli import _roles
-from perudo_api.local.folder import DataFolder
+from perudo_api.common.data_folder import DataFolder
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -11,7 +11,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from perudo_api.local import roles
+    from perudo_api.cli.embedded import roles
 
     _roles.require()
     listener = roles.MailListener(DataFolder.chosen(), roles.free_address(args.host, args.port, "--port"), args.port)

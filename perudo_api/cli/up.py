@@ -10,11 +10,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from perudo_api.cli import _roles
-from perudo_api.local.errors import LocalError
-from perudo_api.local.folder import DataFolder, is_root
+from perudo_api.common.data_folder import DataFolder, LocalError, is_root
 
 if TYPE_CHECKING:
-    from perudo_api.local.supervisor import Supervisor
+    from perudo_api.cli.embedded.supervisor import Supervisor
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,8 +25,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from perudo_api.local.roles import free_address
-    from perudo_api.local.serving import until_stopped
+    from perudo_api.cli.embedded.roles import free_address
+    from perudo_api.cli.embedded.supervisor import until_stopped
 
     if args.data_dir:
         os.environ["PERUDO_DATA_DIR"] = args.data_dir
@@ -48,11 +47,11 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _serve(folder: DataFolder, host: str, port: int, smtp_port: int, supervisor: "Supervisor") -> int:
-    from perudo_api.local import roles
-    from perudo_api.local.serving import succeeds
+    from perudo_api.cli.embedded import roles
+    from perudo_api.cli.embedded.supervisor import succeeds
 
     web, listener = roles.Web(folder, host, port), roles.MailListener(folder, host, smtp_port)
-    others = roles.worker(folder), roles.courier(folder), roles.beat(folder)
+    others = roles.worker(folder), roles.outbox_worker(folder), roles.beat(folder)
     url = os.environ["PERUDO_LISTENING_URL"] = web.url
     _start_services(supervisor, folder)
     if not succeeds(roles.migration(folder)):
@@ -79,10 +78,9 @@ def _serve(folder: DataFolder, host: str, port: int, smtp_port: int, supervisor:
 
 
 def _start_services(supervisor: "Supervisor", folder: DataFolder) -> None:
-    from perudo_api.local.broker import Broker
-    from perudo_api.local.child import end_leftovers
-    from perudo_api.local.database import is_embedded
-    from perudo_api.local.postgres import RECOVERY_SECONDS, Postgres
+    from perudo_api.cli.embedded.broker import Broker
+    from perudo_api.cli.embedded.child import end_leftovers
+    from perudo_api.cli.embedded.postgres import RECOVERY_SECONDS, Postgres, is_embedded
 
     end_leftovers(folder)
     if not _roles.is_set(_roles.BROKER):

@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from perudo_api.cli import _roles
-from perudo_api.local.folder import DataFolder
+from perudo_api.common.data_folder import DataFolder
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -14,11 +14,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from perudo_api.local import roles
+    from perudo_api.cli.embedded import roles
 
     _roles.require()
     folder = DataFolder.chosen()
-    workers = {"games": roles.worker(folder), "outbox": roles.courier(folder)}
+    workers = {"games": roles.worker(folder), "outbox": roles.outbox_worker(folder)}
     names = [args.only] if args.only else list(workers)
     if "outbox" in names and not _roles.is_set("PERUDO_BASE_URL"):
         print("perudo: Links in mail lead to 127.0.0.1, until PERUDO_BASE_URL is set.", file=sys.stderr)

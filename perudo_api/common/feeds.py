@@ -51,11 +51,11 @@ def stream_response(feed: Feed, owner: str) -> HttpResponse:
     return response
 
 
-def signal(topic: str) -> None:
+def notify(topic: str) -> None:
     """Sent with the commit, so it is never lost. That takes a lock on the whole database: it is for rare things."""
     run("SELECT pg_notify(%s, %s)", CHANNEL, topic)
 
 
-def signal_after_commit(topic: str, version: int) -> None:
+def notify_after_commit(topic: str, version: int) -> None:
     """For frequent things. A crash can lose it, so LIVE_VERSIONS must be able to read the topic's version."""
-    transaction.on_commit(lambda: signal(f"{topic} {version}"), robust=True)
+    transaction.on_commit(lambda: notify(f"{topic} {version}"), robust=True)

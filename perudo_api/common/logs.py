@@ -28,7 +28,7 @@ def route_of(request: Any) -> str:
     return f"/{match.route}" if match else "(other)"
 
 
-class DiscreetFormatter(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         return _scrub(super().format(record))
 

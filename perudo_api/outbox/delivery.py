@@ -12,14 +12,14 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from perudo_api.common.database.locks import UNLESS_FROZEN, frozen_after
 from perudo_api.common.database.reading import run
-from perudo_api.outbox.channels import endpoints, mail
+from perudo_api.common.database.transactions import SET_IDLE_TIMEOUT, idle_timeout
+from perudo_api.outbox import email, endpoints
+from perudo_api.outbox.enqueue import LANES
+from perudo_api.outbox.errors import Gone, Refused, TryLater
 from perudo_api.outbox.mailboxes import stop_mail_to
-from perudo_api.outbox.messages import Drop, Letter, Message, NotBefore
-from perudo_api.outbox.models import Channel, Endpoint, Fate, Notification
-from perudo_api.outbox.posting import LANES
-from perudo_api.push.errors import Gone, Refused, TryLater
+from perudo_api.outbox.messages import Drop, Email, Message, NotBefore
+from perudo_api.outbox.models import Channel, DeliveryStatus, Endpoint, Notification
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ def _claim(lane: str) -> Notification | None:
     due = Notification.objects.filter(channel__in=LANES[lane], due_at__lte=now).order_by("due_at")
     with _claiming:
         with transaction.atomic():
-            run(f"SELECT {UNLESS_FROZEN}", frozen_after())
+            run(f"SELECT {SET_IDLE_TIMEOUT}", idle_timeout())
             free = due.exclude(user__in=[user for busy_lane, user in _busy.copy() if busy_lane == lane and user])
             if not (notification := free.select_for_update(skip_locked=True, no_key=True).first()):
                 return None
@@ -76,13 +76,13 @@ def _attempt(notification: Notification) -> None:
         notification.tried_at = notification.tried_at or timezone.now()
         _send(notification, message)
     except Drop as reason:
-        _record(notification, Fate.DROPPED, reason)
+        _record(notification, DeliveryStatus.DROPPED, reason)
     except NotBefore as reason:
         _hold(notification, reason)
     except Gone as reason:
         _give_up_on_recipient(notification, reason)
     except Refused as reason:
-        _record(notification, Fate.FAILED, reason)
+        _record(notification, DeliveryStatus.FAILED, reason)
     except TryLater as reason:
         _try_later(notification, reason)
     except (OperationalError, InterfaceError):
@@ -93,15 +93,15 @@ def _attempt(notification: Notification) -> None:
         _try_later(notification, TryLater("The server failed.", after=60))
     else:
         with transaction.atomic():
-            _record(notification, Fate.SENT, "")
-            if isinstance(message, Letter) and message.after_sending:
+            _record(notification, DeliveryStatus.SENT, "")
+            if isinstance(message, Email) and message.after_sending:
                 message.after_sending()
 
 
 def _send(notification: Notification, message: Message) -> None:
-    if isinstance(message, Letter):
+    if isinstance(message, Email):
         notification.subject = message.subject
-        mail.send(notification, message)
+        email.send(notification, message)
     elif notification.endpoint and not notification.endpoint.disabled:
         notification.subject = message.title
         endpoints.send(notification, notification.endpoint, message)
@@ -114,7 +114,7 @@ def _hold(notification: Notification, reason: NotBefore) -> None:
     due_at = min(reason.moment, now + LONGEST_HOLD)
     if not notification.is_late(now):  # A delay that was ours stays on record.
         notification.ready_at = due_at
-    _record(notification, Fate.PENDING, reason, due_at)
+    _record(notification, DeliveryStatus.PENDING, reason, due_at)
 
 
 def _give_up_on_recipient(notification: Notification, reason: Gone) -> None:
@@ -123,19 +123,19 @@ def _give_up_on_recipient(notification: Notification, reason: Gone) -> None:
             stop_mail_to(notification.address, _printable(reason))
         elif notification.endpoint_id:
             Endpoint.objects.filter(pk=notification.endpoint_id).update(disabled=_printable(reason))
-        _record(notification, Fate.BOUNCED, reason)
+        _record(notification, DeliveryStatus.BOUNCED, reason)
 
 
 def _try_later(notification: Notification, reason: TryLater) -> None:
-    now, ours = timezone.now(), isinstance(reason, mail.ServerDown)
+    now, ours = timezone.now(), isinstance(reason, email.ServerDown)
     if not ours and now - notification.ready_at > PATIENCE:
-        _record(notification, Fate.FAILED, reason)
+        _record(notification, DeliveryStatus.FAILED, reason)
         return
     wait = min(2 ** min(notification.attempts, 12), LONGEST_WAIT_FOR_OUR_SERVER if ours else LONGEST_WAIT_SECONDS)
-    _record(notification, Fate.PENDING, reason, now + timedelta(seconds=max(wait, reason.after or 0)))
+    _record(notification, DeliveryStatus.PENDING, reason, now + timedelta(seconds=max(wait, reason.after or 0)))
 
 
-def _record(notification: Notification, fate: Fate, detail: object, due_at: datetime | None = None) -> None:
+def _record(notification: Notification, fate: DeliveryStatus, detail: object, due_at: datetime | None = None) -> None:
     """A bounce can come back before this is written, and stands."""
     if not due_at:
         notification.tried_at = notification.tried_at or timezone.now()
@@ -148,7 +148,7 @@ def _record(notification: Notification, fate: Fate, detail: object, due_at: date
         },
         finished_at=None if due_at else timezone.now(),
     )
-    row.filter(fate=Fate.PENDING).update(fate=fate, detail=_printable(detail), due_at=due_at)
+    row.filter(fate=DeliveryStatus.PENDING).update(fate=fate, detail=_printable(detail), due_at=due_at)
 
 
 def _printable(detail: object) -> str:

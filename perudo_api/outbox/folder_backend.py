@@ -23,7 +23,7 @@ class FolderBackend(BaseEmailBackend):
         return len(email_messages)
 
 
-def forget_before(cutoff: datetime) -> None:
+def delete_before(cutoff: datetime) -> None:
     """Only files that are named as ours are."""
     oldest_kept = cutoff.strftime(_STAMP)
     for path in (settings.DATA_DIR / "mail").glob("????????T??????.??????-????????.*"):

@@ -8,10 +8,10 @@ from django.db import connection
 from django.utils import timezone
 
 from perudo_api.common.text import name_key
-from perudo_api.outbox.models import Fate, Mailbox, Notification
+from perudo_api.outbox.models import DeliveryStatus, Mailbox, Notification
 
 # Of each kind, in a day: how many one user can ask for, and how many one address gets.
-RATIONS = {
+DAILY_QUOTAS = {
     "verify": (10, 5),
     "reset": (5, 5),
     "signin": (5, 5),
@@ -27,7 +27,7 @@ def mailbox(address: str) -> Mailbox:
 
 
 def record_bounce(notification: Notification, detail: str, *, hard: bool) -> None:
-    Notification.objects.filter(pk=notification.pk).update(fate=Fate.BOUNCED, detail=detail, due_at=None)
+    Notification.objects.filter(pk=notification.pk).update(fate=DeliveryStatus.BOUNCED, detail=detail, due_at=None)
     if hard:
         stop_mail_to(notification.address, detail)
 
@@ -37,17 +37,17 @@ def stop_mail_to(address: str, detail: str) -> None:
     Mailbox.objects.update_or_create(key=name_key(address), defaults=bounced)
 
 
-def forget_bounce(address: str) -> None:
+def clear_bounce(address: str) -> None:
     Mailbox.objects.filter(key=name_key(address), bounced_at__isnull=False).update(bounced_at=None, bounce_detail="")
 
 
-def may_ask(*, kind: str, asked_by: UUID) -> bool:
-    return _fewer(RATIONS[kind][0], kind, asked_by=asked_by)
+def within_sender_quota(*, kind: str, asked_by: UUID) -> bool:
+    return _fewer(DAILY_QUOTAS[kind][0], kind, asked_by=asked_by)
 
 
-def may_send(*, kind: str, asked_by: UUID, address: str) -> bool:
+def within_recipient_quota(*, kind: str, asked_by: UUID, address: str) -> bool:
     """One user gets only a part of an address's ration, so that they cannot use it up for the others."""
-    key, most = name_key(address), RATIONS[kind][1]
+    key, most = name_key(address), DAILY_QUOTAS[kind][1]
     return _fewer(most, kind, address_key=key) and _fewer(MOST_FROM_ONE, kind, address_key=key, asked_by=asked_by)
 
 

@@ -47,7 +47,7 @@ Part = Block | Dice | Buttons
 
 
 @dataclass(frozen=True, slots=True)
-class Letter:
+class Email:
     subject: str
     parts: Sequence[Part]
     language: str
@@ -66,7 +66,7 @@ class Alert:
     data: dict[str, Any] = field(default_factory=dict)
 
 
-Message = Letter | Alert
+Message = Email | Alert
 
 
 def block(style: str, *lines: str) -> Block:

@@ -15,7 +15,7 @@ class Channel(models.TextChoices):
     WEBHOOK = "webhook"
 
 
-class Fate(models.TextChoices):
+class DeliveryStatus(models.TextChoices):
     PENDING = "pending"
     SENT = "sent"  # The next server took it.
     DELIVERED = "delivered"  # A mail provider says that the recipient's server took it.
@@ -58,7 +58,7 @@ class Notification(models.Model):
     asked_by = models.UUIDField(null=True)
     address_key = models.TextField(blank=True)
 
-    fate = models.CharField(max_length=10, choices=Fate, default=Fate.PENDING)
+    fate = models.CharField(max_length=10, choices=DeliveryStatus, default=DeliveryStatus.PENDING)
     detail = models.TextField(blank=True)
     subject = models.TextField(blank=True)
     provider_id = models.TextField(blank=True)

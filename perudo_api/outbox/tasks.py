@@ -3,9 +3,9 @@
 import threading
 
 from perudo_api.celery import app
-from perudo_api.common.outage import unless_the_database_is_down
+from perudo_api.common.database.transactions import skip_if_database_is_down
 from perudo_api.outbox import delivery
-from perudo_api.outbox.posting import LANES
+from perudo_api.outbox.enqueue import LANES
 
 SENDERS_IN_A_LANE = 4
 
@@ -16,7 +16,7 @@ _free = {lane: threading.Semaphore(SENDERS_IN_A_LANE) for lane in LANES}
 def deliver(lane: str) -> None:
     if _free[lane].acquire(blocking=False):  # If not, those at work will come to it.
         try:
-            with unless_the_database_is_down():
+            with skip_if_database_is_down():
                 delivery.deliver(lane)
         finally:
             _free[lane].release()

@@ -16,8 +16,8 @@ from typing import Any
 import psutil
 from django.db import connection
 
-from perudo_api.local.binaries import find_postgres
-from perudo_api.local.folder import DataFolder
+from perudo_api.cli.embedded.binaries import find_postgres
+from perudo_api.common.data_folder import DataFolder
 from scripts.benchmarks.report import require
 
 

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from perudo_api.local.errors import LocalError
+from perudo_api.common.data_folder import LocalError
 from scripts.drills import figures
 from scripts.drills.checks import CHECKS
 from scripts.drills.drill import Plan, run

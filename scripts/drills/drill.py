@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from perudo_api.local.errors import LocalError
+from perudo_api.common.data_folder import LocalError
 from scripts.drills import weakened
 from scripts.drills.client import Client
 from scripts.drills.evidence import Evidence, gather

@@ -11,7 +11,7 @@ from functools import partial
 import httpx
 import psycopg
 
-from perudo_api.local.child import Child
+from perudo_api.cli.embedded.child import Child
 from scripts.drills.players import PUBLIC, Room
 from scripts.drills.site import ROLES, freeze, kill, processes, send, start, wait_for
 

@@ -15,12 +15,11 @@ import psutil
 import psycopg
 from psycopg.rows import dict_row
 
-from perudo_api.local.account import unprivileged
-from perudo_api.local.broker import Broker
-from perudo_api.local.child import Child, kill_and_wait
-from perudo_api.local.errors import LocalError
-from perudo_api.local.folder import DataFolder
-from perudo_api.local.postgres import NAME, Postgres
+from perudo_api.cli.embedded.broker import Broker
+from perudo_api.cli.embedded.child import Child, kill_and_wait
+from perudo_api.cli.embedded.postgres import NAME, Postgres
+from perudo_api.cli.embedded.postgres_user import unprivileged
+from perudo_api.common.data_folder import DataFolder, LocalError
 from scripts.drills.journal import Json
 
 ROLES = ("web", "worker", "beat", "smtp")

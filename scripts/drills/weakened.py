@@ -25,17 +25,17 @@ def _answer_before_the_commit_is_written() -> None:
 
 
 def _forget_moves_sent_before() -> None:
-    patch("games.services.moves._sent_before", return_value=None).start()
+    patch("games.play.moves._find_duplicate", return_value=None).start()
 
 
 def _acknowledge_mail_before_storing_it() -> None:
-    store = resolve_name("games.inbound.smtp:receive")
+    store = resolve_name("games.mail.inbound.smtp:receive")
 
     def later(*arguments: Any, **more: Any) -> bool:
         threading.Timer(3, store, arguments, more).start()
         return True
 
-    patch("games.inbound.smtp.receive", later).start()
+    patch("games.mail.inbound.smtp.receive", later).start()
 
 
 def _resume_streams_one_event_late() -> None:
@@ -52,7 +52,9 @@ def _give_no_time_back() -> None:
 
 
 def _never_sweep() -> None:
-    patch("games.services.sweep.sweep", lambda: import_module("games.services.heartbeats").beat("worker")).start()
+    patch(
+        "games.clocks.sweep.sweep", lambda: import_module("games.clocks.heartbeat").record_heartbeat("worker")
+    ).start()
 
 
 GUARANTEES: dict[str, Callable[[], None]] = {

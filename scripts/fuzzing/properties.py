@@ -12,11 +12,11 @@ from games.engine.moves import PLAYER_MOVES, Move, MoveType, read_move
 from games.engine.narration import narrate
 from games.engine.orders import read_orders
 from games.engine.replay import replay
-from games.replies.commands import EMPTY, Command, Play, SetOrders, Unclear
-from games.replies.grammar import read_command
-from games.replies.message import read_message
+from games.mail.parse.commands import EMPTY, Command, Play, SetOrders, Unclear
+from games.mail.parse.grammar import read_command
+from games.mail.parse.message import read_message
+from perudo_api.cli.terminal import session as terminal
 from perudo_api.common import jsontext
-from perudo_api.terminal import moves as terminal
 
 SLOW_SECONDS = 1.0  # Of CPU time, with the fuzzer's instruments on.
 

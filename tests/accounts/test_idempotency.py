@@ -1,7 +1,7 @@
 import pytest
 
 from accounts.models import IdempotencyKey
-from accounts.tasks import forget_keys
+from accounts.tasks import delete_expired_rows
 from games.models import Game
 from tests.support.match import DAY
 
@@ -37,7 +37,7 @@ def test_a_key_lasts_a_day(clock, ann):
     assert create(ann).json["id"] == first
     clock.skip(2)
     assert create(ann).json["id"] != first
-    forget_keys()
+    delete_expired_rows()
     assert [row.key for row in IdempotencyKey.objects.all()] == ["k1"]
 
 

@@ -6,7 +6,7 @@ from django.db import connection
 
 from accounts.models import User
 from games.engine.replay import replay
-from games.services import departures
+from games.players import deletion
 from tests.support.client import PASSWORD, Client
 from tests.support.match import Match, rigged
 
@@ -122,10 +122,10 @@ def test_a_deletion_that_is_cut_off_finishes_by_itself(bo, monkeypatch):
     zoe = account()
     match = rigged(bo, zoe)
     with monkeypatch.context() as cut_off:
-        cut_off.setattr(departures, "_finish", lambda user: None)
+        cut_off.setattr(deletion, "_finish", lambda user: None)
         zoe.post("/me/deletion", {"password": PASSWORD})
     assert (sign_in().status, match.view()["players"][1]["user"]) == (401, None)
-    departures.finish_departures()
+    deletion.finish_pending_deletions()
     assert (match.view()["winner"], User.objects.count()) == (0, 1)
 
 

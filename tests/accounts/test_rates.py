@@ -3,7 +3,7 @@ from ipaddress import ip_network
 import pytest
 from django.test import RequestFactory
 
-from accounts import rates
+from accounts import rate_limits
 from perudo_api.common.api.clients import client_network
 from tests.support.client import PASSWORD, new_player
 
@@ -25,7 +25,7 @@ def test_wrong_passwords_are_limited_and_a_right_one_clears_the_count(clock, any
 
 
 def test_sign_ups_are_limited_whatever_a_client_says_it_is(anyone, monkeypatch, settings):
-    monkeypatch.setitem(rates.RATES, "sign_up", (2, 3600, "accounts"))
+    monkeypatch.setitem(rate_limits.RATES, "sign_up", (2, 3600, "accounts"))
     statuses = [
         anyone.send("POST", "/accounts", {"kind": "guest"}, X_Forwarded_For=f"192.0.2.{n}").status for n in range(3)
     ]
@@ -35,7 +35,7 @@ def test_sign_ups_are_limited_whatever_a_client_says_it_is(anyone, monkeypatch, 
 
 
 def test_every_write_is_limited_by_user_and_no_read_is(ann, bo, monkeypatch):
-    monkeypatch.setitem(rates.RATES, "write", (2, 60, "requests"))
+    monkeypatch.setitem(rate_limits.RATES, "write", (2, 60, "requests"))
     assert [ann.send("PATCH", "/me", {}).status, *(ann.send("POST", "/games").status for _ in range(2))] == [
         200,
         201,

@@ -2,10 +2,10 @@ from datetime import timedelta
 
 from django.conf import settings
 
-from games.inbound import answering
+from games import retention
+from games.mail.inbound import handle
 from games.models import InboundMail, Role, StoredMove
-from games.services import retention
-from games.tasks import forget_old
+from games.tasks import delete_old_rows
 from perudo_api.celery import app
 from perudo_api.outbox.models import Notification
 from tests.limits.table import row
@@ -17,7 +17,7 @@ LONG = 100 * DAY
 
 def forget_after(clock, seconds):
     clock.skip(seconds)
-    forget_old()
+    delete_old_rows()
 
 
 @row(KEPT)
@@ -59,13 +59,13 @@ def test_time_given_back_for_late_news_is_not_taken_again(clock, dee, ann, setti
     clock.outage(60, Role.WEB)
     assert match.deadline - deadline == timedelta(seconds=HOUR + 60)
     match.play("3x4")
-    forget_old()
+    delete_old_rows()
     assert not Notification.objects.filter(kind="turn").exists()
 
 
 def test_the_text_of_a_reply_that_could_never_be_acted_on_goes(clock, dee, ann, monkeypatch):
     rigged(dee, ann)
-    monkeypatch.setattr(answering, "obey", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(handle, "execute_command", lambda *arguments: 1 / 0)
     dee.inbox.reply(dee.inbox.one(), "3x4")
     assert b"3x4" in bytes(InboundMail.objects.get().raw)
     forget_after(clock, LONG)
@@ -82,18 +82,18 @@ def test_a_backlog_goes_in_batches(clock, monkeypatch):
 
 def test_old_files_of_mail_go(clock, dee, settings, tmp_path):
     settings.DATA_DIR, settings.EMAIL_BACKEND = tmp_path, "perudo_api.outbox.folder_backend.FolderBackend"
-    forget_old()  # There is no folder yet.
+    delete_old_rows()  # There is no folder yet.
     for _ in range(2):
         clock.skip(LONG)
         dee.ok("POST", "/email/verifications")
         clock.run()
     (tmp_path / "mail/0-saved-by-the-operator.eml").touch()
     files = sorted((tmp_path / "mail").iterdir())
-    forget_old()
+    delete_old_rows()
     assert sorted((tmp_path / "mail").iterdir()) == [files[0], files[2]]
 
 
 def test_beat_runs_it():
     tasks = {entry["task"] for entry in settings.CELERY_BEAT_SCHEDULE.values()}
     app.loader.import_default_modules()
-    assert forget_old.name in tasks <= set(app.tasks)
+    assert delete_old_rows.name in tasks <= set(app.tasks)

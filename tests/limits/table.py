@@ -1,11 +1,12 @@
 """The table in docs/limits.md, from which each test of a limit takes its figures."""
 
 import re
-from pathlib import Path
 
 import pytest
 
-PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
+from tests.support.paths import ROOT
+
+PAGE = ROOT / "docs" / "limits.md"
 UNITS = {"KiB": 2**10, "MiB": 2**20, "minute": 60, "hour": 3600, "day": 86400}
 ROWS = [
     [cell.strip() for cell in line.split("|")[2:4]] for line in PAGE.read_text().splitlines() if line.startswith("|")

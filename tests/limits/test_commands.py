@@ -6,8 +6,8 @@ from zipfile import ZipFile
 import pytest
 
 from perudo_api.cli.main import main
-from perudo_api.local.errors import LocalError
-from perudo_api.operations import archive
+from perudo_api.cli.operations import archive
+from perudo_api.common.data_folder import LocalError
 from tests.limits.table import case, row
 
 HANDS = [[2, 2], [3, 3]]

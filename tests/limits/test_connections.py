@@ -8,12 +8,12 @@ from unittest.mock import Mock
 
 import pytest
 
-from games.inbound import smtp
+from games.mail.inbound import smtp
 from perudo_api.common.feeds import Follow
 from perudo_api.common.problems import Problem
-from perudo_api.gateway import Gateway
-from perudo_api.live.following import Following
-from perudo_api.pool import Pool
+from perudo_api.server.gateway import Gateway
+from perudo_api.server.streams import OpenStreams
+from perudo_api.server.thread_pool import ThreadPool
 from tests.limits.table import case, row
 from tests.support.system import free_port
 
@@ -39,7 +39,7 @@ async def skip(seconds):
 async def status_of(path, receive, headers=()):
     sent = asyncio.Queue()
     scope = {"type": "http", "method": "POST", "path": path, "headers": [(b"host", b"localhost"), *headers]}
-    await Gateway(Pool())(scope, receive, sent.put)
+    await Gateway(ThreadPool())(scope, receive, sent.put)
     return sent.get_nowait()["status"]
 
 
@@ -80,7 +80,7 @@ def test_only_the_provider_can_send_a_large_body(db, settings, most, secret, tak
 )
 def test_streams(most, owner_of):
     async def fill():
-        following = Following(None)
+        following = OpenStreams(None)
 
         def stream(number):
             return following.waiter(Follow(owner_of(number), {"game:1"}), asyncio.Event().wait)

@@ -3,8 +3,8 @@
 import pytest
 
 from games.engine.moves import DUDO
-from games.replies.commands import Play
-from games.replies.grammar import read_command
+from games.mail.parse.commands import Play
+from games.mail.parse.grammar import read_command
 from scripts.fuzzing import properties
 from scripts.fuzzing.run import seeds
 

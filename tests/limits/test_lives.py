@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from accounts.tasks import forget_keys
+from accounts.tasks import delete_expired_rows
 from games.models import Role
 from tests.limits.table import case, row
 from tests.support.match import DAY, HOUR, Match, rigged
@@ -49,7 +49,7 @@ def test_a_ticket(clock, ann, anyone, most):
 def test_an_idempotency_key(clock, ann, most):
     def game_after(seconds):
         clock.skip(seconds)
-        forget_keys()
+        delete_expired_rows()
         return ann.post("/games", Idempotency_Key="k")["id"]
 
     assert game_after(0) == game_after(most - 1) != game_after(2)

@@ -4,12 +4,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from perudo_api.outbox.keys import guard
-from perudo_api.push import wire
-from perudo_api.push.errors import TryLater
-from perudo_api.push.reply import read_retry_after
+from perudo_api.outbox.endpoints import guard
+from perudo_api.outbox.errors import TryLater
+from perudo_api.outbox.push import client
+from perudo_api.outbox.push.client import read_retry_after
 from tests.limits.table import row
-from tests.push.mocks import Answer, Receiver, loopback_only  # noqa: F401
+from tests.perudo_api.outbox.push.mocks import Answer, Receiver, loopback_only  # noqa: F401
 from tests.support.match import DAY, rigged
 
 pytestmark = pytest.mark.usefixtures("loopback_only")
@@ -37,7 +37,7 @@ def test_the_size_of_an_answer(receiver, most):
 def test_the_time_for_an_answer(receiver, monkeypatch, most):
     def post(seconds):
         moments = iter([0])
-        monkeypatch.setattr(wire, "time", SimpleNamespace(monotonic=lambda: next(moments, seconds)))
+        monkeypatch.setattr(client, "time", SimpleNamespace(monotonic=lambda: next(moments, seconds)))
         return guard().post(receiver.url, {}, b"").status
 
     assert post(most - 1) < 300

@@ -8,11 +8,11 @@ from django.db import connection
 from django.utils import timezone
 
 from accounts.models import Block, User
-from accounts.services.tokens import issue_token
+from accounts.tokens import issue_token
 from games.admin.timeline import timeline
 from games.models import Game, Hand, Report, Round, Search, Seat
+from tests.games.moderation.conftest import staff_member
 from tests.limits.table import row
-from tests.moderation.conftest import staff_member
 from tests.support.match import Match, rigged
 
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from accounts import rates
+from accounts import rate_limits
 from games.engine.pace import Pace
 from games.engine.rules import Rules
-from games.services.lobby import create_game
+from games.lobby.seats import create_game
 from perudo_api.outbox.models import Notification
 from tests.limits.table import case, row
 from tests.support.client import Client, new_player
@@ -33,7 +33,7 @@ def test_a_rate(clock, ann, bo, most, seconds, rate, who, sent, status):
     path = path.format(game=rigged(ann, bo).path) if "{" in path else path
     client = Client() if who else ann
     for _ in range(most - 1):
-        rates.spend(rate, who or ann.user.pk)
+        rate_limits.count_request(rate, who or ann.user.pk)
     assert client.send(method, path, body).status == status
     clock.skip(seconds - 1)
     refused = client.send(method, path, body)

@@ -3,9 +3,9 @@
 import pytest
 
 from games.engine.moves import bid
-from games.replies.commands import Play, SetOrders, Unclear
-from games.replies.grammar import read_command
-from games.replies.message import read_message
+from games.mail.parse.commands import Play, SetOrders, Unclear
+from games.mail.parse.grammar import read_command
+from games.mail.parse.message import read_message
 from tests.limits.table import case, figures, row
 
 MIXED = "Content-Type: multipart/mixed; boundary=b\n\n"

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import pytest
 
-from games.replies.grammar import read_command
+from games.mail.parse.grammar import read_command
 from perudo_api.common.text import normalize
 from tests.support.match import rigged
 

@@ -1,12 +1,10 @@
 from importlib import import_module
-from pathlib import Path
 
 import pytest
 
 from tests.limits import table
 from tests.limits.caps import RanAway, capped
-
-ROOT = Path(__file__).parents[2]
+from tests.support.paths import ROOT
 
 
 def test_every_row_has_a_case():

@@ -9,11 +9,13 @@ from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
 from accounts.models import User
-from games.models import Game, Tally
-from games.services import standings, sweep
+from games.clocks import sweep
+from games.models import Game, PendingResult
+from games.play.results import process_pending_results
+from games.players import ratings
 from perudo_api.common.database import base
-from perudo_api.common.database.locks import UNLESS_FROZEN
 from perudo_api.common.database.reading import run
+from perudo_api.common.database.transactions import SET_IDLE_TIMEOUT
 from tests.support.match import rigged
 
 LIMIT = "SELECT current_setting('idle_in_transaction_session_timeout')"
@@ -55,7 +57,7 @@ def test_a_poolers_session_is_left_as_it_was(at_once, settings, monkeypatch):
 
 
 def freeze_until_cut_off(*_, **__):
-    run(f"SELECT {UNLESS_FROZEN}", "1ms")
+    run(f"SELECT {SET_IDLE_TIMEOUT}", "1ms")
     assert select.select([connection.connection.fileno()], [], [], 60)[0]
     run("SELECT 1")
 
@@ -64,21 +66,21 @@ def test_a_worker_that_thaws_does_not_take_its_game_for_broken(at_once, ann, bo,
     game = Game.objects.get(pk=rigged(ann, bo).id)
     monkeypatch.setattr(sweep, "_do_what_is_due", freeze_until_cut_off)
     with pytest.raises(OperationalError, match="idle-in-transaction"):
-        at_once(lambda: sweep.tend(game.pk))
+        at_once(lambda: sweep.process_due_game(game.pk))
     assert Game.objects.get().due_at == game.due_at
 
 
 def test_nor_its_result_for_one_that_cannot_be_counted(at_once, ann, bo, monkeypatch, caplog):
-    Tally.objects.create(game_id=rigged(ann, bo).id, due_at=timezone.now())
-    monkeypatch.setattr(standings, "_count", freeze_until_cut_off)
+    PendingResult.objects.create(game_id=rigged(ann, bo).id, due_at=timezone.now())
+    monkeypatch.setattr(ratings, "count_game", freeze_until_cut_off)
     with pytest.raises(OperationalError, match="idle-in-transaction"):
-        at_once(standings.tally_due)
+        at_once(process_pending_results)
     assert "cannot be counted" not in caplog.text
 
 
 def test_a_web_server_that_thaws_answers_503(at_once, ann, bo, monkeypatch):
     match = rigged(ann, bo)
-    monkeypatch.setattr("games.services.table.Table.save", freeze_until_cut_off)
+    monkeypatch.setattr("games.play.store.LockedGame.save", freeze_until_cut_off)
     [answer] = at_once(lambda: match.send(ann, "1x2", turn=0))
     assert (answer.status, match.view()["turn"]) == (503, 0)
 

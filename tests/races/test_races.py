@@ -7,11 +7,11 @@ from functools import partial
 import pytest
 from django.db import DatabaseError
 
+from games.clocks.sweep import process_due_game, sweep
 from games.models import Bid, Game, Seat, StoredMove
-from games.services.departures import finish_departures
-from games.services.standings import tally_due
-from games.services.sweep import sweep, tend
-from games.services.table import open_table
+from games.play.locking import locked_game
+from games.play.results import process_pending_results
+from games.players.deletion import finish_pending_deletions
 from tests.support.client import PASSWORD, Client, new_player
 from tests.support.match import Match, rigged
 
@@ -28,7 +28,7 @@ def test_sixteen_copies_of_one_move_apply_once(at_once, ann, bo):
 def test_copies_at_once_and_queued_apply_once_among_workers(at_once, ann, bo):
     match = rigged(ann, bo)
     copies = [partial(match.send, ann, "3x4", turn=0, queued=bool(copy % 4)) for copy in range(12)]
-    answers = at_once(*copies, *[partial(tend, match.id)] * 4)[:12]
+    answers = at_once(*copies, *[partial(process_due_game, match.id)] * 4)[:12]
     sweep()
     assert {answer.json["move"]["id"] for answer in answers} == {str(StoredMove.objects.get(status="applied").pk)}
     assert match.view()["turn"] == 1
@@ -83,7 +83,7 @@ def test_one_username_goes_to_one_account(at_once, anyone):
 def test_a_game_that_is_locked_holds_up_no_other(at_once, clock, ann, bo):
     held, free = (rigged(ann, bo, clock={"turn_seconds": s, "on_timeout": "forfeit"}) for s in (5, 6))
     clock.skip(6)
-    with open_table(held.id):
+    with locked_game(held.id):
         at_once(sweep)
     assert (held.view()["status"], free.view()["status"]) == ("active", "finished")
 
@@ -112,7 +112,7 @@ def test_two_who_ask_for_a_rematch_at_once_get_one_game(at_once, ann, bo):
 def test_games_of_the_same_players_are_rated_once_each_by_many_workers(at_once, ann, bo, anyone):
     for players in [(ann, bo), (bo, ann)] * 3:
         Match(*players).play("resign", players[0])
-    at_once(*[tally_due] * 6)
+    at_once(*[process_pending_results] * 6)
     assert [row["rated_games"] for row in anyone.all("/leaderboard")] == [6, 6]
 
 
@@ -137,7 +137,7 @@ def test_an_account_that_is_deleted_as_it_sits_down_leaves_no_empty_seat(at_once
             ("POST", f"{match.path}/join"),
         ]
         requests.append(("PUT", "/me/matchmaking", {"rated": False}))
-        answers = at_once(*[partial(guest.send, *request) for request in requests], finish_departures)[:-1]
+        answers = at_once(*[partial(guest.send, *request) for request in requests], finish_pending_deletions)[:-1]
         assert {answer.status for answer in answers} <= {200, 201, 204, 401}
         assert not Seat.objects.filter(user=None, bot="").exists()
 
@@ -147,7 +147,7 @@ def test_a_process_that_freezes_with_a_games_lock_loses_it(at_once, ann, bo, set
     match, locked, moved = rigged(ann, bo), threading.Event(), threading.Event()
 
     def freeze():
-        with pytest.raises(DatabaseError), open_table(match.id) as table:  # noqa: PT012
+        with pytest.raises(DatabaseError), locked_game(match.id) as table:  # noqa: PT012
             table.game.name = "never stored"
             locked.set()
             settings.FROZEN_SECONDS = 0

@@ -9,7 +9,7 @@ import django.test
 import httpx
 
 from accounts.models import User
-from accounts.services.tokens import issue_token
+from accounts.tokens import issue_token
 from tests.support.schema import check_answer
 
 PASSWORD = "five dice under a cup"

@@ -4,13 +4,13 @@ from datetime import UTC, datetime, timedelta
 
 from django.utils import timezone
 
+from games.clocks import heartbeat
+from games.clocks.sweep import sweep
 from games.models import Game, Heartbeat, Recheck, Role
-from games.services import heartbeats
-from games.services.standings import tally_due
-from games.services.sweep import sweep
+from games.play.results import process_pending_results
 from perudo_api.outbox.delivery import deliver
+from perudo_api.outbox.enqueue import LANES
 from perudo_api.outbox.models import Notification
-from perudo_api.outbox.posting import LANES
 
 START = datetime(2027, 1, 4, 12, tzinfo=UTC)
 
@@ -19,7 +19,7 @@ class Clock:
     def __init__(self, traveller):
         self.traveller = traveller
         for role in Role:
-            heartbeats.beat(role)
+            heartbeat.record_heartbeat(role)
 
     @property
     def now(self):
@@ -40,7 +40,7 @@ class Clock:
     def outage(self, seconds, *roles):
         self.skip(seconds, down=roles)
         for role in roles:
-            heartbeats.beat(role)
+            heartbeat.record_heartbeat(role)
         self.settle()
 
     def settle(self):
@@ -48,7 +48,7 @@ class Clock:
             for lane in LANES:
                 deliver(lane)
             sweep()
-            tally_due()
+            process_pending_results()
             due = (model.objects.filter(due_at__lte=self.now) for model in (Game, Notification))
             if not (Recheck.objects.exists() or any(due)):
                 return

@@ -9,8 +9,8 @@ from email.utils import parseaddr
 from aiosmtpd.controller import Controller
 
 from accounts.models import User
-from accounts.services.tokens import issue_token
-from games.inbound.receive import receive
+from accounts.tokens import issue_token
+from games.mail.inbound.receive import receive
 from tests.support.client import Client
 from tests.support.system import free_port
 

@@ -17,8 +17,8 @@ import psutil
 
 django.setup()
 
-from perudo_api.local.folder import DataFolder  # noqa: E402 (models load only after the set-up)
-from perudo_api.local.postgres import Postgres  # noqa: E402
+from perudo_api.cli.embedded.postgres import Postgres  # noqa: E402
+from perudo_api.common.data_folder import DataFolder  # noqa: E402 (models load only after the set-up)
 from tests.support.client import PASSWORD  # noqa: E402
 from tests.support.mail import Mail  # noqa: E402
 from tests.support.notation import move_json  # noqa: E402

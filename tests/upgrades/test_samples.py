@@ -11,9 +11,9 @@ from django.core.management import call_command
 from django.db import connection
 
 from games.engine.replay import replay
-from games.inbound.receive import receive
-from perudo_api.operations.archive import reading
-from perudo_api.operations.restore import restore
+from games.mail.inbound.receive import receive
+from perudo_api.cli.operations.archive import reading
+from perudo_api.cli.operations.restore import restore
 from tests.support.client import PASSWORD, Client
 from tests.support.clock import Clock
 from tests.support.mail import Inbox

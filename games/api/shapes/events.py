@@ -37,9 +37,21 @@ _EVENTS: dict[str, tuple[type[Shape], dict[str, Any]]] = {
     "game_started": (Shape, {"roll_off": roll_off(), "entropy": serializers.ListField(child=serializers.CharField())}),
     "round_started": (
         Shape,
-        {"number": number(), "opener": number(), "dice": numbers(), "palifico": serializers.BooleanField()},
+        {
+            "number": number(),
+            "opener": number(),
+            "dice": numbers(),
+            "aces_wild": serializers.BooleanField(),
+            "palifico": serializers.BooleanField(),
+        },
     ),
-    "bid_made": (Bid, {"palifico": serializers.BooleanField(help_text="Whether the round is palifico.")}),
+    "bid_made": (
+        Bid,
+        {
+            "aces_wild": serializers.BooleanField(),
+            "palifico": serializers.BooleanField(help_text="Whether the round is palifico."),
+        },
+    ),
     "round_ended": (EndedRound, {}),
     "turn_started": (_Seated, {"turn": number(), "deadline": _moment()}),
     "deadline_changed": (Shape, {"deadline": _moment()}),

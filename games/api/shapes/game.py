@@ -1,4 +1,4 @@
-"""A game, as `games.selectors.views` shows it."""
+"""A game, as `games.play.presenters` shows it."""
 
 from rest_framework import serializers
 
@@ -7,11 +7,12 @@ from games import models
 from games.api.shapes.moves import ResolvedRules, Shape, face, number, numbers
 from games.bots.levels import LEVELS
 from games.engine.game import VOID_REASONS
+from games.engine.outcome import Effect, Verdict
 from games.engine.pace import TIMEOUT_POLICIES
 from games.models.game import Status, Visibility
 from games.models.move import MoveStatus
 from games.models.seat import OUT_REASONS
-from perudo_api.common.api.answers import page_of
+from perudo_api.common.api.responses import page_of
 from perudo_api.common.api.schema import ProblemSerializer
 
 
@@ -54,12 +55,21 @@ class Bid(StandingBid):
 class Round(Shape):
     number = number()
     palifico = serializers.BooleanField()
+    aces_wild = serializers.BooleanField()
     to_move = serializers.IntegerField()
     deadline = serializers.DateTimeField(help_text="With the bank and every known stop of the clock counted in.")
     bids = Bid(many=True)
 
 
+class Outcome(Shape):
+    seat = number()
+    effect = serializers.ChoiceField([effect.value for effect in Effect])
+    verdict = serializers.ChoiceField([verdict.value for verdict in Verdict], allow_null=True)
+
+
 class EndedRound(Shape):
+    aces_wild = serializers.BooleanField()
+    outcome = Outcome()
     call = serializers.ChoiceField(["dudo", "calza", "void"])
     caller = number(allow_null=True)
     stand_in = serializers.BooleanField(help_text="The server made the call for the caller.")
@@ -108,7 +118,13 @@ class Legal(Shape):
     palifico_bids = Span(many=True, help_text="The opening bids that may declare palifico.")
 
 
+class FaceOrder(Shape):
+    bids = numbers()
+    palifico_bids = numbers()
+
+
 class You(Shape):
+    face_order = FaceOrder()
     seat = number()
     hand = numbers()
     legal = Legal(help_text="All that you may do now.")

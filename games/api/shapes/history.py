@@ -5,10 +5,10 @@ from rest_framework import serializers
 from games.api.shapes.events import roll_off
 from games.api.shapes.game import Fairness, hands
 from games.api.shapes.moves import ResolvedRules, Shape, action, face, number, quantity, shape
+from games.clocks.history import INTERRUPTED, OUTCOMES
 from games.engine.clock import Reason
 from games.engine.moves import MoveType
 from games.engine.record import FORMAT
-from games.selectors.clock_story import INTERRUPTED, OUTCOMES
 
 
 class RecordedMove(Shape):

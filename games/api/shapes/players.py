@@ -8,7 +8,7 @@ from games.api.shapes.game import Clock, Game
 from games.api.shapes.history import Record
 from games.api.shapes.moves import Orders, ResolvedRules, Shape, number, shape
 from games.engine.pace import SPEEDS
-from games.selectors.players import STATISTICS
+from games.players.profiles import STATISTICS
 
 
 class Profile(Shape):

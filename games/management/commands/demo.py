@@ -9,9 +9,11 @@ from games.bots import levels
 from games.engine.moves import Move, MoveType
 from games.engine.pace import DAY, Pace
 from games.engine.rules import Rules
+from games.lobby import seats
 from games.moderation import reports
-from games.selectors.games import game_state
-from games.services import chat, lobby, moves, standings
+from games.play import chat, moves
+from games.play.results import process_pending_results
+from games.play.state import load_visible_state
 
 
 class Command(BaseCommand):
@@ -25,7 +27,7 @@ class Command(BaseCommand):
         _play(_game("Friday table", ann, bo, cy), 1000)
         _play(_game("Duel", bo, di), 1000)
         for _ in range(3):
-            moves.play(game_id=_game("Too quick", di, ed), player=ed, move=Move(MoveType.RESIGN), turn=None)
+            moves.submit_move(game_id=_game("Too quick", di, ed), player=ed, move=Move(MoveType.RESIGN), turn=None)
         running = _game("Long weekend", ann, bo, cy, di)
         _play(running, 16)
         for player, text in [
@@ -33,7 +35,7 @@ class Command(BaseCommand):
             (cy, "Only a fool would bid that"),
             (bo, "Please keep it friendly"),
         ]:
-            chat.say(game_id=running, player=player, text=f"[demo] {text}")
+            chat.post_message(game_id=running, player=player, text=f"[demo] {text}")
         for reporter, subject, message, reason, text in [
             (ann, cy, 2, "abuse", "Insults in the chat."),
             (bo, cy, 2, "abuse", "It happens in every game."),
@@ -47,12 +49,12 @@ class Command(BaseCommand):
                 reason=reason,
                 text=f"[demo] {text}",
             )
-        standings.tally_due()
+        process_pending_results()
         self.stdout.write("Made 5 players named demo_*, 6 games and 3 reports. See them at /admin/.")
 
 
 def _game(name: str, host: User, *others: User) -> UUID:
-    state = lobby.create_game(
+    state = seats.create_game(
         host=host,
         others=others,
         name=f"[demo] {name}",
@@ -66,9 +68,9 @@ def _game(name: str, host: User, *others: User) -> UUID:
 
 
 def _play(game_id: UUID, most_moves: int) -> None:
-    rng, state = Random(), game_state(game_id=game_id, viewer=None)
+    rng, state = Random(), load_visible_state(game_id=game_id, viewer=None)
     while state.game.to_move is not None and state.game.turn < most_moves:
         seat = state.seats[state.game.to_move]
         assert seat.user
         move = levels.choose("easy", state.seat_view(seat), rng)
-        state = moves.play(game_id=game_id, player=seat.user, move=move, turn=state.game.turn).state
+        state = moves.submit_move(game_id=game_id, player=seat.user, move=move, turn=state.game.turn).state

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import InterfaceError, OperationalError
 
-from games.inbound.receive import receive
+from games.mail.inbound.receive import receive
 
 
 class Command(BaseCommand):

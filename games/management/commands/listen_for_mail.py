@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from games.inbound.smtp import serve
+from games.mail.inbound.smtp import serve
 
 
 class Command(BaseCommand):

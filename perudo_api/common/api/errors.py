@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 MEDIA_TYPE = "application/problem+json"
 
 
-def respond(problem: Problem) -> HttpResponse:
+def problem_response(problem: Problem) -> HttpResponse:
     response = HttpResponse(orjson.dumps(problem.as_json()), status=problem.status, content_type=MEDIA_TYPE)
     response["Cache-Control"] = "no-store"
     if problem.status == 401:
@@ -31,34 +31,38 @@ def handle(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
     """DRF's exception handler. What it does not know goes on to `server_error`, and into the log."""
     match error:
         case Problem():
-            return respond(error)
+            return problem_response(error)
         case exceptions.ValidationError():
             errors: dict[str, list[str]] = {}
             for field, message in _flatten(error.detail, ()):
                 errors.setdefault(field, []).append(message)
-            return respond(problems.invalid(errors))
+            return problem_response(problems.invalid(errors))
         case exceptions.NotAuthenticated():
-            return respond(problems.unauthenticated("Sign in, and send `Authorization: Bearer TOKEN`."))
+            return problem_response(problems.unauthenticated("Sign in, and send `Authorization: Bearer TOKEN`."))
         case exceptions.MethodNotAllowed():
             allowed = ", ".join(method for method in context["view"].allowed_methods if method != "OPTIONS")
-            return respond(Problem(405, "method_not_allowed", f"This path takes {allowed}."))
+            return problem_response(Problem(405, "method_not_allowed", f"This path takes {allowed}."))
         case OperationalError() | InterfaceError():
             logger.warning("The database failed: %s", " ".join(str(error).split()))
-            return respond(problems.unavailable())
+            return problem_response(problems.unavailable())
     return None
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     cause = {"DisallowedHost": "Its Host header is not a host name.", "TooManyFieldsSent": "Its query is too long."}
-    return respond(problems.invalid_field("request", cause.get(type(exception).__name__, "It cannot be read.")))
+    return problem_response(
+        problems.invalid_field("request", cause.get(type(exception).__name__, "It cannot be read."))
+    )
 
 
 def no_such_path(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return respond(problems.not_found("There is nothing at this path. /api/docs lists the routes."))
+    return problem_response(problems.not_found("There is nothing at this path. /api/docs lists the routes."))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return respond(Problem(500, "server_error", "The server failed, through no fault of yours. Try again later."))
+    return problem_response(
+        Problem(500, "server_error", "The server failed, through no fault of yours. Try again later.")
+    )
 
 
 def _flatten(detail: Any, path: tuple[object, ...]) -> Iterator[tuple[str, str]]:

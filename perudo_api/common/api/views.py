@@ -15,3 +15,10 @@ class PrivateView(APIView):
         response.setdefault("Cache-Control", "private, no-cache")
         response["Vary"] = ", ".join(filter(None, ["Authorization", response.get("Vary")]))
         return response
+
+
+class OpenView(PrivateView):
+    """A client that still sends a dead token must be able to get a new one."""
+
+    authentication_classes = ()
+    permission_classes = ()

@@ -9,8 +9,8 @@ from django.db.backends.postgresql import base, operations
 from django.db.backends.utils import debug_transaction
 from django.db.utils import DatabaseErrorWrapper
 
-from perudo_api.common.database.locks import limit_on_any_transaction
 from perudo_api.common.database.statements import Rows, Statements
+from perudo_api.common.database.transactions import default_idle_timeout_setting
 
 
 class DatabaseOperations(operations.DatabaseOperations):
@@ -46,13 +46,13 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self._statements: Any = Statements(link, prepare=not self._pooled)
         if not self._pooled:
             # Each prepared statement goes by keys, and has one good plan.
-            link.execute(f"SET plan_cache_mode = force_generic_plan; SET {limit_on_any_transaction()}")
+            link.execute(f"SET plan_cache_mode = force_generic_plan; SET {default_idle_timeout_setting()}")
 
     def _set_autocommit(self, autocommit: bool) -> None:
         with self.wrap_database_errors:
             self.connection.autocommit = autocommit
             if self._pooled and not autocommit:  # A transaction begins, in a session that is not ours to change.
-                self.connection.execute(f"SET LOCAL {limit_on_any_transaction()}")
+                self.connection.execute(f"SET LOCAL {default_idle_timeout_setting()}")
 
     def _commit(self) -> None:
         if self.connection is not None:

@@ -2,7 +2,7 @@
 
 import time
 
-from perudo_api.outbox.models import Fate, Notification
+from perudo_api.outbox.models import DeliveryStatus, Notification
 from scripts.benchmarks.playing import check_stored
 from scripts.benchmarks.report import Figure, progress, require
 from scripts.benchmarks.seeding import new_matches
@@ -24,7 +24,7 @@ async def measure(size: float) -> list[Figure]:
         async with connect(server.port) as wire:
             for match in progress(matches, "moves"):
                 await match.move(wire)
-        wait_for(lambda: not Notification.objects.filter(fate=Fate.PENDING).exists(), "Mail was never sent.")
+        wait_for(lambda: not Notification.objects.filter(fate=DeliveryStatus.PENDING).exists(), "Mail was never sent.")
         seconds, [after] = time.perf_counter() - began, server.sql(_DISK)
         written = len(list((server.folder.path / "mail").iterdir()))
         require(written == len(matches), f"{len(matches)} moves led to {written} mails.")

@@ -8,9 +8,9 @@ from contextlib import AsyncExitStack
 import orjson
 from django.utils import timezone
 
+from games.clocks.sweep import sweep
 from games.models import Outage, Recheck, Role
-from games.selectors.uptime import LONGEST_SILENCE
-from games.services.sweep import sweep
+from games.play.outages import MAX_HEARTBEAT_GAP
 from scripts.benchmarks.playing import Match, check_stored
 from scripts.benchmarks.report import Figure, progress, ratio, require
 from scripts.benchmarks.seeding import copies, new_match, new_matches
@@ -78,7 +78,7 @@ def _outage(server: Server, games: int) -> Figure:
     try:
         for process in web:
             process.suspend()
-        time.sleep(LONGEST_SILENCE["web"].total_seconds() + 1)
+        time.sleep(MAX_HEARTBEAT_GAP["web"].total_seconds() + 1)
     finally:
         since, began = timezone.now(), time.perf_counter()
         for process in web:

@@ -4,7 +4,7 @@ import asyncio
 import time
 from contextlib import AsyncExitStack
 
-from perudo_api.pool import THREADS
+from perudo_api.server.thread_pool import THREADS
 from scripts.benchmarks.playing import Match, check_stored, play_out
 from scripts.benchmarks.report import Figure, ms, percentile, progress
 from scripts.benchmarks.seeding import new_matches

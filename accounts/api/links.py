@@ -1,0 +1,53 @@
+"""Verifying an address, and resetting a password."""
+
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts import links
+from accounts.api import inputs
+from accounts.api.authentication import signed_in
+from perudo_api.common.api.fields import NoFields
+from perudo_api.common.api.views import OpenView, PrivateView
+
+_Verified = inline_serializer(
+    "Verified", {"email": serializers.CharField(), "email_verified": serializers.BooleanField()}
+)
+
+
+@extend_schema(tags=["accounts"])
+class VerifyView(OpenView):
+    @extend_schema("verify_address", request=inputs.LinkToken, responses=_Verified)
+    def post(self, request: Request) -> Response:
+        """Verify an address, with the token from the mail that was sent to it."""
+        user = links.verify(**inputs.LinkToken.read(request.data))
+        return Response({"email": user.email, "email_verified": user.email_verified})
+
+
+@extend_schema(tags=["accounts"])
+class VerificationsView(PrivateView):
+    @extend_schema("resend_verification", request=None, responses={202: None})
+    def post(self, request: Request) -> Response:
+        """Send the mail that verifies your address again. This is also the way back after a bounce."""
+        NoFields.read(request.data)
+        links.resend_verification(user=signed_in(request))
+        return Response(status=202)
+
+
+@extend_schema(tags=["accounts"])
+class ForgottenPasswordView(OpenView):
+    @extend_schema("ask_for_password_reset", request=inputs.ResetRequest, responses={202: None})
+    def post(self, request: Request) -> Response:
+        """Mail a link to this address, if it is an account's verified one. The answer is the same either way."""
+        links.mail_link_to(address=inputs.ResetRequest.read(request.data)["email"], purpose="reset")
+        return Response(status=202)
+
+
+@extend_schema(tags=["accounts"])
+class PasswordResetView(OpenView):
+    @extend_schema("reset_password", request=inputs.PasswordReset, responses={204: None})
+    def post(self, request: Request) -> Response:
+        """Set a new password, with the token from the mail. Every device is signed out."""
+        links.reset_password(**inputs.PasswordReset.read(request.data))
+        return Response(status=204)

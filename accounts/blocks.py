@@ -1,0 +1,35 @@
+"""Keeping away from someone. They are not told."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from django.conf import settings
+from django.db.models import Q
+
+from accounts.models import Block, User
+from perudo_api.common.problems import invalid_field, rate_limited
+
+MAX_BLOCKS = 1000
+
+
+def block(*, user: User, other: User) -> None:
+    if other == user:
+        raise invalid_field("username", "You cannot block yourself.")
+    if settings.RATE_LIMITS and user.blocks.count() >= MAX_BLOCKS:
+        raise rate_limited(f"You have blocked {MAX_BLOCKS} players, the most allowed. Unblock one.", 3600)
+    user.blocks.get_or_create(blocked=other)
+
+
+def unblock(*, user: User, other: User) -> None:
+    user.blocks.filter(blocked=other).delete()
+
+
+def blocked_either_way(user: User) -> set[UUID]:
+    """Return those whom `user` has blocked, and those who have blocked `user`."""
+    return {other for pair in blocked_pairs([user.pk]) for other in pair} - {user.pk}
+
+
+def blocked_pairs(users: Iterable[UUID]) -> set[frozenset[UUID]]:
+    ids = list(users)
+    found = Block.objects.filter(Q(user__in=ids) | Q(blocked__in=ids))
+    return {frozenset(pair) for pair in found.values_list("user", "blocked")}

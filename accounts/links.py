@@ -1,0 +1,137 @@
+"""What a link in a mail can do: verify its address, set a new password, sign in, or undo a change."""
+
+import secrets
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts.models import MailedLink, User
+from accounts.tokens import issue_token
+from perudo_api.common.problems import conflict, invalid_field, rate_limited
+from perudo_api.common.text import digest, name_key
+from perudo_api.outbox.enqueue import enqueue
+from perudo_api.outbox.mailboxes import clear_bounce, within_recipient_quota, within_sender_quota
+from perudo_api.outbox.models import Channel, Notification
+
+LINK_LIFE = {
+    "verify": timedelta(days=7),
+    "reset": timedelta(hours=2),
+    "signin": timedelta(minutes=30),
+    "delete": timedelta(hours=2),
+}
+UNDO_LIFE = timedelta(days=7)
+
+
+def send_verification(*, user: User) -> bool:
+    """Return whether a mail will go. Past the ration none does, which must not stop anyone from signing up."""
+    return bool(user.email) and send_mail(user=user, purpose="verify")
+
+
+def resend_verification(*, user: User) -> None:
+    if not user.email:
+        raise invalid_field("email", "Your account has no address. Set one with PATCH /me.")
+    if not send_verification(user=user):
+        raise rate_limited(
+            "Enough of these mails have been sent today. Look in your spam folder, or try tomorrow.", 3600
+        )
+
+
+def mail_link_to(*, address: str, purpose: str) -> None:
+    """It says nothing either way, or it would tell who has an account."""
+    if user := User.objects.owner_of(name_key(address)):
+        send_mail(user=user, purpose=purpose)
+
+
+def new_link(user: User, purpose: str) -> str:
+    token = _store_link(user, purpose, user.email_key, timezone.now() + LINK_LIFE[purpose])
+    return f"{settings.SITE_URL}/{purpose}/{token}"
+
+
+def undo_link(user: User, *, address_key: str, moved_at: datetime) -> str:
+    """Return a reset link for an address that was replaced. Whoever replaced it may have had no more than a token."""
+    return f"{settings.SITE_URL}/reset/{_store_link(user, 'undo', address_key, moved_at + UNDO_LIFE)}"
+
+
+def user_of_link(token: str, purpose: str, *, lock: bool = False) -> User:
+    return _link(token, purpose, lock=lock).user
+
+
+def revoke_links(*, user: User) -> None:
+    """A new password ends the links that would get round it, but not the way back, or a thief could end that."""
+    user.links.exclude(purpose__in=["verify", "undo"]).delete()
+
+
+def _store_link(user: User, purpose: str, address_key: str, expires_at: datetime) -> str:
+    token = secrets.token_urlsafe(24)
+    user.links.create(purpose=purpose, digest=digest(token), address_key=address_key, expires_at=expires_at)
+    return token
+
+
+def _link(token: str, purpose: str, *, lock: bool) -> MailedLink:
+    token = token.rstrip("/").rpartition("/")[2]  # People paste the whole link.
+    purposes = [purpose, "undo"] if purpose == "reset" else [purpose]
+    links = MailedLink.objects.filter(digest=digest(token), purpose__in=purposes, expires_at__gt=timezone.now())
+    if link := links.select_related("user").first():
+        link.user = User.objects.lock(link.user) if lock else link.user
+        # Asked again: it may have been used meanwhile.
+        if links.filter(Q(purpose="undo") | Q(address_key=link.user.email_key)).exists():
+            return link
+    raise invalid_field("token", "This link is wrong, used or too old. Ask for a new one.")
+
+
+def verify(*, token: str) -> User:
+    try:
+        with transaction.atomic():
+            user = user_of_link(token, "verify", lock=True)
+            user.email_verified = True
+            user.save()
+            clear_bounce(user.email)
+    except IntegrityError:  # Whoever holds the link owns the address, so they may be told.
+        raise conflict("address_in_use", "Another account has this address. Reset its password to get in.") from None
+    return user
+
+
+def reset_password(*, token: str, password: str) -> None:
+    """Whoever else had got in is put out: every device, and every endpoint that they may have added."""
+    with transaction.atomic():
+        link = _link(token, "reset", lock=True)
+        user = link.user
+        if link.purpose == "undo":
+            _move_back(link)
+        user.set_password(password)
+        user.save()
+        revoke_links(user=user)
+        user.tokens.all().delete()
+        user.endpoints.all().delete()
+        clear_bounce(user.email)
+
+
+def _move_back(link: MailedLink) -> None:
+    """This undoes every later change too, so that a thief who moved on again holds no link that still works."""
+    user = link.user
+    user.email, user.email_verified = link.address_key, User.objects.owner_of(link.address_key) in (None, user)
+    user.links.filter(purpose="undo", expires_at__gte=link.expires_at).delete()
+    # The rows stay, since they count towards the rations.
+    later = user.notifications.filter(kind="moved", created_at__gte=link.expires_at - UNDO_LIFE)
+    later.update(data={"undone": True})
+
+
+def sign_in_by_link(*, token: str, device: str) -> str:
+    with transaction.atomic():
+        user = user_of_link(token, "signin", lock=True)
+        user.links.filter(purpose="signin").delete()
+        return issue_token(user=user, device=device)
+
+
+def send_mail(*, user: User, purpose: str) -> bool:
+    with transaction.atomic():
+        allowed = within_sender_quota(kind=purpose, asked_by=user.pk) and within_recipient_quota(
+            kind=purpose, asked_by=user.pk, address=user.email
+        )
+        if allowed:
+            asked = {"address": user.email, "address_key": user.email_key, "asked_by": user.pk}
+            enqueue([Notification(user=user, kind=purpose, channel=Channel.MAIL, **asked)])
+    return allowed

@@ -1,0 +1,96 @@
+"""Making and changing an account."""
+
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import IntegrityError, transaction
+
+from accounts.links import revoke_links, send_mail, send_verification
+from accounts.models import Token, User
+from accounts.names import looks
+from accounts.tokens import confirm_password, issue_token, sign_out
+from perudo_api.common.problems import conflict, invalid_field
+from perudo_api.common.text import name_key
+
+
+def sign_up(*, username: str = "", password: str | None = None, device: str, **fields: Any) -> tuple[User, str]:
+    """Return the new user and their first token. Only a guest may have no name and no password."""
+    with _claiming_a_username():
+        user = User.objects.create_user(username or free_name("guest", digits=5), password, **fields)
+        send_verification(user=user)
+        return user, issue_token(user=user, device=device)
+
+
+def account_for_address(*, address: str, language: str, zone: str) -> User:
+    """Return the account of an address whose owner has proved it. A new one has no password, and is named after it."""
+    if user := User.objects.owner_of(name_key(address)):
+        return user
+    name = free_name((re.findall(r"[A-Za-z]{2,20}", address.partition("@")[0]) or ["player"])[0], digits=0)
+    return User.objects.create_user(name, email=address, email_verified=True, language=language, timezone=zone)
+
+
+def change_profile(*, user: User, changes: dict[str, Any]) -> User:
+    """`changes` holds new values by field. Running games follow them only through `games.players.availability`."""
+    with _claiming_a_username():
+        user = User.objects.lock(user)
+        if looks(changes.get("username", "")) in user.barred_names:
+            raise invalid_field("username", "A moderator has taken this name away. Choose another.")
+        moved = changes.get("email", user.email).lower() != user.email.lower()
+        if moved and user.kind == User.Kind.GUEST and "kind" not in changes:
+            raise invalid_field("email", "A guest has no address. Become a full account with POST /me/registration.")
+        if moved and user.email_verified and not user.has_usable_password():
+            raise invalid_field("email", "This address is your only way in. Set a password first, by a reset.")
+        if moved and user.email_verified:  # Whoever did it may have had no more than a token.
+            send_mail(user=user, purpose="moved")
+        user.email_verified &= not moved
+        for field, value in changes.items():
+            setattr(user, field, value)
+        user.save()
+        if moved:
+            send_verification(user=user)
+    return user
+
+
+def register(*, user: User, password: str, **changes: str) -> User:
+    """Make a guest a full account, with all their games."""
+    with transaction.atomic():
+        if User.objects.lock(user).kind != User.Kind.GUEST:
+            raise conflict("not_offered", "This is a full account already.")
+        user.set_password(password)
+        return change_profile(user=user, changes={**changes, "kind": User.Kind.PERSON, "password": user.password})
+
+
+def change_password(*, token: Token, current_password: str, password: str) -> None:
+    """Every other device is signed out."""
+    user = token.user
+    if not user.has_usable_password():
+        raise conflict("not_offered", "You have no password. Set one by a reset or, as a guest, by registering.")
+    confirm_password(user, "current_password", current_password)
+    user.set_password(password)
+    with transaction.atomic():
+        user.save(update_fields=["password"])
+        revoke_links(user=user)
+        for other in user.tokens.exclude(pk=token.pk):
+            sign_out(token=other)
+
+
+def free_name(stem: str, *, digits: int) -> str:
+    while True:
+        name = stem + "".join(secrets.choice("23456789") for _ in range(min(digits, 10)))
+        if not User.objects.filter(username_looks=looks(name)).exists():
+            return name
+        digits += 1
+
+
+@contextmanager
+def _claiming_a_username() -> Iterator[None]:
+    try:
+        with transaction.atomic():
+            yield
+    except IntegrityError as error:
+        if "username" not in str(error).partition("\n")[0]:
+            raise
+        raise invalid_field("username", "This name, or one that looks like it, is taken. Choose another.") from None

@@ -1,0 +1,50 @@
+"""Rate limits. They are counted in Postgres, in one statement, so they hold across processes."""
+
+import math
+from datetime import timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from accounts.models import RateCounter
+from perudo_api.common.database.reading import run
+from perudo_api.common.problems import rate_limited
+from perudo_api.common.text import digest
+
+# How many, in how many seconds, and what a refusal calls them.
+RATES = {
+    "write": (600, 60, "requests"),
+    "anonymous_write": (120, 60, "requests from your network"),
+    "sign_up": (60, 3600, "new accounts from your network"),
+    "guess": (10, 900, "wrong passwords"),
+    "guess_from_anywhere": (100, 3600, "wrong passwords for this name"),
+    "chat": (20, 60, "messages"),
+    "report": (20, 86400, "reports"),
+    "export": (5, 3600, "exports"),
+}
+
+_COUNT = """
+    INSERT INTO accounts_ratecounter AS counter VALUES (%s, 1, %s)
+    ON CONFLICT (key) DO UPDATE SET
+        count = CASE WHEN counter.resets_at <= %s THEN 1 ELSE counter.count + 1 END,
+        resets_at = CASE WHEN counter.resets_at <= %s THEN excluded.resets_at ELSE counter.resets_at END
+    RETURNING count, resets_at
+"""
+
+
+def count_request(rate: str, who: object) -> None:
+    if not settings.RATE_LIMITS:
+        return
+    (most, seconds, what), now = RATES[rate], timezone.now()
+    [(count, resets_at)] = run(_COUNT, _key(rate, who), now + timedelta(seconds=seconds), now, now)
+    if count > most:
+        wait = math.ceil((resets_at - now).total_seconds())
+        raise rate_limited(f"That is too many {what}. Try again in {wait} s.", wait)
+
+
+def reset(rate: str, who: object) -> None:
+    RateCounter.objects.filter(key=_key(rate, who)).delete()
+
+
+def _key(rate: str, who: object) -> str:
+    return digest(f"{rate} {who}")

@@ -1,0 +1,119 @@
+"""Signing in and out."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib.auth import authenticate
+from django.core import signing
+from django.db import transaction
+from django.utils import timezone
+
+from accounts import rate_limits
+from accounts.models import Token, User
+from perudo_api.common.database.reading import array, build, run, run_for_json
+from perudo_api.common.json_types import format_time
+from perudo_api.common.problems import Problem, invalid_field, not_found, unauthenticated
+from perudo_api.common.text import digest, name_key
+
+MAX_TOKENS = 100
+TICKET_SECONDS = 60
+_USE_IS_NOTED_EVERY = timedelta(hours=1)
+_WITH_ITS_USER = "SELECT json_build_array(t, u)::text FROM accounts_token t JOIN accounts_user u ON u.id = t.user_id"
+_STANDINGS = """
+    SELECT t.id::text, (SELECT (banned, suspended_until)::text FROM accounts_user WHERE id = t.user_id)
+    FROM accounts_token t WHERE t.id = ANY(%s::bigint[])"""
+
+
+def sign_in(*, username: str, password: str, network: str, device: str) -> str:
+    with limit_password_attempts(username, network):
+        if (user := authenticate(username=username, password=password)) is None:
+            raise unauthenticated("That username and password do not match. Check both, and try again.")
+    return issue_token(user=user, device=device)
+
+
+@contextmanager
+def limit_password_attempts(username: str, network: str) -> Iterator[None]:
+    """An attempt is counted before it is checked, or many at once would all get through."""
+    guesses = {"guess": f"{name_key(username)} {network}", "guess_from_anywhere": name_key(username)}
+    for rate, who in guesses.items():
+        rate_limits.count_request(rate, who)
+    yield
+    for rate, who in guesses.items():
+        rate_limits.reset(rate, who)
+
+
+def confirm_password(user: User, field: str, password: str) -> None:
+    """Call it outside a transaction, whose rollback would undo the count."""
+    rate_limits.count_request("guess", user.pk)
+    if not user.check_password(password):
+        raise invalid_field(field, "Give your current password.")
+    rate_limits.reset("guess", user.pk)
+
+
+def issue_token(*, user: User, device: str = "") -> str:
+    """Past MAX_TOKENS the oldest device is signed out. A refusal would lock out a user who has lost them all."""
+    token = secrets.token_urlsafe(32)
+    Token.objects.create(user=user, digest=digest(token), device=device)
+    if settings.RATE_LIMITS:
+        for oldest in user.tokens.order_by("-pk")[MAX_TOKENS:]:
+            sign_out(token=oldest)
+    return token
+
+
+def sign_out(*, token: Token) -> None:
+    """A device that is signed out gets no more pushes."""
+    with transaction.atomic():
+        token.user.endpoints.filter(device=token.pk).delete()
+        token.delete()
+
+
+def revoke(*, user: User, public_id: UUID) -> None:
+    if not (token := user.tokens.filter(public_id=public_id).first()):
+        raise not_found("You have no such device.")
+    sign_out(token=token)
+
+
+def find_token(text: str) -> Token:
+    token, now = _token("digest", digest(text)), timezone.now()
+    if now - token.used_at > _USE_IS_NOTED_EVERY:
+        Token.objects.filter(pk=token.pk).update(used_at=now)
+    return token
+
+
+def require_valid_token(token_id: int) -> Token:
+    token = _token("id", str(token_id))
+    require_not_banned(token.user)
+    return token
+
+
+def versions(token_ids: list[str]) -> dict[str, object]:
+    """What an open stream watches, in order to end with its token."""
+    return dict(run(_STANDINGS, array(token_ids)))
+
+
+def require_not_banned(user: User) -> None:
+    if user.is_shut_out(timezone.now()):
+        state = "banned" if user.banned else f"suspended until {format_time(user.suspended_until)}"
+        detail = f"This account is {state}. /me/sanctions says why. You can appeal, and export or delete the account."
+        raise Problem(403, "banned", detail)
+
+
+def issue_ticket(token: Token) -> str:
+    return signing.TimestampSigner(salt="ticket").sign(str(token.pk))
+
+
+def redeem_ticket(ticket: str) -> Token:
+    try:
+        return require_valid_token(int(signing.TimestampSigner(salt="ticket").unsign(ticket, max_age=TICKET_SECONDS)))
+    except signing.BadSignature:
+        raise unauthenticated("This ticket is wrong or too old. Get a new one from POST /tickets.") from None
+
+
+def _token(column: str, value: str) -> Token:
+    for token, user in run_for_json(f"{_WITH_ITS_USER} WHERE t.{column} = %s", value):
+        return build(Token, token, user=build(User, user))
+    raise unauthenticated("This token is unknown, or was signed out. Sign in again.")

@@ -1,0 +1,90 @@
+"""The front page: what waits for a moderator, how much is played, and whether the machinery keeps up."""
+
+import json
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Count, Q, Sum
+from django.db.models.functions import TruncDate
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import User
+from games.admin.base import staff_of
+from games.admin.games import stuck
+from games.admin.players import OPEN_APPEALS, seen_today, serial_stallers
+from games.admin.reports import SHARING, TRADING, queue
+from games.models import Game, Heartbeat, PairEvidence, Role, Sanction, StoredMove
+from games.models.game import RUNNING
+from games.models.move import MoveStatus, Source
+from perudo_api.outbox.models import DeliveryStatus, Notification
+
+DAYS = 14
+
+
+def front_page(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
+    now, waiting = timezone.now(), queue(staff_of(request))
+    due = Game.objects.filter(due_at__lte=now)
+    # It is as late as its oldest due game, or as the silence of the workers.
+    moments = [
+        *due.order_by("due_at").values_list("due_at", flat=True)[:1],
+        *Heartbeat.objects.filter(role=Role.WORKER).values_list("at", flat=True),
+    ]
+    lag = int(max(((now - moment).total_seconds() for moment in moments if moment), default=0))
+    bounced = Notification.objects.filter(fate=DeliveryStatus.BOUNCED).count()
+    groups = {
+        "For a moderator": [
+            _figure("Reported players", waiting.count(), "games_reportedplayer", alarm=0),
+            _figure("Open appeals", Sanction.objects.filter(OPEN_APPEALS).count(), "games_sanction", "appeal=open", 0),
+            _figure("Signs of cheating", PairEvidence.objects.filter(SHARING | TRADING).count(), "games_pairevidence"),
+            _figure(
+                "Serial stallers",
+                User.objects.filter(serial_stallers()).count(),
+                "accounts_user",
+                "who=serial_stallers",
+            ),
+        ],
+        "Play": [
+            _figure("Running games", Game.objects.filter(status__in=RUNNING).count(), "games_game", "health=running"),
+            _figure("Players seen today", User.objects.filter(seen_today()).count(), "accounts_user", "who=seen_today"),
+        ],
+        "Health": [
+            _figure("Sweep is late by (s)", lag, "games_game", "health=stuck", 10),
+            _figure("Queued moves", due.aggregate(n=Sum("queued"))["n"] or 0, "games_game", "health=queued_moves", 100),
+            _figure("Stuck games", Game.objects.filter(stuck()).count(), "games_game", "health=stuck", 0),
+            _figure(
+                "In the outbox",
+                Notification.objects.filter(due_at__isnull=False).count(),
+                "outbox_notification",
+                "fate__exact=pending",
+            ),
+            _figure("Bounces", bounced, "outbox_notification", "fate__exact=bounced"),
+        ],
+    }
+    return context | {"title": "Today", "groups": groups, "waiting": waiting[:10], "charts": _charts()}
+
+
+def _figure(label: str, value: int, model: str, query: str = "", alarm: float = float("inf")) -> dict[str, Any]:
+    return {
+        "label": label,
+        "value": value,
+        "url": f"{reverse(f'admin:{model}_changelist')}?{query}",
+        "alarm": value > alarm,
+    }
+
+
+def _charts() -> dict[str, str]:
+    midnight = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
+    days = [midnight - timedelta(days=back) for back in reversed(range(DAYS))]
+    moves = StoredMove.objects.filter(status=MoveStatus.APPLIED, received_at__gte=days[0])
+    counts = {"Moves": Count("pk"), "Timeouts": Count("pk", filter=Q(source=Source.TIMEOUT))}
+    by_day: dict[Any, Any] = {row["day"]: row for row in moves.values(day=TruncDate("received_at")).annotate(**counts)}
+    labels = [f"{day.day} {day:%b}" for day in days]
+
+    def chart(name: str) -> str:
+        data = [by_day[day.date()][name] if day.date() in by_day else 0 for day in days]
+        bars = {"label": name, "data": data, "backgroundColor": "var(--color-primary-600)", "maxBarThickness": 24}
+        return json.dumps({"labels": labels, "datasets": [bars | {"displayYAxis": True}]})
+
+    return {name: chart(name) for name in counts}

@@ -1,0 +1,1 @@
+"""What happens as time passes: the sweep, nudges, timeouts and heartbeats."""

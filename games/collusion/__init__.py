@@ -1,1 +1,0 @@
-"""A signal that two players share their hands, for a human to judge. Plain Python."""

@@ -1,1 +1,0 @@
-"""From a mail that arrives to a move. `games.replies` reads it."""

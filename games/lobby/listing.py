@@ -1,0 +1,70 @@
+"""Finding games."""
+
+from dataclasses import asdict
+
+from django.db.models import Exists, F, OuterRef
+
+from accounts.blocks import blocked_either_way
+from accounts.models import User
+from games.engine.pace import MAX_TURN_SECONDS
+from games.engine.rules import PRESETS
+from games.models import Game, Seat
+from games.models.game import Status, Visibility
+from games.models.stats import stats_of
+from games.play.state import GameState, load_states
+from perudo_api.common.database.transactions import snapshot
+from perudo_api.common.paging import Page, paginate
+
+
+def list_games(
+    *, player: User | None, status: str | None, your_turn: bool | None, cursor: str | None, limit: int
+) -> Page[GameState]:
+    """List a player's games or, with no player, the public ones. Newest first, but by deadline for `your_turn`."""
+    awaited = {"status": Status.ACTIVE, "seats__user": player, "seats__number": F("to_move")}
+    if player is None:
+        games = Game.objects.filter(visibility=Visibility.PUBLIC)
+    elif your_turn:
+        games = Game.objects.filter(**awaited)
+    else:
+        games = Game.objects.filter(seats__user=player)
+        if your_turn is not None:
+            games = games.exclude(pk__in=Game.objects.filter(**awaited))
+    if status:
+        games = games.filter(status=status)
+    with snapshot():
+        page = paginate(games, "deadline" if your_turn else "-created_at", cursor, limit)
+        return Page(load_states(page.items), page.cursor)
+
+
+def open_lobbies(
+    *,
+    viewer: User | None,
+    seats: int | None,
+    rated: bool | None,
+    preset: str | None,
+    min_turn_seconds: int,
+    max_turn_seconds: int,
+    cursor: str | None,
+    limit: int,
+) -> Page[GameState]:
+    taken = Seat.objects.filter(game=OuterRef("pk"))
+    games = Game.objects.filter(
+        ~Exists(taken.filter(number__gte=OuterRef("seat_count") - OuterRef("held_seats") - 1)),
+        visibility=Visibility.PUBLIC,
+        status=Status.WAITING,
+    )
+    # Postgres takes a range within JSON to leave next to nothing, and would then sort every lobby for one page.
+    if (min_turn_seconds, max_turn_seconds) != (0, MAX_TURN_SECONDS):
+        games = games.filter(
+            clock_options__turn_seconds__gte=min_turn_seconds, clock_options__turn_seconds__lte=max_turn_seconds
+        )
+    wanted = {"seat_count": seats, "rated": rated, "rule_options": preset and asdict(PRESETS[preset])}
+    games = games.filter(**{column: value for column, value in wanted.items() if value is not None})
+    if viewer:
+        games = games.exclude(Exists(taken.filter(user__in=blocked_either_way(viewer)))).exclude(
+            turned_away__contains=[viewer.pk]
+        )
+        games = games.filter(min_reliability__lte=stats_of(viewer).reliability or 0)
+    with snapshot():
+        page = paginate(games, "-created_at", cursor, limit)
+        return Page(load_states(page.items), page.cursor)

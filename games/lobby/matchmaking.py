@@ -1,0 +1,122 @@
+"""Seating strangers together, by speed, table size and rating."""
+
+from collections import defaultdict
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from accounts.blocks import blocked_pairs
+from accounts.models import User
+from games.engine.pace import SPEEDS, Pace
+from games.engine.rules import Rules
+from games.lobby.seats import create_game, is_under_game_limit, require_can_play
+from games.models import Search
+from games.models.game import OPEN, Visibility
+from games.models.stats import stats_of
+from games.play.presenters import Json
+from perudo_api.common.json_types import format_time
+from perudo_api.common.problems import Problem, forbidden
+
+FIRST_GAP = 150  # In rating points. It doubles with each `patience` of waiting.
+# By speed: the patience, and how long a search lasts. A live game must not start for someone who has walked away.
+_WAITS = {
+    "live": (timedelta(seconds=15), timedelta(minutes=3)),
+    "hourly": (timedelta(minutes=2), timedelta(hours=1)),
+    "daily": (timedelta(minutes=10), timedelta(days=3)),
+}
+_MOST_CONSIDERED = 1000
+
+
+def search(*, player: User, speed: str, seats: int, rated: bool) -> Search:
+    """Asking for the same again keeps the player's place and renews it, or shows the game that has come of it."""
+    if rated and player.kind == User.Kind.GUEST:
+        raise forbidden("Guests are not rated. Search with `rated` false, or register.")
+    with transaction.atomic():
+        _lock_the_queue()
+        now, wanted = timezone.now(), {"speed": speed, "seats": seats, "rated": rated}
+        asked = Search.objects.filter(user=player, expires_at__gt=now, **wanted)
+        if matched := asked.filter(game__status__in=OPEN).first():
+            return matched
+        require_can_play(player)
+        same = asked.filter(game=None).first()
+        times = {"created_at": same.created_at if same else now, "expires_at": now + _WAITS[speed][1]}
+        Search(user=player, rating=stats_of(player).rating, **wanted, **times).save()
+        make_matches()
+        return Search.objects.get(user=player)
+
+
+def stop_searching(*, player: User) -> None:
+    with transaction.atomic():
+        _lock_the_queue()
+        Search.objects.filter(user=player).delete()
+
+
+def make_matches() -> None:
+    with transaction.atomic():
+        _lock_the_queue()
+        now = timezone.now()
+        live = Search.objects.filter(game=None, expires_at__gt=now, user__banned=False, user__leaving=False)
+        waiting = list(live.select_related("user").order_by("created_at")[:_MOST_CONSIDERED])
+        blocked = blocked_pairs(search.pk for search in waiting)
+        pools: dict[tuple[str, int, bool], list[Search]] = defaultdict(list)
+        for search in waiting:
+            pools[search.speed, search.seats, search.rated].append(search)
+        for pool in pools.values():
+            while pool:
+                if table := _table_for(pool.pop(0), pool, blocked, now):
+                    pool[:] = [search for search in pool if search not in table]
+                    _seat(table)
+
+
+def _table_for(first: Search, others: list[Search], blocked: set[frozenset[UUID]], now: datetime) -> list[Search]:
+    """Whoever has waited longest gets those nearest in rating."""
+    gap = FIRST_GAP * 2 ** min((now - first.created_at) / _WAITS[first.speed][0], 10)
+    table = [first]
+    for other in sorted(others, key=lambda other: abs(other.rating - first.rating)):
+        if abs(other.rating - first.rating) > gap:
+            break
+        if not any(frozenset((other.pk, seated.pk)) in blocked for seated in table):
+            table.append(other)
+        if len(table) == first.seats:
+            return table
+    return []
+
+
+def _seat(table: list[Search]) -> None:
+    first = table[0]
+    try:
+        state = create_game(
+            host=first.user,
+            others=[search.user for search in table[1:]],
+            seats=first.seats,
+            visibility=Visibility.PUBLIC,
+            rated=first.rated,
+            rules=Rules(),
+            pace=Pace(turn_seconds=SPEEDS[first.speed]),
+        )
+    except Problem:  # Someone has filled their quota of games since they began to search.
+        Search.objects.filter(
+            user__in=[search.user for search in table if not is_under_game_limit(search.user)]
+        ).delete()
+    else:
+        Search.objects.filter(user__in=[search.user for search in table]).update(game=state.game)
+
+
+def _lock_the_queue() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended('matchmaking', 0))")
+
+
+def search_json(search: Search | None) -> Json:
+    if search is None:
+        return {"status": "none", "search": None, "game": None}
+    wanted = {
+        "speed": search.speed,
+        "seats": search.seats,
+        "rated": search.rated,
+        "expires_at": format_time(search.expires_at),
+    }
+    status = "matched" if search.game_id else "waiting" if search.expires_at > timezone.now() else "expired"
+    return {"status": status, "search": wanted, "game": search.game_id and str(search.game_id)}

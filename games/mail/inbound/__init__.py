@@ -1,0 +1,1 @@
+"""From a mail that arrives to a move. `games.mail.parse` reads it."""

@@ -1,0 +1,116 @@
+"""The SMTP listener. It takes mail for our own addresses alone, relays nothing, and says 250 only once it is stored."""
+
+import asyncio
+import logging
+import signal
+import ssl
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+from aiosmtpd.smtp import SMTP, Envelope, Session
+from django.conf import settings
+from django.db import close_old_connections
+
+from games.clocks.heartbeat import HeartbeatThread
+from games.mail.inbound.receive import MAX_RECIPIENTS, is_ours, receive
+from games.models import Role
+
+logger = logging.getLogger(__name__)
+
+MAX_CONNECTIONS = 100
+IDLE_SECONDS = 60
+GRACE_SECONDS = 10  # For a mail that is coming in when we are told to stop.
+_TRY_LATER = "451 4.3.0 We cannot take mail just now. Please try again."
+
+
+class _Handler:
+    def __init__(self) -> None:
+        self.pool = ThreadPoolExecutor(2, thread_name_prefix="smtp")
+
+    async def handle_RCPT(self, server: SMTP, session: Session, envelope: Envelope, address: str, options: Any) -> str:
+        if len(envelope.rcpt_tos) >= MAX_RECIPIENTS:
+            return "452 4.5.3 Too many recipients."
+        known = await self._ask(partial(is_ours, address))
+        if known:
+            envelope.rcpt_tos.append(address)
+            return "250 2.1.5 OK"
+        return _TRY_LATER if known is None else "550 5.1.1 No such address. To play, reply to a mail from your game."
+
+    async def handle_DATA(self, server: SMTP, session: Session, envelope: Envelope) -> str:
+        raw, null_sender = envelope.original_content or b"", envelope.mail_from in ("", "<>")
+        stored = await self._ask(partial(receive, raw, envelope.rcpt_tos, null_sender=null_sender))
+        return "250 2.0.0 Stored." if stored else _TRY_LATER
+
+    async def _ask(self, work: Callable[[], bool]) -> bool | None:
+        """Return None on a failure, for the sender to try again."""
+
+        def in_a_thread() -> bool:
+            close_old_connections()
+            return work()
+
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self.pool, in_a_thread)
+        except Exception as error:
+            logger.warning("A mail could not be taken: %s: %s", type(error).__name__, " ".join(str(error).split()))
+            return None
+
+
+class _Conversation(SMTP):
+    line_length_limit = 2**20  # The standard says 1,000, and real mail programs do not keep to it.
+    _open: set["_Conversation"] = set()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        self._open.add(self)
+        if len(self._open) > MAX_CONNECTIONS:
+            self._hang_up("Too many connections.")
+
+    def connection_lost(self, error: Exception | None) -> None:
+        self._open.discard(self)
+        super().connection_lost(error)
+
+    def _hang_up(self, reason: str) -> None:
+        if isinstance(self.transport, asyncio.WriteTransport) and not self.transport.is_closing():
+            self.transport.write(f"421 4.3.2 {reason} Please try again.\r\n".encode())
+            self.transport.close()
+
+    @classmethod
+    async def end_all(cls) -> None:
+        """Hang up on each sender as soon as it is between two mails."""
+        deadline = time.monotonic() + GRACE_SECONDS
+        while cls._open and time.monotonic() < deadline:
+            for conversation in list(cls._open):
+                if not (conversation.envelope and conversation.envelope.mail_from):
+                    conversation._hang_up("We are shutting down.")
+            await asyncio.sleep(0.05)
+
+
+async def serve(host: str, port: int) -> None:
+    loop, stopped, tls = asyncio.get_running_loop(), asyncio.Event(), None
+    if settings.SMTP_CERTIFICATE:
+        tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        tls.load_cert_chain(settings.SMTP_CERTIFICATE)
+    handler = _Handler()
+    conversation = partial(
+        _Conversation,
+        handler,
+        hostname=settings.MAIL_DOMAIN,
+        ident="Perudo",
+        data_size_limit=settings.MAX_MAIL_BYTES,
+        enable_SMTPUTF8=True,
+        timeout=IDLE_SECONDS,
+        tls_context=tls,
+        command_call_limit=100,
+    )
+    for number in (signal.SIGINT, signal.SIGTERM):
+        loop.add_signal_handler(number, stopped.set)
+    server = await loop.create_server(conversation, host, port)
+    pulse = HeartbeatThread(Role.LISTENER, lambda beat: handler.pool.submit(beat).result())
+    await asyncio.to_thread(pulse.start)
+    await stopped.wait()
+    pulse.stop()
+    server.close()
+    await _Conversation.end_all()

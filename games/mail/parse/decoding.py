@@ -1,0 +1,66 @@
+"""Turning the bytes of a part into text, however it is labelled."""
+
+import binascii
+import codecs
+import re
+from contextlib import suppress
+from encodings import normalize_encoding
+from encodings.aliases import aliases
+
+from games.mail.parse.mime import Part
+
+MAX_PADDING = 20_000  # Some programs pad each line of base64, and each piece is decoded alone.
+
+_CHARSETS = {**{name: name for name in (*aliases.values(), "koi8_u", "cp874")}, **aliases, "windows_874": "cp874"}
+_NOT_BASE64 = bytes(byte for byte in range(256) if not re.match(rb"[A-Za-z0-9+/=]", bytes([byte])))
+_BASE64_RUN = re.compile(rb"[^=]{2,}")
+_META_CHARSET = re.compile(rb"""charset=["']?([\w-]{1,40})""", re.IGNORECASE)
+_EIGHT_BIT_WORD = re.compile(rb"[\xc0-\xff]{4}")
+_UNWANTED = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff]+")
+
+
+def visible(text: str) -> str:
+    """Drop control characters, lone surrogates and characters of no width."""
+    return _UNWANTED.sub("", text)
+
+
+def decoded_text(part: Part) -> str:
+    data = _decoded_bytes(part)
+    label = part.parameter("charset")
+    if not label and part.type == "text/html" and (meta := _META_CHARSET.search(data, 0, 2000)):
+        label = meta[1].decode()
+    return visible(_decode(data, _CHARSETS.get(normalize_encoding(label[:40].lower()), "ascii")))
+
+
+def _decoded_bytes(part: Part) -> bytes:
+    encoding = part.header("content-transfer-encoding").lower()
+    if "quoted-printable" in encoding:
+        return binascii.a2b_qp(part.body)
+    if "base64" in encoding:
+        if part.body.count(b"=") > MAX_PADDING:
+            return b""
+        runs = _BASE64_RUN.findall(part.body.translate(None, _NOT_BASE64))
+        return b"".join(binascii.a2b_base64((run[:-1] if len(run) % 4 == 1 else run) + b"==") for run in runs)
+    return part.body
+
+
+def _decode(data: bytes, charset: str) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    # Eight-bit text is hardly ever valid UTF-8 by chance, so that outweighs the label.
+    with suppress(UnicodeError):
+        if not data.isascii():
+            return data.decode()
+    if charset not in ("ascii", "utf_8"):
+        with suppress(LookupError, ValueError):
+            return data.decode("cp1252" if charset == "latin_1" else charset, "replace")
+    lenient = data.decode(errors="replace")
+    if 2 * lenient.count("\ufffd") <= len(data) - len(data.decode("ascii", "ignore")):
+        return lenient
+    if not _EIGHT_BIT_WORD.search(data):
+        return data.decode("cp1252", "replace")
+    # The two Russian encodings swap the cases, and most letters of any text are small.
+    readings = ("cp1251", "koi8_r")
+    return data.decode(
+        max(readings, key=lambda name: sum(map(str.islower, data[:4000].decode(name, "ignore")))), "replace"
+    )

@@ -1,0 +1,117 @@
+"""Reading what a player wrote as one command, and never guessing.
+
+A sentence is a command only if all of it is, courtesy aside. Any other sentence is chat, which does no harm unless it
+may take the command back, put a condition on it, or name another move.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from games.engine.moves import CALZA, DUDO
+from games.engine.orders import MAX_ORDERS
+from games.mail.parse import doubts
+from games.mail.parse.commands import DOUBTFUL, EMPTY, SEVERAL, UNKNOWN, Command, Help, Play, SetOrders, Status
+from games.mail.parse.courtesy import is_only_courtesy, readings, without_name
+from games.mail.parse.moves import read_loose_move, read_move
+from games.mail.parse.orders import read_orders
+from games.mail.parse.requests import read_answer, read_request, read_timezone
+from games.mail.parse.sentences import plain, sentences
+
+MAX_CHARS = 12_000
+_LONGEST_COMMAND = 600
+
+
+class _Kind(Enum):
+    COMMAND = auto()
+    FAINT = auto()  # A move only where there is no chat: "3 4".
+    ANSWER = auto()  # Yes or no, which gives way to any command.
+    CHAT = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class _Sentence:
+    text: str
+    kind: _Kind = _Kind.CHAT
+    command: Command = UNKNOWN
+
+
+def read_command(text: str) -> Command:
+    if not text.strip():
+        return EMPTY
+    if len(text) > MAX_CHARS:
+        return UNKNOWN
+    said = [sentence for sentence in map(_read_sentence, sentences(text)) if sentence.text]
+    chat = [sentence.text for sentence in said if sentence.kind == _Kind.CHAT]
+    meant = [sentence for sentence in said if sentence.kind in (_Kind.COMMAND, _Kind.FAINT)]
+    meant = meant or [sentence for sentence in said if sentence.kind == _Kind.ANSWER]
+    if not meant:
+        return _why_unclear(chat)
+    command = _as_one([sentence.command for sentence in meant])
+    if command == SEVERAL or isinstance(command, Help | Status):
+        return command
+    if all(sentence.kind == _Kind.FAINT for sentence in meant) and not all(map(is_only_courtesy, chat)):
+        return UNKNOWN
+    return _objection(command, said, meant) or command
+
+
+def _objection(command: Command, said: list[_Sentence], meant: list[_Sentence]) -> Command | None:
+    first = said.index(meant[0])
+    before = [sentence.text for sentence in said[:first]]
+    after = [sentence.text for sentence in said[first:] if sentence not in meant]
+    if any(map(doubts.corrects, after)) or any(map(doubts.qualifies, before + after)):
+        return DOUBTFUL
+    if isinstance(command, SetOrders) and any(map(doubts.may_be_an_order, before + after)):
+        return DOUBTFUL
+    move = command.move if isinstance(command, Play) else None
+    if move in (DUDO, CALZA):
+        before = [text for text in before if not doubts.disbelieves_bid(text, before_call=True)]
+        after = [text for text in after if not doubts.disbelieves_bid(text, before_call=False)]
+    if rivals := [text for text in before + after if doubts.may_be_another_move(text, move)]:
+        return DOUBTFUL if any(map(doubts.hedges, rivals)) else SEVERAL
+    return None
+
+
+def _read_sentence(sentence: str) -> _Sentence:
+    text = plain(sentence)
+    if len(text) > _LONGEST_COMMAND:
+        return _Sentence(text)
+    if zone := read_timezone(sentence):
+        return _Sentence(text, _Kind.COMMAND, zone)
+    phrases = list(dict.fromkeys([*readings(text), *readings(plain(without_name(sentence)))]))
+    for phrase in phrases:
+        if command := _read_phrase(phrase):
+            return _Sentence(text, _Kind.COMMAND, command)
+    for phrase in phrases:
+        if move := read_loose_move(phrase):
+            return _Sentence(text, _Kind.FAINT, Play(move))
+    answers = {answer for answer in map(read_answer, [*phrases, *text.split(" , ")]) if answer}
+    if len(answers) == 1 and any(map(read_answer, phrases)):
+        return _Sentence(text, _Kind.ANSWER, answers.pop())
+    return _Sentence(text)
+
+
+def _read_phrase(phrase: str) -> Command | None:
+    if orders := read_orders(phrase):
+        return SetOrders(orders)
+    unbroken = phrase.replace(" , ", " ")
+    if move := read_move(unbroken):
+        return Play(move)
+    if unbroken.rstrip(" ?") != unbroken:
+        asked = read_request(unbroken.rstrip(" ?"))
+        return asked if isinstance(asked, Help | Status) else None
+    if request := read_request(unbroken):
+        return request
+    moves = [read_move(piece) for piece in phrase.replace(" and ", " , ").replace(" и ", " , ").split(" , ")]
+    return _as_one([Play(move) for move in moves if move]) if all(moves) else None
+
+
+def _as_one(commands: list[Command]) -> Command:
+    lists = [command.orders for command in commands if isinstance(command, SetOrders) and command.orders]
+    if len(lists) == len(commands):
+        orders = tuple(dict.fromkeys(order for given in lists for order in given))
+        return SetOrders(orders) if len(orders) <= MAX_ORDERS else SEVERAL
+    return commands[0] if len(set(commands)) == 1 else SEVERAL
+
+
+def _why_unclear(chat: list[str]) -> Command:
+    return DOUBTFUL if any(doubts.mentions_move(text) and doubts.hedges(text) for text in chat) else UNKNOWN

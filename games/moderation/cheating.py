@@ -1,0 +1,60 @@
+"""Adding a finished game to the signs of cheating. They trigger no sanction: a moderator reads them."""
+
+from collections.abc import Sequence
+from itertools import permutations
+
+from games.engine.moves import Move, MoveType
+from games.models import Game, PairEvidence, PlayerStats, Round, Seat
+from games.moderation import collusion
+from games.play.state import GameState, RoundState, load_rounds
+from games.players.ratings import lock_stats
+from perudo_api.common.database.writing import columns_of, store
+
+GIVEN_UP_BY_ROUND = 2
+
+
+def count_game(state: GameState) -> None:
+    """`games.play.results` calls this once for each finished game."""
+    stats = lock_stats(state)
+    rounds = load_rounds(list(Round.objects.filter(game=state.game)))
+    update_pair_evidence(state.game, [state.seats[number] for number in stats], stats, rounds)
+    store(changed=[(row, ("evidence",)) for row in stats.values()])
+
+
+def update_pair_evidence(
+    game: Game, seats: Sequence[Seat], stats: dict[int, PlayerStats], rounds: Sequence[RoundState]
+) -> None:
+    """The rows in `stats` must be locked. Those locks also protect the row of each pair of their players."""
+    users = [seat.user_id for seat in seats]
+    stored = {
+        (row.user_id, row.partner_id): row for row in PairEvidence.objects.filter(user__in=users, partner__in=users)
+    }
+    pairs = {}
+    for seat, other in permutations(seats, 2):
+        pair = stored.get((seat.user_id, other.user_id)) or PairEvidence(user=seat.user, partner=other.user)  # type: ignore[arg-type]
+        pair.games += 1
+        gave_up = other.out in ("resigned", "forfeit") and len(rounds) <= GIVEN_UP_BY_ROUND
+        pair.gifts += game.rated and game.seat_count == 2 and gave_up
+        pairs[seat.number, other.number] = pair
+    for state in rounds:
+        caller = state.row.caller
+        if caller is not None and caller in stats and not state.row.stand_in:
+            call = Move(MoveType(state.row.call))
+            for partner, found in collusion.of_round(state.position(game.rules), state.hands, caller, call).items():
+                _add(stats[caller], found)
+                if (caller, partner) in pairs:
+                    _add(pairs[caller, partner], found)
+    for (caller, _), pair in pairs.items():
+        finding = collusion.judge(_of(pair), _of(stats[caller]))
+        pair.calls, pair.right, pair.expected = finding.calls, finding.right, finding.expected
+        pair.score, pair.flagged = finding.score, finding.flagged
+    every = columns_of(PairEvidence)
+    PairEvidence.objects.bulk_create(pairs.values(), update_conflicts=True, unique_fields=["id"], update_fields=every)
+
+
+def _of(row: PairEvidence | PlayerStats) -> collusion.Evidence:
+    return tuple(row.evidence) or collusion.NONE
+
+
+def _add(row: PairEvidence | PlayerStats, found: collusion.Evidence) -> None:
+    row.evidence = list(collusion.add(_of(row), found))

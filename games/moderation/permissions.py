@@ -1,0 +1,54 @@
+"""Who may act on whom, and the record of each act."""
+
+from typing import Any
+
+from django.db.models import Model, QuerySet
+
+from accounts.models import User
+from accounts.notifications import notifications_for
+from games.models import AuditEntry, Game
+from perudo_api.common.problems import forbidden, invalid_field, not_found
+from perudo_api.outbox.enqueue import enqueue
+
+
+def require_administrator(staff: User) -> None:
+    if not staff.is_superuser:
+        raise forbidden("Only an administrator can do this.")
+
+
+def has_power_over(staff: User, player: User) -> bool:
+    outranks = not player.is_superuser and (staff.is_superuser or not player.is_staff)
+    return staff.is_staff and player != staff and outranks
+
+
+def require_over_player(staff: User, player: User) -> None:
+    if not has_power_over(staff, player):
+        raise forbidden("You cannot act on yourself or on an administrator, and only an administrator can on staff.")
+
+
+def require_over_game(staff: User, game: Game) -> None:
+    if not staff.is_staff or game.seats.filter(user=staff).exists():
+        raise forbidden("You play in this game, so someone else must act on it.")
+
+
+def lock_player(found: QuerySet[User]) -> None:
+    """Take it before their reports and sanctions, as the deletion of their account does."""
+    if not found.select_for_update(no_key=True).first():
+        raise not_found("This player has deleted their account.")
+
+
+def audit(
+    staff: User, action: str, target: Model | str, reason: str, before: dict[str, Any], after: dict[str, Any]
+) -> None:
+    """Call it in the transaction of the act, so that neither is stored without the other."""
+    if not reason.strip():
+        raise invalid_field("reason", "Give a reason.")
+    named = (
+        target if isinstance(target, str) else f"{(target._meta.concrete_model or target)._meta.model_name} {target.pk}"
+    )
+    AuditEntry.objects.create(actor=staff, action=action, target=named, reason=reason, before=before, after=after)
+
+
+def notify_player(user: User | None, what: str, **data: Any) -> None:
+    if user:
+        enqueue(notifications_for(user, "notice", "", what=what, **data))

@@ -1,0 +1,1 @@
+"""Playing a game: loading and locking it, applying moves, and presenting it to a viewer."""

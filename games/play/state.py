@@ -1,0 +1,140 @@
+"""A game as the server knows it, secrets included. `views` makes from it what may be shown."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import UUID
+
+from accounts.models import User
+from games import models
+from games.engine.bids import Bid
+from games.engine.dice import Hands
+from games.engine.round import Round
+from games.engine.rules import Rules
+from games.engine.view import SeatView
+from games.models import Game, Seat
+from games.models.game import Visibility
+from perudo_api.common.database.reading import array, build, run_for_json
+from perudo_api.common.problems import Problem, conflict, not_found
+
+_OF_A_ROUND = """
+    ARRAY(SELECT h FROM games_hand h WHERE h.round_id = r.id),
+    ARRAY(SELECT b FROM games_bid b WHERE b.round_id = r.id ORDER BY b.number)"""
+_OF_A_GAME = f"""
+    ARRAY(SELECT json_build_array(s, (SELECT u FROM accounts_user u WHERE u.id = s.user_id))
+          FROM games_seat s WHERE s.game_id = g.id ORDER BY s.number),
+    ARRAY(SELECT json_build_array(r, {_OF_A_ROUND})
+          FROM games_round r WHERE r.game_id = g.id ORDER BY r.number DESC LIMIT 2)"""
+_GAME = f"SELECT json_build_array(g, {_OF_A_GAME})::text FROM games_game g WHERE g.id = %s"
+_GAMES = f"SELECT json_build_array({_OF_A_GAME})::text FROM unnest(%s::uuid[]) g(id)"
+_ROUNDS = f"SELECT json_build_array({_OF_A_ROUND})::text FROM unnest(%s::bigint[]) r(id)"
+
+
+@dataclass(slots=True, repr=False)
+class RoundState:
+    row: models.Round
+    hand_rows: dict[int, models.Hand] = field(default_factory=dict)
+    bids: list[models.Bid] = field(default_factory=list)
+
+    @property
+    def hands(self) -> Hands:
+        return tuple(tuple(self.hand_rows[seat].dice) if dice else () for seat, dice in enumerate(self.row.dice))
+
+    def position(self, rules: Rules) -> Round:
+        row = self.row
+        return Round(
+            rules=rules,
+            number=row.number,
+            dice=tuple(row.dice),
+            opener=row.opener,
+            bids=tuple(Bid(bid.seat, bid.quantity, bid.face) for bid in self.bids),
+            palifico=row.palifico,
+            palifico_due=row.palifico_due,
+            palifico_spent=frozenset(row.palifico_spent),
+        )
+
+
+@dataclass(slots=True, repr=False)
+class GameState:
+    """`rounds` holds the latest rounds only, so that the cost of a move does not grow with the game."""
+
+    game: Game
+    seats: list[Seat] = field(default_factory=list)
+    rounds: list[RoundState] = field(default_factory=list)
+
+    @property
+    def round(self) -> RoundState:
+        return self.rounds[-1]
+
+    @property
+    def last_round(self) -> RoundState | None:
+        return next((state for state in reversed(self.rounds) if state.row.call), None)
+
+    @property
+    def position(self) -> Round:
+        return self.round.position(self.game.rules)
+
+    def seat_view(self, seat: Seat) -> SeatView:
+        return SeatView(self.position, seat.number, self.round.hands[seat.number])
+
+    def seat_of(self, user: User | None) -> Seat | None:
+        return next((seat for seat in self.seats if user and seat.user_id == user.pk), None)
+
+    def require_visible(self, user: User | None) -> None:
+        if self.game.visibility != Visibility.PUBLIC and not self.seat_of(user):
+            raise no_such_game()
+
+    def require_seat(self, user: User) -> Seat:
+        self.require_visible(user)
+        if seat := self.seat_of(user):
+            return seat
+        raise conflict("not_playing", "You have no seat in this game.")
+
+
+def no_such_game() -> Problem:
+    return not_found("There is no such game, or it is private. A private game is joined by its invitation.")
+
+
+def load_state(game_id: UUID) -> GameState:
+    """One statement, so it shows one moment with no lock and no snapshot."""
+    for game, seats, rounds in run_for_json(_GAME, str(game_id)):
+        return _state(build(Game, game), seats, rounds)
+    raise no_such_game()
+
+
+def load_states(games: Sequence[Game]) -> list[GameState]:
+    """One statement, for any number of games. Call it under their lock or in the snapshot that read them."""
+    found = run_for_json(_GAMES, array(game.pk for game in games)) if games else []
+    return [_state(game, *parts) for game, parts in zip(games, found, strict=True)]
+
+
+def load_rounds(rows: Sequence[models.Round]) -> list[RoundState]:
+    found = run_for_json(_ROUNDS, array(row.pk for row in rows)) if rows else []
+    return [_round(row, *parts) for row, parts in zip(rows, found, strict=True)]
+
+
+def _state(game: Game, seats: list[Any], rounds: list[Any]) -> GameState:
+    return GameState(
+        game,
+        [build(Seat, seat, user=user and build(User, user)) for seat, user in seats],
+        [_round(build(models.Round, row), hands, bids) for row, hands, bids in reversed(rounds)],
+    )
+
+
+def _round(row: models.Round, hands: list[Any], bids: list[Any]) -> RoundState:
+    hand_rows = {hand["seat"]: build(models.Hand, hand) for hand in hands}
+    return RoundState(row, hand_rows, [build(models.Bid, bid) for bid in bids])
+
+
+def load_visible_state(*, game_id: UUID, viewer: User | None) -> GameState:
+    state = load_state(game_id)
+    state.require_visible(viewer)
+    return state
+
+
+def get_visible_game(*, game_id: UUID, viewer: User | None) -> Game:
+    """Like `game_state`, for those who need no more than the game's row."""
+    game = Game.objects.filter(pk=game_id).first()
+    if game and (game.visibility == Visibility.PUBLIC or (viewer and game.seats.filter(user=viewer).exists())):
+        return game
+    raise no_such_game()

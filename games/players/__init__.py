@@ -1,0 +1,1 @@
+"""A player across their games: ratings, profiles, availability, export and account deletion."""

@@ -1,0 +1,99 @@
+"""Ratings and statistics, counted from each finished game. `games.play.results` calls `count_game` once for each."""
+
+from collections.abc import Iterator
+
+from django.db.models import Count
+from openskill.models import PlackettLuce
+
+from accounts.models import User
+from games.models import Game, PlayerStats, RatingChange, Round, Seat
+from games.models.move import OWN_SOURCES, MoveStatus, Source
+from games.models.stats import FIRST_RATING
+from games.play.history import review_round
+from games.play.state import GameState, RoundState, load_rounds
+from perudo_api.common.database.writing import columns_of, store
+
+BLUFF = 0.5  # A bid that was less likely than this to hold, given its bidder's own dice.
+_POINTS = 20  # Rating points for each unit of openskill's mu.
+
+
+def reverse_rating_changes(game: Game) -> None:
+    """Undo a game's effect on ratings by adding opposite entries. Later games are not recalculated."""
+    changes = {change.user_id: change for change in game.rating_changes.all()}
+    for player in PlayerStats.objects.select_for_update().filter(user__in=list(changes)).order_by("pk"):
+        steps = {"mu_step": -changes[player.pk].mu_step, "sigma_step": -changes[player.pk].sigma_step}
+        player.mu, player.sigma = player.mu + steps["mu_step"], max(player.sigma + steps["sigma_step"], 0.1)
+        before, player.rating = player.rating, _displayed_rating(player.mu)
+        game.rating_changes.create(user_id=player.pk, before=before, after=player.rating, compensates=True, **steps)
+        player.rated_games -= 1
+        player.save()
+
+
+def _displayed_rating(mu: float) -> int:
+    return round(FIRST_RATING + _POINTS * (mu - PlackettLuce().mu))
+
+
+def lock_stats(state: GameState) -> dict[int, PlayerStats]:
+    """Return the statistics of each seat that still has an account, by seat number, locked for update."""
+    seats = [seat for seat in state.seats if seat.user and not seat.user.leaving]
+    # Rows are inserted and locked in one order, so that two games with the same players cannot deadlock.
+    seats.sort(key=lambda seat: str(seat.user_id))
+    PlayerStats.objects.bulk_create([PlayerStats(user=seat.user) for seat in seats], ignore_conflicts=True)
+    rows = PlayerStats.objects.select_for_update().filter(user__in=[seat.user for seat in seats]).order_by("pk")
+    by_user = {row.pk: row for row in rows}
+    return {seat.number: by_user[seat.user_id] for seat in seats if seat.user_id}
+
+
+def count_game(state: GameState) -> None:
+    game, stats = state.game, lock_stats(state)
+    seats = [state.seats[number] for number in stats]
+    for seat in seats:
+        stats[seat.number].games += 1
+        stats[seat.number].wins += seat.place == 1
+    _count_turns(game, stats)
+    _count_moves(game, stats, load_rounds(list(Round.objects.filter(game=game))))
+    # Guests are not rated: anyone can create one, and could then gain points by beating it.
+    rated = [(seat, stats[seat.number]) for seat in seats if seat.user and seat.user.kind != User.Kind.GUEST]
+    deleted = [seat for seat in state.seats if seat.parting_skill and seat.number not in stats]
+    rated += [(seat, PlayerStats(mu=seat.parting_skill[0], sigma=seat.parting_skill[1])) for seat in deleted]
+    changes = list(_rate(game, rated)) if game.rated and len(rated) > 1 else []
+    store(changed=[(row, columns_of(PlayerStats)) for row in stats.values()], new=changes)
+
+
+def _count_turns(game: Game, stats: dict[int, PlayerStats]) -> None:
+    moves = game.moves.filter(status=MoveStatus.APPLIED, source__in=[*OWN_SOURCES, Source.TIMEOUT])
+    for seat, clock_seat, source, count in moves.values_list("seat", "clock_seat", "source").annotate(Count("pk")):
+        if seat == clock_seat and seat in stats:
+            stats[seat].turns += count
+            stats[seat].turns_in_time += count if source != Source.TIMEOUT else 0
+
+
+def _count_moves(game: Game, stats: dict[int, PlayerStats], rounds: list[RoundState]) -> None:
+    for state in rounds:
+        for move in review_round(state, game.rules)["moves"]:
+            if move.get("stand_in") or not (player := stats.get(move["seat"])):
+                continue
+            right = state.row.loser != move["seat"]
+            if move["type"] == "bid":
+                player.bids += 1
+                player.bluffs += move["chance"] < BLUFF
+            elif move["type"] == "dudo":
+                player.dudos += 1
+                player.dudos_right += right
+            else:
+                player.calzas += 1
+                player.calzas_right += right
+
+
+def _rate(game: Game, players: list[tuple[Seat, PlayerStats]]) -> Iterator[RatingChange]:
+    model = PlackettLuce()
+    teams = [[model.rating(mu=player.mu, sigma=player.sigma)] for _, player in players]
+    results = model.rate(teams, ranks=[seat.place or 0 for seat, _ in players])
+    for (_, player), [new] in zip(players, results, strict=True):
+        if player.pk is None:
+            continue
+        rating = _displayed_rating(new.mu)
+        steps = {"mu_step": new.mu - player.mu, "sigma_step": new.sigma - player.sigma}
+        yield RatingChange(game=game, user_id=player.pk, before=player.rating, after=rating, **steps)
+        player.mu, player.sigma, player.rating = new.mu, new.sigma, rating
+        player.rated_games += 1

@@ -1,1 +1,0 @@
-"""Writes. Each locks one game through `table.open_table`."""

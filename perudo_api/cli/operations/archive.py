@@ -1,0 +1,94 @@
+"""The backup file: a zip with a manifest, and each table in the text format of Postgres's COPY.
+
+It holds rows alone. The schema comes from the migrations that it names, so it needs no `pg_dump` of the server's
+version, and opens on any Postgres.
+"""
+
+import json
+import os
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from perudo_api.common.data_folder import LocalError
+
+FORMAT = "perudo-backup/1"
+MAX_MANIFEST_BYTES = 2**20
+_MANIFEST = "manifest.json"
+_DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError, OSError)
+
+
+@dataclass(frozen=True)
+class Manifest:
+    version: str
+    made_at: datetime
+    migrations: list[tuple[str, str]]
+    columns: dict[str, list[str]]  # By table.
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[ZipFile]:
+    """The file appears whole or not at all, and only its owner can read it."""
+    try:
+        descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".perudo-backup-")
+        try:
+            with os.fdopen(descriptor, "wb") as file:
+                with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+                    yield archive
+                file.flush()
+                os.fsync(descriptor)
+            Path(draft).replace(path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+        folder = os.open(path.parent, os.O_RDONLY)
+        os.fsync(folder)
+        os.close(folder)
+    except OSError as error:
+        raise LocalError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def write_manifest(archive: ZipFile, manifest: Manifest) -> None:
+    archive.writestr(_MANIFEST, json.dumps({"format": FORMAT, **asdict(manifest)}, default=str))
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
+    """Every checksum is checked first."""
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise LocalError(f"Cannot read {path}: {error.strerror}.") from None
+    with file:
+        if file.read(2) != b"PK":
+            raise LocalError(
+                f"{path} is not a file that `perudo backup` made. If it is packed or encrypted, undo that."
+            )
+        try:
+            archive = ZipFile(file)
+            manifest = _read_manifest(archive, path)
+            if broken := archive.testzip() or next((t for t in manifest.columns if t not in archive.namelist()), None):
+                raise BadZipFile(f"its part {broken} is not as it was written")
+        except _DAMAGE as error:
+            cause = "its end is missing" if "not a zip file" in str(error) else error
+            raise LocalError(f"{path} is damaged ({cause}). Copy it again, or use another backup.") from None
+        yield archive, manifest
+
+
+def _read_manifest(archive: ZipFile, path: Path) -> Manifest:
+    if _MANIFEST not in archive.namelist():
+        raise LocalError(f"{path} is not a file that `perudo backup` made: it has no {_MANIFEST}.")
+    with archive.open(_MANIFEST) as member:
+        given = json.loads(member.read(MAX_MANIFEST_BYTES))
+    if given["format"] != FORMAT:
+        raise LocalError(f"{path} has the format {given['format']!r}, of a newer Perudo. Upgrade, then restore it.")
+    return Manifest(
+        version=str(given["version"]),
+        made_at=datetime.fromisoformat(given["made_at"]),
+        migrations=[(str(app), str(name)) for app, name in given["migrations"]],
+        columns={table: [str(column) for column in columns] for table, columns in dict(given["columns"]).items()},
+    )

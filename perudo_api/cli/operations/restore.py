@@ -1,0 +1,125 @@
+"""Putting a backup in place of the database. It is one transaction: if it is cut off, nothing has changed."""
+
+import time
+from zipfile import ZipFile
+
+from django.apps import apps
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.core.management.color import no_style
+from django.core.management.sql import emit_post_migrate_signal
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from accounts.models import MailedLink
+from games.clocks.heartbeat import INTERVAL_SECONDS
+from games.restore import restart_games
+from perudo_api.cli.operations.archive import Manifest
+from perudo_api.cli.operations.backup import disable_timeouts, our_tables, table_names
+from perudo_api.common.data_folder import LocalError
+
+_TRIGGER_FUNCTIONS = """
+SELECT DISTINCT tgfoid::regprocedure::text FROM pg_trigger WHERE NOT tgisinternal AND tgrelid::regclass::text = ANY(%s)
+"""
+
+
+def restore(archive: ZipFile, manifest: Manifest, *, replace: bool) -> int:
+    """Return how many games were open."""
+    known = MigrationExecutor(connection).loader.graph.nodes
+    if unknown := [".".join(migration) for migration in manifest.migrations if migration not in known]:
+        raise LocalError(
+            f"This backup was made by a newer Perudo ({manifest.version}, with the migration {unknown[0]}). "
+            "Upgrade, then restore it."
+        )
+    _require_no_server()
+    settings.FROZEN_SECONDS = 0  # Or the lock of each game would set a limit again.
+    with transaction.atomic():
+        disable_timeouts()
+        if not replace and (accounts := _count_accounts()):
+            raise LocalError(
+                f"This database is in use: it has {accounts} account{'s' * (accounts != 1)}. To lose all that is in "
+                "it, add --replace. To keep it, restore to another --data-dir or database."
+            )
+        _drop_tables()
+        _make_tables(manifest)
+        _load(archive, manifest)
+        _migrate()
+        _end_what_may_have_been_used()
+        games = restart_games(backup_at=manifest.made_at)
+        connection.run_on_commit.clear()  # There is no server to wake.
+    return games
+
+
+def _require_no_server() -> None:
+    """A server on any machine shows by its heartbeats."""
+
+    def heartbeats() -> list[object]:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT role, at FROM games_heartbeat ORDER BY role")
+            return list(cursor.fetchall())
+
+    if "games_heartbeat" in our_tables() and (before := heartbeats()):
+        time.sleep(4 * INTERVAL_SECONDS)
+        if heartbeats() != before:
+            raise LocalError("A server is running on this database. Stop it on every machine, then restore.")
+
+
+def _count_accounts() -> int:
+    if "accounts_user" not in our_tables():
+        return 0
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT count(*) FROM accounts_user")
+        return int(cursor.fetchone()[0])
+
+
+def _drop_tables() -> None:
+    if tables := our_tables():
+        with connection.cursor() as cursor:
+            cursor.execute(_TRIGGER_FUNCTIONS, [tables])
+            functions = [name for (name,) in cursor.fetchall()]
+            connection.check_constraints()
+            cursor.execute(f"DROP TABLE {table_names(*tables)} CASCADE")
+            for function in functions:
+                cursor.execute(f"DROP FUNCTION {function}")
+
+
+def _make_tables(manifest: Manifest) -> None:
+    executor = MigrationExecutor(connection)
+    graph, wanted = executor.loader.graph, set(manifest.migrations)
+    in_order = dict.fromkeys(step for leaf in graph.leaf_nodes() for step in graph.forwards_plan(leaf))
+    executor.migrate([], plan=[(graph.nodes[step], False) for step in in_order if step in wanted])
+
+
+def _load(archive: ZipFile, manifest: Manifest) -> None:
+    tables = [table for table in our_tables() if table in manifest.columns]
+    with connection.cursor() as cursor:
+        cursor.execute(f"TRUNCATE {table_names(*tables)}")
+        cursor.execute("SET CONSTRAINTS ALL DEFERRED")
+        for table in tables:
+            command = f"COPY {table_names(table)} ({table_names(*manifest.columns[table])}) FROM STDIN"
+            with archive.open(table) as member, cursor.copy(command) as rows:
+                while chunk := member.read(2**20):
+                    rows.write(chunk)
+        cursor.execute(f"ANALYZE {table_names(*tables)}")
+        connection.check_constraints()
+        models = [model for model in apps.get_models(include_auto_created=True) if model._meta.db_table in tables]
+        for command in connection.ops.sequence_reset_sql(no_style(), models):
+            cursor.execute(command)
+
+
+def _migrate() -> None:
+    """Postgres alters no table while checks of its rows are put off, so they are made after each step."""
+    executor = MigrationExecutor(connection, lambda *progress: connection.check_constraints())
+    executor.migrate(executor.loader.graph.leaf_nodes())
+    emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
+
+
+def _end_what_may_have_been_used() -> None:
+    """A mailed link works once, and staff may have signed out. A ticket names a token's id, so no id comes again."""
+    MailedLink.objects.exclude(purpose="undo").delete()  # If one was used, the theft that it undid is back.
+    Session.objects.all().delete()
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT setval(pg_get_serial_sequence('accounts_token', 'id'), greatest(max(id), %s)) FROM accounts_token",
+            [time.time_ns() // 1000],
+        )

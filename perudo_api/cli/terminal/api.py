@@ -1,0 +1,159 @@
+"""What can go wrong, each as one line for the player.
+
+MERGED: Where a server is.
+
+MERGED: Requests to the API. One that gets no answer is sent again.
+"""
+
+import json
+import time
+import uuid
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
+from urllib.parse import urlsplit
+
+from perudo_api.cli.terminal.decoding import Json, decode, printable
+
+DEFAULT_URL = "http://127.0.0.1:8000"
+API_ROOT = "/api/v1"
+
+TIMEOUT_SECONDS = 15
+PAUSES = (0.25, 1, 2, 4, 8)
+
+
+class ClientError(Exception):
+    """The message names the cause."""
+
+
+class Unreachable(ClientError):
+    """No answer came, so the request may or may not have had its effect."""
+
+
+class Refused(ClientError):
+    """The server answered with a problem."""
+
+    def __init__(self, message: str, *, status: int, code: str, retry_after: int = 0) -> None:
+        super().__init__(message)
+        self.status, self.code, self.retry_after = status, code, retry_after
+
+
+@dataclass(frozen=True)
+class Address:
+    scheme: str
+    host: str
+    port: int
+    prefix: str
+
+    @classmethod
+    def read(cls, url: str) -> "Address":
+        wrong = ClientError(f"'{printable(url)}' is not a server's URL. Give one such as {DEFAULT_URL}.")
+        try:
+            parts = urlsplit(url)
+            port, host = parts.port, (parts.hostname or "").encode("idna").decode()
+        except ValueError:
+            raise wrong from None
+        plain = url.isprintable() and " " not in url and parts.path.isascii()
+        if parts.scheme not in ("http", "https") or not host or not plain:
+            raise wrong
+        if parts.username or parts.password:
+            raise ClientError("Leave the name and password out of the URL, and sign in with --user NAME.")
+        usual = 443 if parts.scheme == "https" else 80
+        return cls(parts.scheme, host, usual if port is None else port, parts.path.rstrip("/").removesuffix(API_ROOT))
+
+    def __str__(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        port = "" if (self.scheme, self.port) in (("http", 80), ("https", 443)) else f":{self.port}"
+        return f"{self.scheme}://{host}{port}{self.prefix}"
+
+    @property
+    def is_local(self) -> bool:
+        return self.host in ("127.0.0.1", "localhost", "::1")
+
+    def target(self, path: str) -> str:
+        return self.prefix + API_ROOT + path
+
+    def connection(self, timeout: float) -> HTTPConnection:
+        """It follows no redirect, so a token goes to this server alone."""
+        kind = HTTPSConnection if self.scheme == "https" else HTTPConnection
+        return kind(self.host, self.port, timeout=timeout)
+
+
+class Api:
+    def __init__(self, address: Address, notify: Callable[[str], None], pauses: Sequence[float] = PAUSES) -> None:
+        self.address, self.notify, self.pauses = address, notify, pauses
+        self.token: str | None = None
+        self._has_answered = False
+
+    def get(self, path: str) -> Json:
+        return self._insist("GET", path, None, self.headers())
+
+    def post(self, path: str, body: Json | None = None) -> Json:
+        """Sending it again is safe: a move is protected by its `turn`, and the rest by the key."""
+        headers = self.headers() | {"Content-Type": "application/json", "Idempotency-Key": str(uuid.uuid4())}
+        return self._insist("POST", path, json.dumps(body or {}).encode(), headers)
+
+    def all(self, path: str) -> list[Json]:
+        page = self.get(path)
+        results: list[Json] = page["results"]
+        while page["next"]:
+            page = self.get(f"{urlsplit(path).path}?{urlsplit(page['next']).query}")
+            results += page["results"]
+        return results
+
+    def headers(self) -> dict[str, str]:
+        return {"User-Agent": "perudo-play"} | ({"Authorization": f"Bearer {self.token}"} if self.token else {})
+
+    def failure(self, response: HTTPResponse) -> ClientError:
+        """Read an answer that is not the one hoped for."""
+        problem = decode(response.read()) or {}
+        if response.status >= 500:
+            return Unreachable(f"{self.address} is failing: {problem.get('detail', f'HTTP {response.status}.')}")
+        if "code" not in problem or "detail" not in problem:
+            moved = response.getheader("Location")
+            return self.stranger(f"it redirects to {printable(moved)}" if moved else f"HTTP {response.status}")
+        fields = " ".join(f"{name}: {' '.join(texts)}" for name, texts in problem.get("errors", {}).items())
+        wait = response.getheader("Retry-After", "")
+        retry_after = int(wait) if wait.isdecimal() else 0
+        return Refused(
+            fields or problem["detail"], status=response.status, code=problem["code"], retry_after=retry_after
+        )
+
+    def stranger(self, sign: str) -> ClientError:
+        return ClientError(f"{self.address} does not answer as a Perudo server does ({sign}). Check the URL.")
+
+    def _insist(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> Json:
+        """A server that has never answered is probably not there, and is not waited for."""
+        for attempt, pause in enumerate(self.pauses if self._has_answered else ()):
+            try:
+                return self._send(method, path, body, headers)
+            except Refused as refusal:
+                if refusal.code != "key_in_use":
+                    raise
+            except Unreachable:
+                if not attempt:
+                    self.notify("No answer from the server. Sending it again.")
+            time.sleep(pause)
+        return self._send(method, path, body, headers)
+
+    def _send(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> Json:
+        try:
+            with closing(self.address.connection(TIMEOUT_SECONDS)) as connection:
+                connection.request(method, self.address.target(path), body, headers)
+                response = connection.getresponse()
+                self._has_answered = True
+                if response.status >= 300:
+                    raise self.failure(response)
+                answer = decode(response.read())
+        except (OSError, HTTPException) as error:
+            raise Unreachable(self._silence(error)) from None
+        if answer is None:
+            raise self.stranger("not a JSON object")
+        return answer
+
+    def _silence(self, error: Exception) -> str:
+        if isinstance(error, ConnectionRefusedError) and self.address.is_local:
+            port = "" if self.address.port == 8000 else f" --port {self.address.port}"
+            return f"Nothing answers at {self.address}. Start a server in another terminal with `perudo up{port}`."
+        return f"No answer from {self.address}: {printable(getattr(error, 'strerror', None) or str(error))}."

@@ -1,0 +1,168 @@
+"""Small things in words.
+
+MERGED: A game in lines of text.
+"""
+
+import textwrap
+from datetime import UTC, datetime
+
+from perudo_api.cli.terminal.board import Board, player_name
+from perudo_api.cli.terminal.console import Console
+from perudo_api.cli.terminal.decoding import Json
+
+_OUT = {"no_dice": "ran out of dice", "resigned": "resigned", "forfeit": "forfeited on time", "removed": "got removed"}
+_NEWS = {
+    "game_started": "The game has started.",
+    "game_resumed": "The game has resumed.",
+    "game_paused": "The game is paused until {until}.",
+    "pause_agreed": "{who} asked for a pause until {until}.",
+    "pause_declined": "{who} turned the pause down.",
+    "player_timed_out": "{who} ran out of time.",
+    "seat_substituted": "{who} got replaced by a stand-in.",
+    "seat_reclaimed": "{who} took over from the stand-in.",
+}
+
+
+def format_bid(made: Json) -> str:
+    return f"{made['quantity']}×{made['face']}"
+
+
+def format_dice(count: int) -> str:
+    return "1 die" if count == 1 else f"{count} dice"
+
+
+def time_left(deadline: str) -> str:
+    seconds = max(0, round((datetime.fromisoformat(deadline) - datetime.now(UTC)).total_seconds()))
+    for size, unit in ((86400, "days"), (3600, "hours"), (60, "minutes")):
+        if seconds >= 2 * size:
+            return f"{round(seconds / size)} {unit} left"
+    return f"{seconds} s left"
+
+
+def format_moment(time: str) -> str:
+    return datetime.fromisoformat(time).astimezone().strftime("%a %d %b %H:%M")
+
+
+def format_choices(legal: Json) -> list[str]:
+    """All that `legal` allows, as it would be typed."""
+
+    def least(spans: list[Json]) -> str:
+        return " ".join(f"{span['min']}x{span['face']}" for span in spans)
+
+    lines = [f"Bid at least: {least(legal['bids'])}"] if legal["bids"] else []
+    if spans := legal["palifico_bids"]:
+        lines.append(f"Or declare palifico: calzon, then at least {least(spans)}")
+    meanings = {"dudo": "dudo (too high)", "calza": "calza (exactly right)"}
+    if calls := [meaning for call, meaning in meanings.items() if legal[call]]:
+        lines.append(f"{'Or call' if lines else 'You may call'}: {', '.join(calls)}")
+    return lines
+
+
+class Narrator:
+    def __init__(self, board: Board, console: Console) -> None:
+        self._board, self._console, self._paint = board, console, console.paint
+
+    def name(self, seat: int) -> str:
+        if seat == self._board.you["seat"]:
+            return "You"
+        name = self._board.names[seat]
+        return f"@{name}" if name.casefold() == "you" else name
+
+    def tell(self, frame: Json) -> list[str]:
+        """The lines for a frame that the board has taken in. An unknown one has none."""
+        match frame["type"]:
+            case "chat":
+                return self.chat(frame)
+            case "player_joined":
+                return [f"{player_name(frame)} joined."]
+            case "player_left":
+                return [f"{player_name(frame)} left."]
+            case "round_started":
+                return self.heading()
+            case "bid_made":
+                return [self._bid(frame, declares=frame["palifico"] and len(self._board.bids) == 1)]
+            case "round_ended":
+                return self.reveal(frame)
+            case "player_out":
+                return [f"{self._who(frame['seat'])} {_OUT.get(frame['reason'], 'left')}: place {frame['place']}."]
+            case "player_nudged" if frame["seat"] == self._board.you["seat"] and self._board.deadline:
+                return [self._paint(f"It is still your turn, with {time_left(self._board.deadline)}.", "yellow")]
+            case "vacation_changed":
+                until = frame["until"] and f"went on vacation until {format_moment(frame['until'])}"
+                return [f"{self._who(frame['seat'])} {until or 'came back from vacation'}."]
+            case "game_finished" | "game_cancelled":
+                return self.ending()
+            case kind if kind in _NEWS:
+                who = self._who(frame["seat"]) if "seat" in frame else ""
+                return [_NEWS[kind].format(who=who, until=frame.get("until") and format_moment(frame["until"]))]
+        return []
+
+    def overview(self) -> list[str]:
+        """The whole position, for someone who has just sat down."""
+        board = self._board
+        if board.over:
+            return self.ending()
+        if board.status == "waiting":
+            return [f"Waiting for players. Seated: {', '.join(map(self._who, range(len(board.names))))}."]
+        return [*self.heading(), *map(self._bid, board.bids), *self.prospects(with_hand=True)]
+
+    def heading(self) -> list[str]:
+        board = self._board
+        title = f"Round {board.round}{', palifico' * board.palifico}: {format_dice(sum(board.dice))}"
+        held = ", ".join(f"{self.name(seat)}: {count}" for seat, count in enumerate(board.dice) if count)
+        return ["", f"{self._paint(title, 'bold')}  ({held})"]
+
+    def prospects(self, *, with_hand: bool) -> list[str]:
+        """Whose turn it is, and what we may do."""
+        board = self._board
+        ours = board.to_move == board.you["seat"]
+        hand = " ".join(map(str, board.you["hand"]))
+        lines = [f"Your dice: {self._paint(hand, 'bold')}"] if hand and (with_hand or ours) else []
+        choices = format_choices(board.you["legal"])
+        if board.status == "paused":
+            return [*lines, "The game is paused."]
+        if ours and board.deadline:
+            turn = f"{self._paint('Your turn', 'yellow')} ({time_left(board.deadline)})."
+            return [*lines, turn, *(f"  {choice}" for choice in choices)]
+        if board.to_move is not None:
+            lines.append(self._paint(" ".join([f"Waiting for {self.name(board.to_move)}.", *choices]), "dim"))
+        return lines
+
+    def reveal(self, ended: Json) -> list[str]:
+        if ended["call"] == "void":
+            lines = [f"The round is void ({ended['void_reason']})."]
+        else:
+            caller = self._who(ended["caller"]) + " (by stand-in)" * ended["stand_in"]
+            lines = [f"{caller} called {self._paint(ended['call'], 'bold')} on {format_bid(ended['bid'])}."]
+        counting = [] if ended["count"] is None else ended["counting_faces"]
+        hands = {seat: hand for seat, hand in enumerate(ended["hands"]) if hand}
+        width = max((len(self.name(seat)) for seat in hands), default=0)
+        for seat, hand in hands.items():
+            shown = (self._paint(f"[{die}]", "counted") if die in counting else f" {die} " for die in hand)
+            lines.append(f"  {self.name(seat):<{width}}  {''.join(shown)}".rstrip())
+        result = [] if ended["count"] is None else [f"{format_dice(ended['count'])} counted."]
+        if ended["loser"] is not None and ended["void_reason"] in (None, "timeout"):
+            result.append(self._paint(f"{self.name(ended['loser'])} lost a die.", "red"))
+        elif ended["gainer"] is not None:
+            result.append(self._paint(f"{self.name(ended['gainer'])} regained a die.", "green"))
+        elif ended["call"] != "void":
+            result.append("Nobody lost a die.")
+        return [*lines, " ".join(result)] if result else lines
+
+    def chat(self, message: Json) -> list[str]:
+        """Every row is marked, so that a long message cannot wrap into what looks like a line of the game."""
+        author = message["user"]["username"] if message["user"] else "someone"
+        rows = textwrap.wrap(f"{author}: {message['text']}", max(20, self._console.width - 3))
+        return [self._paint(f"| {row}", "cyan") for row in rows]
+
+    def ending(self) -> list[str]:
+        winner = self._board.winner
+        result = "The game was cancelled." if winner is None else f"{self.name(winner)} won the game."
+        return ["", self._paint(result, "bold"), "Press Enter for the menu."]
+
+    def _bid(self, bid: Json, *, declares: bool = False) -> str:
+        notes = " (palifico)" * declares + " (by stand-in)" * bid["stand_in"]
+        return f"{self._who(bid['seat'])} bid {self._paint(format_bid(bid), 'bold')}{notes}."
+
+    def _who(self, seat: int) -> str:
+        return self._paint(self.name(seat), "green" if seat == self._board.you["seat"] else "magenta")

@@ -1,0 +1,144 @@
+"""Moves as people type them. Whether one is legal is for the server to say.
+
+MERGED: One sitting at one game: what the player types goes to the server.
+"""
+
+import re
+import threading
+
+from perudo_api.cli.terminal.api import Api, ClientError, Refused, Unreachable
+from perudo_api.cli.terminal.console import Console
+from perudo_api.cli.terminal.decoding import Json
+from perudo_api.cli.terminal.screen import Screen
+from perudo_api.cli.terminal.stream import Stream
+
+_CALLS = {"dudo": "dudo", "doodoo": "dudo", "calza": "calza", "jonti": "calza"}
+_FACES = {"ace": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_DECLARATION = re.compile(r"\b(?:calzon|calzón|palifico)\b")
+_BID = re.compile(rf"(?:bid )?(\d{{1,3}})(?: ?[x×х*] ?| )(\d|{'|'.join(_FACES)})(?:'?s|es)?")
+
+HELP = """\
+  3x4 or 3 4     bid that the table holds at least three fours
+  dudo, doodoo   call the last bid too high
+  calza, jonti   call the last bid exactly right
+  calzon 1x3     open with this bid, and declare the round palifico
+  say TEXT       chat
+  Enter          show the position again
+  start          start a waiting game that you host
+  resign         give the game up
+  menu, quit     go to your games, or exit; the game stays"""
+
+
+def read_move(line: str) -> Json | None:
+    text = " ".join(line.lower().split()).rstrip("!.")
+    if text in _CALLS:
+        return {"type": _CALLS[text]}
+    text, declared = _DECLARATION.subn("", text)
+    if not (bid := _BID.fullmatch(" ".join(text.split()))):
+        return None
+    move = {"type": "bid", "quantity": int(bid[1]), "face": _FACES.get(bid[2]) or int(bid[2])}
+    return move | {"palifico": True} if declared else move
+
+
+class GameSession:
+    def __init__(self, api: Api, console: Console, game: Json) -> None:
+        self._api, self._console, self._path = api, console, f"/games/{game['id']}"
+        self._screen = Screen(console, game, api.all(f"{self._path}/chat"))
+        self._stream = Stream(api, game["id"], seq=game["seq"], chat=self._screen.chat)
+        self._shut_out = False
+
+    def play(self) -> None:
+        """Returns for the menu. Raises EOFError when the player quits."""
+        follower = threading.Thread(target=self._follow, daemon=True)
+        follower.start()
+        try:
+            while True:
+                try:
+                    if not self._obey(self._console.ask()):
+                        return
+                except ClientError as trouble:
+                    self._console.warn(str(trouble))
+        finally:
+            self._stream.close()
+            follower.join(1)
+
+    def _follow(self) -> None:
+        try:
+            for frame in self._stream.frames():
+                if frame["type"] == "game_restored":
+                    self._screen.start_over(self._api.get(self._path))
+                self._screen.receive(frame)
+        except ClientError as trouble:
+            self._shut_out = True
+            self._console.warn(f"You cannot follow this game any more. {trouble} Press Enter for the menu.")
+        except BrokenPipeError:  # Nobody reads any more. The main thread finds that out for itself.
+            pass
+
+    def _obey(self, line: str) -> bool:
+        """Return whether to stay at the table."""
+        turn = self._screen.turn_seen(line)
+        match line.lower().split():
+            case ["quit" | "exit" | "q"]:
+                raise EOFError
+            case ["menu"]:
+                return False
+            case []:
+                if self._screen.board.over or self._shut_out:
+                    return False
+                self._screen.show_all()
+            case ["help" | "?"]:
+                self._console.say(HELP)
+            case ["say"]:
+                raise ClientError("Say what? For example: say good luck")
+            case ["say", *_]:
+                message = self._api.post(f"{self._path}/chat", {"text": line.split(maxsplit=1)[1]})
+                self._screen.catch_up(chat=message["number"])
+            case ["start"]:
+                self._screen.catch_up(seq=self._api.post(f"{self._path}/start")["seq"])
+            case ["resign"]:
+                return self._resign(turn)
+            case _:
+                if (move := read_move(line)) is None:
+                    raise ClientError("That is not a move. Type a bid such as 3x4, dudo, calza, say TEXT, or help.")
+                self._move(move | {"turn": turn})
+        return True
+
+    def _resign(self, turn: int) -> bool:
+        waiting = self._screen.board.status == "waiting"
+        question = "Give up your seat?" if waiting else "Resign? You cannot come back to this game."
+        if self._console.ask(f"{question} [y/N] ").lower() not in ("y", "yes"):
+            self._console.say("You play on.")
+        elif waiting:
+            self._stream.close()
+            try:
+                self._api.post(f"{self._path}/leave")
+            except ClientError as trouble:
+                self._console.warn(str(trouble))
+            return False
+        else:
+            self._move({"type": "resign"}, or_else={"type": "resign", "turn": turn})
+        return True
+
+    def _move(self, move: Json, or_else: Json | None = None) -> None:
+        """`or_else` is for a restored game, where a resignation too must name its turn."""
+        try:
+            answer = self._api.post(f"{self._path}/moves", move)
+        except Unreachable as silence:
+            raise ClientError(
+                f"{silence} If your move arrived, it will show here. It is safe to type it again."
+            ) from None
+        except Refused as refusal:
+            board = self._screen.board
+            if refusal.code == "not_your_turn" and board.to_move is not None and board.to_move != board.you["seat"]:
+                raise ClientError(f"It is {self._screen.narrator.name(board.to_move)}'s turn.") from None
+            if refusal.code != "stale_turn":
+                raise
+            if or_else:
+                self._move(or_else)
+                return
+            self._screen.catch_up(seq=self._api.get(self._path)["seq"])
+            self._console.warn("The game moved on before your move arrived, so it was not made. Look again:")
+            self._screen.show_all()
+        else:
+            if "game" in answer:  # Not so while the first copy is still queued.
+                self._screen.catch_up(seq=answer["game"]["seq"])

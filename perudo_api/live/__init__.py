@@ -1,1 +1,0 @@
-"""Streams and long polls. While one waits it holds no thread and no database connection."""

@@ -1,1 +1,0 @@
-"""One attempt to send one message, for each channel."""

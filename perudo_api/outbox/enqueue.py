@@ -1,0 +1,19 @@
+"""Putting notifications into the outbox, in the transaction of whatever caused them."""
+
+from collections.abc import Sequence
+
+from perudo_api.common.database.writing import store
+from perudo_api.common.tasks import send_task_on_commit
+from perudo_api.outbox.models import Channel, Notification
+
+# Each lane has its own share of the senders, so that slow webhooks cannot hold up mail.
+LANES = {"mail": [Channel.MAIL], "push": [Channel.WEBPUSH, Channel.FCM], "webhook": [Channel.WEBHOOK]}
+
+
+def enqueue(notifications: Sequence[Notification]) -> None:
+    if not notifications:
+        return
+    store(new=notifications)
+    for lane, channels in LANES.items():
+        if any(notification.channel in channels for notification in notifications):
+            send_task_on_commit("outbox.deliver", lane)

@@ -1,0 +1,122 @@
+"""Holding a public site to HTTPS. TLS ends at a proxy, so only `X-Forwarded-Proto` tells how a request came.
+
+MERGED: Giving each request an id, a line in the log and a place in the metrics.
+
+MERGED: The middleware that only pages need. A request to the API, or a probe, passes it by.
+
+MERGED: A path means the same with a trailing slash as without. A redirect would turn a POST into a GET.
+"""
+
+import logging
+import random
+import re
+from collections.abc import Callable
+from time import perf_counter
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.middleware import AuthenticationMiddleware
+from django.contrib.messages.middleware import MessageMiddleware
+from django.contrib.sessions.middleware import SessionMiddleware
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from whitenoise.middleware import WhiteNoiseMiddleware
+
+from perudo_api.common.logs import request_id, route_of
+
+_HEADER = "HTTP_X_FORWARDED_PROTO"
+_PRESUMED = "https, presumed"  # Django reads up to the comma.
+
+logger = logging.getLogger("perudo.requests")
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+_USABLE_ID = re.compile(r"[A-Za-z0-9._=-]{8,64}")
+_METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
+
+_Handler = Callable[[HttpRequest], HttpResponse]
+
+
+class AssumeHttpsMiddleware:
+    """Gets a request without that header past the redirect, and then leaves it as it came.
+
+    It is from loopback, or from a proxy that does not say, and would be redirected for ever.
+    """
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        said = request.META.get(_HEADER, "").partition(",")[0].strip().lower()
+        request.META[_HEADER] = said if said in ("http", "https") else _PRESUMED
+        return self.get_response(request)
+
+    def process_view(self, request: HttpRequest, *view: object) -> None:
+        if request.META[_HEADER] == _PRESUMED:
+            del request.META[_HEADER]
+
+
+def request_logging_middleware(get_response: Handler) -> Handler:
+    count: Callable[[str, str, int, float], None] | None = None
+    if settings.METRICS_TOKEN:  # Without one, the library is not even loaded.
+        from perudo_api.server.request_metrics import count  # noqa: PLC0415
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        began, given = perf_counter(), request.META.get("HTTP_X_REQUEST_ID")
+        name = given if given and _USABLE_ID.fullmatch(given) else f"{random.getrandbits(64):016x}"
+        request.request_id = name  # type: ignore[attr-defined]  # Django logs a failure after we have returned.
+        before = request_id.set(name)
+        try:
+            response = get_response(request)
+            response["X-Request-ID"] = name
+            seconds, method = perf_counter() - began, request.method if request.method in _METHODS else "OTHER"
+            if count:
+                count(method, route_of(request), response.status_code, seconds)
+            if logger.isEnabledFor(logging.INFO):
+                _log(request, method, response.status_code, seconds)
+            return response
+        finally:
+            request_id.reset(before)
+
+    return middleware
+
+
+def _log(request: HttpRequest, method: str, status: int, seconds: float) -> None:
+    route = route_of(request)
+    fields = {"method": method, "route": route, "status": status, "ms": round(1000 * seconds, 1)}
+    if request.resolver_match and route.startswith("/api/v1/games/<uuid:id>"):
+        fields["game"] = str(request.resolver_match.kwargs["id"])
+    logger.info("request", extra={"fields": fields})
+
+
+class _ForPages:
+    get_response: Any
+
+    def __call__(self, request: HttpRequest) -> Any:
+        if request.path_info.startswith(("/api/v1/", "/readyz", "/healthz")):
+            return self.get_response(request)
+        return super().__call__(request)  # type: ignore[misc]
+
+
+class PageStaticFilesMiddleware(_ForPages, WhiteNoiseMiddleware):  # type: ignore[misc]
+    pass
+
+
+class PageSessionMiddleware(_ForPages, SessionMiddleware):
+    pass
+
+
+class PageAuthenticationMiddleware(_ForPages, AuthenticationMiddleware):
+    pass
+
+
+class PageMessageMiddleware(_ForPages, MessageMiddleware):
+    pass
+
+
+def optional_trailing_slash(get_response: _Handler) -> _Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path_info.startswith(("/api/", "/healthz", "/readyz")):
+            request.path_info = request.path_info.removesuffix("/")
+        return get_response(request)
+
+    return middleware

@@ -1,0 +1,207 @@
+"""Django's and Celery's settings. docs/settings.md describes the variables. Loading this writes nothing."""
+
+from email.utils import parseaddr
+from importlib.metadata import version
+
+from django.core.exceptions import ImproperlyConfigured
+
+from perudo_api.common import environment
+from perudo_api.common.data_folder import DataFolder
+from perudo_api.settings import dashboard, mail
+from perudo_api.settings.celery import *  # noqa: F403
+from perudo_api.settings.https import settings_for
+
+_folder = DataFolder.chosen()
+
+DATA_DIR = _folder.path
+BASE_URL = environment.url("PERUDO_BASE_URL", "https", "http").rstrip("/")
+SITE_URL = BASE_URL or environment.text("PERUDO_LISTENING_URL", "http://127.0.0.1:8000")  # `perudo up` sets that.
+RATE_LIMITS = environment.switch("PERUDO_RATE_LIMITS", default=True)
+SECRET_KEY = environment.text("PERUDO_SECRET_KEY") or _folder.secret_key()
+_old_key = "" if environment.text("PERUDO_SECRET_KEY") else _folder.old_secret_key()
+SECRET_KEY_FALLBACKS = [key for key in (environment.text("PERUDO_SECRET_KEY_FALLBACK"), _old_key) if key]
+METRICS_TOKEN = environment.text("PERUDO_METRICS_TOKEN")
+if METRICS_TOKEN and len(METRICS_TOKEN) < 16:
+    raise ImproperlyConfigured("PERUDO_METRICS_TOKEN must have 16 characters or more.")
+KEEP_DAYS = environment.number("PERUDO_KEEP_DAYS", 30, 36500, default=90)
+TRUSTED_PROXIES = environment.networks("PERUDO_TRUSTED_PROXIES")
+DEBUG = False
+# The Host header is only ever echoed to its sender, in a link to the next page, and not at all once BASE_URL is set.
+ALLOWED_HOSTS = ["*"]
+globals().update(_https := settings_for(BASE_URL))
+# Only the dashboard has cookies, and each of its views checks for forged requests, so no middleware need do it.
+SILENCED_SYSTEM_CHECKS = ["security.W003"]
+if (
+    _https and not _https["SECURE_HSTS_PRELOAD"]
+):  # Subdomains are other sites, unless the operator says that they are not.
+    SILENCED_SYSTEM_CHECKS += ["security.W005", "security.W021"]
+
+INSTALLED_APPS = [
+    "unfold.apps.BasicAppConfig",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # No app may put a table on the dashboard by itself.
+    "django.contrib.auth",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django_otp",
+    "django_otp.plugins.otp_totp",
+    "django.contrib.contenttypes",
+    "django.contrib.postgres",
+    "django.contrib.staticfiles",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "perudo_api.outbox",
+    "accounts",
+    "games",
+]
+MIDDLEWARE = [
+    "perudo_api.server.middleware.request_logging_middleware",
+    *(["perudo_api.server.middleware.AssumeHttpsMiddleware"] if _https else []),
+    "django.middleware.security.SecurityMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
+    "perudo_api.server.middleware.PageStaticFilesMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    # These three serve the dashboard, whose views check for forged requests themselves.
+    "perudo_api.server.middleware.PageSessionMiddleware",
+    "perudo_api.server.middleware.PageAuthenticationMiddleware",
+    "perudo_api.server.middleware.PageMessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "perudo_api.server.middleware.optional_trailing_slash",
+]
+ROOT_URLCONF = "perudo_api.urls"
+WSGI_APPLICATION = "perudo_api.wsgi.application"
+APPEND_SLASH = False
+MAX_BODY_BYTES = 64 * 1024
+MAX_MAIL_BYTES = 10 * 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = 3 * MAX_MAIL_BYTES  # For a provider's webhook, which encodes a mail again.
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+UNFOLD = dashboard.UNFOLD
+OTP_TOTP_ISSUER = "Perudo"
+LOGIN_REDIRECT_URL = SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = "/admin/"
+SESSION_COOKIE_AGE = 12 * 3600
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https://")
+CSRF_TRUSTED_ORIGINS = ["/".join(BASE_URL.split("/")[:3])] if BASE_URL else []
+CORS_ALLOWED_ORIGINS = [origin.rstrip("/") for origin in environment.words("PERUDO_CORS_ORIGINS") if origin != "*"]
+CORS_ALLOW_ALL_ORIGINS = "*" in environment.words("PERUDO_CORS_ORIGINS")
+CORS_URLS_REGEX = r"^/api/"
+CORS_ALLOW_HEADERS = [
+    "authorization",
+    "content-type",
+    "idempotency-key",
+    "if-none-match",
+    "last-event-id",
+    "prefer",
+    "x-request-id",
+]
+CORS_EXPOSE_HEADERS = ["etag", "location", "preference-applied", "retry-after", "x-request-id"]
+LIVE_VERSIONS = {"game:": "games.api.feeds.versions", "token:": "accounts.tokens.versions"}
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # Served from the installed packages, so there is no collectstatic step.
+
+DATABASES = {"default": environment.database(_folder)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+
+MAIL_DOMAIN = mail.domain(BASE_URL)
+DEFAULT_FROM_EMAIL = environment.text("PERUDO_MAIL_FROM", f"Perudo <perudo@{MAIL_DOMAIN}>")
+CONTACT_ADDRESS = parseaddr(DEFAULT_FROM_EMAIL)[1]
+MAIL_WEBHOOK_SECRET = environment.text("PERUDO_MAIL_WEBHOOK_SECRET")
+EMAIL_TIMEOUT = 20
+globals().update(mail.backend())
+SMTP_CERTIFICATE = environment.text("PERUDO_SMTP_CERTIFICATE")
+WEBHOOK_PRIVATE_HOSTS = environment.words("PERUDO_WEBHOOK_PRIVATE_HOSTS")
+FCM_CREDENTIALS = environment.text("PERUDO_FCM_CREDENTIALS")
+FCM_URL = environment.url("PERUDO_FCM_URL", "https", "http") or "https://fcm.googleapis.com"
+# Each is called once with every finished game. The keys are stored in `PendingResult` rows, so they must not change.
+RESULT_CONSUMERS = {
+    "ratings": "games.players.ratings.count_game",
+    "cheating": "games.moderation.cheating.count_game",
+}
+OUTBOX_COMPOSERS = {
+    **dict.fromkeys(["verify", "reset", "signin", "delete", "moved"], "accounts.emails.compose"),
+    **dict.fromkeys(["turn", "bid", "nudge", "timed_out", "out", "game_over"], "games.mail.compose.turns.compose"),
+    "invitation": "games.mail.compose.invitations.compose",
+    "restored": "games.mail.compose.restored.compose",
+    "notice": "games.mail.compose.moderation.compose",
+    "answer": "games.mail.compose.answers.compose",
+}
+
+AUTH_USER_MODEL = "accounts.User"
+PASSWORD_HASHERS = ["accounts.passwords.Argon2Hasher"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.api.authentication.BearerAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_THROTTLE_CLASSES": ["accounts.api.throttling.WriteThrottle"],
+    "DEFAULT_RENDERER_CLASSES": ["perudo_api.common.api.codecs.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["perudo_api.common.api.codecs.JSONParser"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "perudo_api.common.api.codecs.AlwaysJSON",
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "perudo_api.common.api.schema.Schema",
+    "EXCEPTION_HANDLER": "perudo_api.common.api.errors.handle",
+    "UNAUTHENTICATED_USER": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Perudo",
+    "VERSION": version("perudo-server"),
+    "DESCRIPTION": (
+        "Perudo (Liar's Dice), played slowly. Answers grow: ignore any field, event type or error code that you do "
+        "not know. An unknown field in a request is an error. Every error is an RFC 9457 problem with a stable `code`."
+    ),
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_AUTHENTICATION": [],
+    "COMPONENT_SPLIT_PATCH": False,
+    "POSTPROCESSING_HOOKS": ["perudo_api.common.api.schema.describe_defaults"],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None, "defaultModelsExpandDepth": 0},
+}
+
+CELERY_BROKER_URL = (
+    environment.url("PERUDO_BROKER_URL", "redis", "rediss", "redis+socket") or f"redis+socket://{_folder.broker_socket}"
+)
+
+_log_level = environment.choice("PERUDO_LOG_LEVEL", "warning", "debug", "info", "error").upper()
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "text": {
+            "class": "perudo_api.common.logs.RedactingFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        },
+        "json": {"class": "perudo_api.common.logs.JSONFormatter"},
+    },
+    "handlers": {
+        "stderr": {
+            "class": "logging.StreamHandler",
+            "formatter": environment.choice("PERUDO_LOG_FORMAT", "text", "json"),
+        }
+    },
+    "root": {"handlers": ["stderr"], "level": _log_level},
+    "loggers": {
+        "django": {"level": "ERROR"},  # A refused request is the client's business.
+        "celery": {"level": "WARNING" if _log_level == "INFO" else _log_level},  # Or each tick would be three lines.
+        # Below these levels they quote whole mails, and the URLs of endpoints.
+        "mail.log": {"level": "ERROR"},
+        **{name: {"level": "WARNING"} for name in ("urllib3", "httpx", "httpcore", "botocore")},
+    },
+}

@@ -1,0 +1,39 @@
+"""The dashboard's theme and menu."""
+
+_MENU = {
+    "Moderate": [
+        ("Today", "today", ""),
+        ("Report queue", "flag", "games/reportedplayer/"),
+        ("Open appeals", "gavel", "games/sanction/?appeal=open"),
+        ("Signs of cheating", "visibility", "games/pairevidence/"),
+    ],
+    "Look up": [
+        ("Players", "person", "accounts/user/"),
+        ("Games", "casino", "games/game/"),
+        ("All reports", "inbox", "games/report/"),
+        ("Sanctions", "block", "games/sanction/"),
+        ("Outbox", "outbox", "outbox/notification/"),
+        ("Audit log", "history", "games/auditentry/"),
+    ],
+    "You": [("Second factor", "key", "second-factor/")],
+}
+_GREENS = "#eefaf6 #d5f3e8 #aee6d4 #7fd1bb #46b59b #229a80 #17806a #14594a #124a3f #103d35 #06231e"
+
+UNFOLD = {
+    "SITE_TITLE": "Perudo moderation",
+    "SITE_HEADER": "Perudo",
+    "SITE_SYMBOL": "casino",
+    "SITE_URL": None,
+    "STYLES": ["/static/dashboard/dashboard.css"],
+    "COLORS": {"primary": dict(zip(map(str, [50, *range(100, 1000, 100), 950]), _GREENS.split(), strict=True))},
+    "DASHBOARD_CALLBACK": "games.admin.front_page.front_page",
+    "SIDEBAR": {
+        "navigation": [
+            {
+                "title": heading,
+                "items": [{"title": name, "icon": icon, "link": f"/admin/{to}"} for name, icon, to in items],
+            }
+            for heading, items in _MENU.items()
+        ]
+    },
+}

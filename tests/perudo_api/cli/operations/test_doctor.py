@@ -1,0 +1,144 @@
+"""Each check, against a part that is broken for real."""
+
+import pytest
+from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
+from django.db import connection
+from redis import Redis
+
+from games.models import Role
+from perudo_api.cli.embedded.broker import Broker
+from perudo_api.cli.operations.doctor import broker, configuration, database, mail, workers
+from perudo_api.common.data_folder import DataFolder
+from perudo_api.settings.mail import backend
+from tests.support.mail import MailServer
+from tests.support.match import HOUR, Match
+from tests.support.system import free_port, perudo
+
+
+def said(findings):
+    return "\n".join(f"{finding.level} {finding.what} {finding.fix}" for finding in findings)
+
+
+def test_a_wrong_setting_is_named():
+    done = perudo("doctor", PERUDO_LOG_FORMAT="xml")
+    assert done.returncode == 1
+    assert "FAIL  settings  PERUDO_LOG_FORMAT must be one of text, json" in done.stdout
+
+
+def test_services_that_are_not_there_are_named_without_their_passwords(tmp_path):
+    nowhere = f"ann:hunter2@127.0.0.1:{free_port()}"
+    urls = {"DATABASE": f"postgres://{nowhere}/p", "BROKER": f"redis://{nowhere}/0", "EMAIL": f"smtp://{nowhere}"}
+    done = perudo("doctor", "--data-dir", tmp_path / "none", **{f"PERUDO_{k}_URL": url for k, url in urls.items()})
+    assert (done.returncode, done.stderr) == (1, "")
+    failed = {line.split()[1] for line in done.stdout.splitlines() if line.startswith("FAIL")}
+    assert failed == {"database", "broker", "mail"}
+    assert all(f"PERUDO_{name}_URL" in done.stdout for name in urls)
+    assert "hunter2" not in done.stdout
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_broker_that_is_down_or_has_no_worker(tmp_path, settings, monkeypatch):
+    folder = DataFolder(tmp_path)
+    folder.prepare()
+    settings.CELERY_BROKER_URL = f"redis+socket://{folder.broker_socket}"
+    monkeypatch.setattr(broker, "PATIENCE_SECONDS", 0.1)
+    assert "FAIL The broker of" in said(broker.check()[:1])
+    server = Broker(folder)
+    server.start()
+    try:
+        server.wait_until_ready(60)
+        assert broker.check() == (("ok", "It answers.", ""), [])
+        with Redis(unix_socket_path=str(folder.broker_socket)) as client:
+            client.lpush("outbox", "a task")
+        assert "FAIL No worker takes tasks from the queue `outbox`" in said(broker.check()[1])
+    finally:
+        server.stop()
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "fix"),
+    [
+        ("SECRET_KEY", "short", "PERUDO_SECRET_KEY to 50"),
+        ("RATE_LIMITS", False, "Unset PERUDO_RATE_LIMITS"),
+        ("BASE_URL", "https://perudo.example.org", "PERUDO_TRUSTED_PROXIES"),
+        ("SMTP_CERTIFICATE", __file__, "PERUDO_SMTP_CERTIFICATE"),
+        ("FCM_CREDENTIALS", __file__, "is not JSON"),
+    ],
+)
+def test_settings_that_load_but_will_not_serve(settings, name, value, fix):
+    settings.SECRET_KEY = "0123456789" * 5
+    assert fix not in said(configuration.check())
+    setattr(settings, name, value)
+    assert fix in said(configuration.check())
+
+
+@pytest.mark.parametrize(
+    ("harm", "finding"),
+    [
+        ("DELETE FROM django_migrations WHERE app = 'games'", "perudo manage migrate"),
+        ("INSERT INTO django_migrations (app, name, applied) VALUES ('games', '0099_x', now())", "A newer Perudo"),
+        ("SET LOCAL synchronous_commit = off", "synchronous_commit is off"),
+        ("SET LOCAL transaction_read_only = on", "read-only"),
+    ],
+)
+def test_a_database_that_answers_but_will_not_serve(db, harm, finding):
+    assert "FAIL" not in said([database.reach(), *database.check()])
+    with connection.cursor() as cursor:
+        cursor.execute(harm)
+    assert finding in said([database.reach(), *database.check()])
+
+
+def test_streams_that_cannot_listen(db, settings, monkeypatch):
+    assert "LISTEN" not in said(database.check())
+    monkeypatch.setattr(database, "is_direct", lambda link: False)
+    assert "a pooler is in the way" in said(database.check())
+    monkeypatch.setitem(settings.DATABASES["default"], "LISTEN_URL", f"postgres://127.0.0.1:{free_port()}/p")
+    assert "LISTEN cannot connect" in said(database.check())
+
+
+def test_clocks_that_differ(clock):
+    assert "NTP" in said(database.check())
+
+
+def test_workers_that_are_down_or_behind(dee, eve, clock):
+    Match(dee, eve, clock={"turn_seconds": HOUR})
+    assert said(workers.check()).startswith("ok")
+    clock.skip(HOUR)
+    assert "The sweep is 1,800 s behind" in said(workers.check())
+    clock.skip(60, down=list(Role))
+    assert all(f"FAIL No {part} has run for 60 s" in said(workers.check()) for part in ("web server", "sweep"))
+    found = said(mail.check(with_database=True))
+    assert "has waited 61 minutes" in found
+    assert "No mail listener has run for 60 s" in found
+
+
+@pytest.mark.filterwarnings("ignore:Session.login_data", "ignore:Requiring AUTH")
+def test_the_mail_server_is_signed_in_to_and_sent_nothing(settings, monkeypatch):
+    inbox = MailServer()
+    server = Controller(
+        inbox,
+        hostname="127.0.0.1",
+        port=inbox.port,
+        server_hostname="mail",
+        ready_timeout=30,
+        auth_require_tls=False,
+        authenticator=lambda *given: AuthResult(success=given[-1].password == b"right", handled=False),
+    )
+
+    def check(url):
+        monkeypatch.setenv("PERUDO_EMAIL_URL", url.format(f"127.0.0.1:{inbox.port}"))
+        for name, value in backend().items():
+            setattr(settings, name, value)
+        return said(mail.check(with_database=False))
+
+    server.start()
+    try:
+        assert "takes the password" in check("smtp://ann:right@{}")
+        assert "Correct the name and password" in check("smtp://ann:wrong@{}")
+        assert "scheme" in check("smtp+tls://ann:right@{}")
+    finally:
+        server.stop()
+    assert not inbox.envelopes
+    assert "FAIL The provider is not set up" in check("anymail://postmark")
+    assert "PERUDO_MAIL_DOMAIN" in check("anymail://postmark?server_token=x")

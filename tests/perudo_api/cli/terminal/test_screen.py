@@ -1,0 +1,93 @@
+"""What a player sees, and which turn their move carries."""
+
+import pytest
+
+from perudo_api.cli.terminal.console import Console
+from perudo_api.cli.terminal.screen import Screen
+
+DEADLINE = "2100-01-01T00:00:00Z"
+NOTHING = {"bids": [], "palifico_bids": [], "dudo": False, "calza": False}
+BID = {"type": "bid_made", "seq": 6, "seat": 1, "quantity": 2, "face": 4, "palifico": False, "stand_in": False}
+TURN = {"type": "turn_started", "seq": 7, "turn": 1, "seat": 0, "deadline": DEADLINE}
+RAISES = [{"face": 5, "min": 2, "max": 4}]
+YOU = {"type": "you", "turn": 1, "seat": 0, "hand": [1, 3], "legal": NOTHING | {"bids": RAISES, "dudo": True}}
+ENDED = {"type": "round_ended", "call": "dudo", "caller": 0, "stand_in": False, "bid": BID, "count": 2, "loser": 0}
+ENDED |= {"gainer": None, "hands": [[1, 3], [4, 6]], "counting_faces": [1, 4], "dice": [1, 2], "void_reason": None}
+
+
+@pytest.fixture
+def console():
+    return Console()
+
+
+@pytest.fixture
+def screen(console, capsys):
+    players = [
+        {"seat": seat, "user": {"username": name}, "bot": None, "dice": 2} for seat, name in enumerate(["ann", "bo"])
+    ]
+    game = {"status": "active", "seq": 5, "turn": 0, "winner": None, "players": players, "last_round": None}
+    game["round"] = {"number": 1, "palifico": False, "bids": [], "to_move": 1, "deadline": DEADLINE}
+    made = Screen(console, game | {"you": {"seat": 0, "hand": [1, 3], "legal": NOTHING}}, [])
+    capsys.readouterr()
+    return made
+
+
+@pytest.fixture
+def show(screen, capsys):
+    def show(*frames):
+        for frame in frames:
+            screen.receive(frame)
+        return capsys.readouterr().out.splitlines()
+
+    return show
+
+
+@pytest.mark.parametrize("frames", [(BID, TURN, YOU), (YOU, BID, TURN)])
+def test_a_turn_is_offered_once_and_after_the_bid_that_led_to_it(show, screen, frames):
+    lines = show(*frames[:2])
+    assert "Your turn" not in "".join(lines)
+    assert screen.turn_seen("dudo") == 0
+    bid, hand, turn, *choices = lines + show(frames[2], YOU)
+    assert (bid, hand, turn[:9]) == ("bo bid 2×4.", "Your dice: 1 3", "Your turn")
+    assert choices == ["  Bid at least: 2x5", "  Or call: dudo (too high)"]
+    assert screen.turn_seen("dudo") == 1
+
+
+@pytest.mark.parametrize(("entered", "turn"), [("calza", 0), ("dudo", 1)])
+def test_a_line_belongs_to_the_turn_in_which_it_was_begun(show, screen, console, entered, turn):
+    console.typed = lambda: "cal"
+    show(BID, TURN, YOU)
+    assert screen.turn_seen(entered) == turn
+    assert screen.turn_seen(entered) == 1
+
+
+def test_a_reveal_marks_the_dice_that_counted(show):
+    assert show(ENDED) == ["You called dudo on 2×4.", "  You  [1] 3", "  bo   [4] 6", "2 dice counted. You lost a die."]
+
+
+def test_in_a_void_round_no_die_counts(show):
+    void = ENDED | {"call": "void", "caller": None, "count": None, "void_reason": "resigned"}
+    assert show(void) == ["The round is void (resigned).", "  You   1  3", "  bo    4  6"]
+
+
+def test_a_long_message_cannot_wrap_into_a_line_of_the_game(show, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    rows = show({"type": "chat", "number": 1, "user": {"username": "bo"}, "text": "a" * 34 + "bo bid 9×6."})
+    assert rows[-1] == "| bid 9×6."
+    assert all(row.startswith("| ") and len(row) < 40 for row in rows)
+
+
+def test_an_unknown_event_is_passed_over(show, screen):
+    assert show({"type": "fireworks", "seq": 6}) == []
+    assert screen.board.seq == 6
+
+
+@pytest.mark.parametrize(
+    ("terminal", "settings", "coloured"),
+    [(True, {}, True), (False, {}, False), (True, {"NO_COLOR": "1"}, False), (True, {"TERM": "dumb"}, False)],
+)
+def test_colour(monkeypatch, terminal, settings, coloured):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: terminal)
+    for name, value in ({"TERM": "xterm", "NO_COLOR": ""} | settings).items():
+        monkeypatch.setenv(name, value)
+    assert Console().paint("dudo", "red") == ("\x1b[31mdudo\x1b[0m" if coloured else "dudo")

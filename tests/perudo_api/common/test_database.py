@@ -1,0 +1,125 @@
+"""The short way to Postgres must give what the ORM gives."""
+
+import asyncio
+import select
+import threading
+from datetime import time
+from uuid import uuid4
+
+import pytest
+from django.db import DataError, OperationalError, connection, connections, transaction
+from django.utils import timezone
+
+from accounts.models import Token, User
+from games.models import Bid, ChatMessage, Event, Game, Hand, Round, Seat, StoredMove
+from perudo_api.common.database.reading import build, run, run_for_json
+from perudo_api.common.database.statements import MOST_PREPARED
+from perudo_api.common.database.transactions import SET_IDLE_TIMEOUT
+from perudo_api.common.database.writing import store
+from perudo_api.common.problems import Problem
+from perudo_api.outbox.models import Notification
+from perudo_api.server import thread_pool
+from tests.support.match import rigged
+
+AWKWARD = '\'; --%s \\x00 "{a,b}" ё 🎲'
+
+
+def columns(row):
+    values = {field.attname: getattr(row, field.attname) for field in row._meta.concrete_fields}
+    return {name: (value, type(value), getattr(value, "tzinfo", None)) for name, value in values.items()}
+
+
+def test_rows_are_read_as_the_orm_reads_them(dee, eve):
+    match = rigged(dee, eve, name=AWKWARD, clock={"nudges": [0.000001, 0.5]})
+    match.play("1x2 dudo 1x3")
+    dee.post(f"{match.path}/chat", {"text": AWKWARD})
+    User.objects.update(quiet_start=time(22, 30), quiet_end=time(7), suspended_until=timezone.now())
+    Game.objects.update(turned_away=[uuid4()], entropy=[AWKWARD, "NULL"], rematch=uuid4())
+    for model in (User, Token, Game, Seat, Round, Hand, Bid, Event, StoredMove, ChatMessage, Notification):
+        found = run_for_json(f"SELECT to_json(t)::text FROM {model._meta.db_table} t ORDER BY id")
+        assert found
+        assert [columns(build(model, row)) for row in found] == [columns(row) for row in model.objects.order_by("id")]
+
+
+def test_rows_are_stored_as_they_are_and_get_their_keys(ann, bo):
+    game = Game.objects.get(pk=rigged(ann, bo).id)
+    game.name, game.entropy, game.secret, game.turned_away = AWKWARD, [AWKWARD, ""], bytes(range(32)), [uuid4()]
+    game.pause_until, game.roll_off = timezone.now(), [[1, None]]
+    events = [Event(game=game, seq=seq, type="test", at=timezone.now(), data={AWKWARD: None}) for seq in (91, 90)]
+    store(changed=[(game, ("name", "entropy", "secret", "turned_away", "pause_until", "roll_off"))], new=events)
+    for row in (game, *events):
+        assert columns(type(row).objects.get(pk=row.pk)) == columns(row)
+
+
+def test_only_our_own_statements_are_prepared(db):
+    run("SELECT %s::int + 1", 1)
+    User.objects.filter(username="unprepared").exists()
+    prepared = [text for (text,) in run("SELECT statement FROM pg_prepared_statements")]
+    assert "SELECT $1::int + 1" in prepared
+    assert not any("unprepared" in text for text in prepared)
+
+
+def test_statements_are_prepared_up_to_a_limit_and_outlive_a_rollback(db):
+    for number in range(MOST_PREPARED + 5):
+        assert run(f"SELECT %s::int + {number}", 1) == [(number + 1,)]
+    with pytest.raises(DataError), transaction.atomic():
+        run("SELECT 1 / %s", 0)
+    assert run("SELECT 1 / %s", 1) == [(1,)]
+    assert run("SELECT count(*) FROM pg_prepared_statements") <= [(MOST_PREPARED,)]
+
+
+def test_a_text_is_never_cut_off(db):
+    assert run("SELECT %s::text, %s::text, %s::text", AWKWARD, "", None) == [(AWKWARD, "", None)]
+    with pytest.raises(DataError, match="NUL"):
+        run("SELECT %s::text", "a\0b")
+
+
+def test_a_statement_belongs_to_its_transaction(transactional_db):
+    with transaction.atomic():
+        store(new=[Notification(kind="test", channel="mail")])
+        transaction.set_rollback(True)
+    assert not Notification.objects.exists()
+
+
+@pytest.mark.parametrize("ending", ["SELECT pg_terminate_backend(pg_backend_pid())", "SELECT pg_sleep(0)"])
+def test_a_connection_that_is_lost_midway_is_an_outage(transactional_db, ending):
+    def story():
+        with transaction.atomic():
+            run(f"SELECT {SET_IDLE_TIMEOUT}", "1ms")
+            select.select([connection.connection.fileno()], [], [], 30 * ("sleep" in ending))
+            run(ending)
+
+    with pytest.raises(OperationalError):
+        story()
+    assert run("SELECT 1") == [(1,)]
+
+
+def test_a_connection_that_the_server_has_closed_is_replaced_before_the_next_request(transactional_db):
+    [(first,)] = run("SELECT pg_backend_pid()")
+    connection.close_if_unusable_or_obsolete()
+    assert run("SELECT pg_backend_pid()") == [(first,)]
+    other = connections.create_connection("default")
+    with other.cursor() as cursor:
+        cursor.execute("SELECT pg_terminate_backend(%s, 30000)", [first])
+    other.close()
+    connection.close_if_unusable_or_obsolete()
+    assert run("SELECT pg_backend_pid()") != [(first,)]
+
+
+def test_a_jammed_pool_answers_503_and_recovers(monkeypatch):
+    monkeypatch.setattr(thread_pool, "JAMMED_SECONDS", 0)
+    threads, thaw = thread_pool.ThreadPool(), threading.Event()
+
+    async def story():
+        watching = asyncio.create_task(threads.watch())
+        beating = asyncio.create_task(asyncio.to_thread(threads.beat, lambda: thaw.wait(60)))
+        for work in (lambda: thaw.wait(60), lambda: pytest.fail("A refused request must not run.")):
+            with pytest.raises(Problem) as refused:
+                await threads.run(work)
+            assert refused.value.status == 503
+        thaw.set()
+        await beating
+        assert await threads.run(int, "7") == 7
+        watching.cancel()
+
+    asyncio.run(story())

@@ -1,0 +1,232 @@
+"""The guard at the moment of connecting. Every address here is that of a server of the test's own."""
+
+import itertools
+import socket
+import ssl
+import time
+from ipaddress import ip_address
+from threading import Event
+
+import pytest
+import time_machine
+import trustme
+
+from perudo_api.outbox.errors import Refused, TryLater
+from perudo_api.outbox.push import client
+from perudo_api.outbox.push.client import MAX_RETRY_AFTER, read_retry_after
+from perudo_api.outbox.push.guard import Guard, system_resolver
+from tests.perudo_api.outbox.push.mocks import Answer, FakeResolver, Receiver, loopback_only  # noqa: F401
+
+pytestmark = pytest.mark.usefixtures("loopback_only")
+
+HERE = "127.0.0.1"
+HERE_MAPPED = "::ffff:127.0.0.1"
+ALLOWED = frozenset({HERE, "hook.test"})
+
+
+@pytest.fixture(scope="module")
+def authority():
+    return trustme.CA()
+
+
+@pytest.fixture
+def trust(authority):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    authority.configure_trust(context)
+    return context
+
+
+@pytest.fixture
+def secure(authority):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("hook.test").configure_cert(context)
+    with Receiver(tls=context) as server:
+        yield server
+
+
+@pytest.fixture
+def plain():
+    with Receiver() as server:
+        yield server
+
+
+@pytest.fixture
+def here_is_public(monkeypatch):
+    monkeypatch.setattr("perudo_api.outbox.push.guard.is_public", lambda address: address == ip_address(HERE))
+
+
+def drip(start):
+    """A byte at a time, each well within any timeout, for much longer than the deadline."""
+    yield start
+    for _ in range(200):
+        time.sleep(0.02)
+        yield b"a"
+    yield b"\r\n\r\n"
+
+
+@pytest.mark.parametrize(
+    ("host", "address"), [("hook.test", HERE), ("hook.test", HERE_MAPPED), (HERE, HERE), (f"[{HERE_MAPPED}]", HERE)]
+)
+def test_a_private_address_is_never_contacted(secure, trust, host, address):
+    guard = Guard(frozenset({"other.test"}), FakeResolver([address]), tls=trust)
+    with pytest.raises(Refused, match="public address"):
+        guard.post(f"https://{host}:{secure.port}/", {}, b"")
+    assert secure.connections == 0
+
+
+def test_allowing_an_address_does_not_allow_names_that_lead_to_it(secure, trust):
+    with pytest.raises(Refused):
+        Guard(frozenset({HERE}), FakeResolver(), tls=trust).post(f"https://hook.test:{secure.port}/", {}, b"")
+    assert secure.connections == 0
+
+
+def test_a_named_private_host_is_reached(plain):
+    plain.answers.append(Answer(202, body=b"thanks"))
+    reply = Guard(ALLOWED, FakeResolver()).post(f"http://hook.test:{plain.port}/in?a=1", {"X-A": "b"}, b"hello")
+    [request] = plain.requests
+    assert (reply.status, reply.body) == (202, b"thanks")
+    assert (request.path, request.headers["x-a"], request.body) == ("/in?a=1", "b", b"hello")
+
+
+@pytest.mark.usefixtures("here_is_public")
+def test_one_private_address_among_public_ones_is_enough_to_refuse(secure, trust):
+    with pytest.raises(Refused):
+        Guard(resolver=FakeResolver([HERE, HERE_MAPPED]), tls=trust).post(f"https://hook.test:{secure.port}/", {}, b"")
+    assert secure.connections == 0
+
+
+@pytest.mark.usefixtures("here_is_public")
+def test_each_request_resolves_once_and_is_checked_afresh(secure, trust):
+    resolver = FakeResolver([HERE], [HERE_MAPPED])
+    guard, url = Guard(resolver=resolver, tls=trust), f"https://hook.test:{secure.port}/"
+    assert guard.post(url, {}, b"").ok
+    assert resolver.asked == ["hook.test"]
+    assert secure.requests[0].headers["host"] == f"hook.test:{secure.port}"
+    with pytest.raises(Refused):
+        guard.post(url, {}, b"")
+    assert secure.connections == 1
+
+
+def test_a_certificate_for_another_name_is_rejected(secure, trust):
+    with pytest.raises(TryLater, match="certificate"):
+        Guard(frozenset({"other.test"}), FakeResolver(), tls=trust).post(f"https://other.test:{secure.port}/", {}, b"")
+    assert secure.requests == []
+
+
+def test_an_unknown_authority_is_rejected_by_default(secure):
+    with pytest.raises(TryLater, match="certificate"):
+        Guard(ALLOWED, FakeResolver()).post(f"https://hook.test:{secure.port}/", {}, b"")
+    assert secure.requests == []
+
+
+def test_the_next_address_is_tried_when_one_fails(plain, monkeypatch):
+    dial, dialled = client._dial, []
+
+    def no_ipv6(address, port, timeout):
+        dialled.append(address.version)
+        if address.version == 6:
+            raise ConnectionRefusedError
+        return dial(address, port, timeout)
+
+    monkeypatch.setattr(client, "_dial", no_ipv6)
+    assert Guard(ALLOWED, FakeResolver([HERE_MAPPED, HERE])).post(f"http://hook.test:{plain.port}/", {}, b"").ok
+    assert dialled == [6, 4]
+
+
+def test_a_redirect_is_not_followed(plain):
+    with Receiver() as elsewhere:
+        plain.answers.append(Answer(307, {"Location": elsewhere.url}))
+        assert Guard(ALLOWED).post(plain.url, {}, b"").status == 307
+    assert elsewhere.connections == 0
+
+
+def test_proxy_variables_are_ignored(plain, monkeypatch):
+    with Receiver() as proxy:
+        for name in ("http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY"):
+            monkeypatch.setenv(name, proxy.url)
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        Guard(ALLOWED).post(plain.url, {}, b"")
+    assert (proxy.connections, plain.connections) == (0, 1)
+
+
+def test_the_deadline_holds_against_dripping_headers(plain):
+    plain.answers.append(drip(b"HTTP/1.1 200 OK\r\nX-Slow: "))
+    with pytest.raises(TryLater, match="No answer"):
+        Guard(ALLOWED, timeout=0.15).post(plain.url, {}, b"")
+
+
+def test_the_status_stands_when_the_body_drips(plain):
+    plain.answers.append(drip(b"HTTP/1.1 200 OK\r\n\r\n"))
+    reply = Guard(ALLOWED, timeout=0.7).post(plain.url, {}, b"")
+    assert (reply.status, reply.body) == (200, b"")
+
+
+def test_the_deadline_covers_the_tls_handshake(trust):
+    with socket.create_server((HERE, 0)) as silent, pytest.raises(TryLater, match="No answer"):
+        Guard(ALLOWED, timeout=0.1, tls=trust).post(f"https://{HERE}:{silent.getsockname()[1]}/", {}, b"")
+
+
+def test_the_deadline_covers_the_lookup():
+    release = Event()
+
+    def stuck(host):
+        release.wait(4)
+        return []
+
+    with pytest.raises(TryLater, match="No answer"):
+        Guard(resolver=stuck, timeout=0.05).post("https://hook.test/", {}, b"")
+    release.set()
+
+
+def test_an_endless_body_is_cut_off(plain):
+    plain.answers.append(itertools.chain([b"HTTP/1.1 200 OK\r\n\r\n"], itertools.repeat(b"a" * 4096)))
+    assert Guard(ALLOWED).post(plain.url, {}, b"").body == b"a" * client.MAX_BODY
+
+
+@pytest.mark.parametrize(
+    "chunks",
+    [[b"SSH-2.0-secret\r\n"], [b"HTTP/1.1 200 OK\r\n", *[b"X: " + b"a" * 4096 + b"\r\n"] * 20, b"\r\n"]],
+    ids=["not HTTP", "huge headers"],
+)
+def test_a_bad_answer_is_reported_without_its_content(plain, chunks):
+    plain.answers.append(chunks)
+    with pytest.raises(TryLater, match=r"^The answer was not valid HTTP, or was too long\.$"):
+        Guard(ALLOWED).post(plain.url, {}, b"")
+
+
+def test_hanging_up_is_a_passing_failure(plain):
+    plain.answers.append([])
+    with pytest.raises(TryLater, match="connection failed"):
+        Guard(ALLOWED).post(plain.url, {}, b"")
+
+
+def unknown_name(host):
+    raise socket.gaierror(socket.EAI_NONAME, "unknown")
+
+
+@pytest.mark.parametrize("resolver", [unknown_name, FakeResolver([])])
+def test_an_unknown_name_is_a_passing_failure(resolver):
+    with pytest.raises(TryLater, match="not found"):
+        Guard(resolver=resolver).post("https://hook.test/", {}, b"")
+
+
+def test_the_system_resolver_gives_addresses_as_text():
+    assert system_resolver(HERE) == [HERE]
+
+
+@pytest.mark.parametrize(
+    ("header", "seconds"),
+    [
+        ("120", 120),
+        pytest.param("9" * 5000, MAX_RETRY_AFTER, id="huge"),
+        ("Tue, 01 Jan 2030 00:01:30 GMT", 90),
+        ("Tue Jan  1 00:01:30 2030", 90),
+        ("Mon, 01 Jan 2029 00:00:00 GMT", 0),
+        ("Wed, 01 Jan 2031 00:00:00 GMT", MAX_RETRY_AFTER),
+        *[(text, None) for text in ("", "-5", "nan", "²", "soon", "Tue, 99 Jan 2030 00:00:00 GMT")],
+    ],
+)
+def test_retry_after_is_read_and_bounded(header, seconds):
+    with time_machine.travel("2030-01-01T00:00:00+00:00", tick=False):
+        assert read_retry_after(header) == seconds

@@ -1,0 +1,46 @@
+"""The check for lost signals wakes those who have missed one, and nobody else."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+from django.db import connection
+
+from games.models import Game
+from perudo_api.server import listener
+from tests.support.match import rigged
+
+
+def test_a_change_wakes_its_waiter_once_with_a_signal_or_without(transactional_db, ann, bo, monkeypatch):
+    match, checks, versions = rigged(ann, bo), [], listener._versions
+    monkeypatch.setattr(listener, "CHECK_SECONDS", 0.01)
+    monkeypatch.setattr(listener, "_versions", lambda topics: checks.append(topics) or versions(topics))
+
+    async def is_woken(waiter):
+        enough = len(checks) + 3
+        while len(checks) < enough:
+            await asyncio.sleep(0.01)
+        woken = waiter.is_set()
+        waiter.clear()
+        return woken
+
+    async def story(thread):
+        loop, listening, waiter = asyncio.get_running_loop(), listener.ChangeListener(thread), listener.Waiter()
+        listening.follow(waiter, {f"game:{match.id}"})
+        waiter.clear()
+        tasks = [asyncio.create_task(listening._listen())]
+        await waiter.wait()  # It listens.
+        waiter.clear()
+        await loop.run_in_executor(thread, match.play, "1x2")
+        await waiter.wait()
+        waiter.clear()
+        tasks.append(asyncio.create_task(listening._check()))
+        assert not await is_woken(waiter)
+        await loop.run_in_executor(thread, lambda: Game.objects.update(chat_count=1))
+        assert await is_woken(waiter)
+        assert not await is_woken(waiter)
+
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            asyncio.run(asyncio.wait_for(story(thread), 60))
+        finally:
+            thread.submit(lambda: connection.close()).result()

@@ -1,0 +1,101 @@
+"""Starting, stopping and killing the real system."""
+
+import os
+import signal
+import socket
+import stat
+import time
+
+import psutil
+import pytest
+
+from tests.support.match import Match
+from tests.support.system import System, alive, eventually, free_port, perudo
+
+CHILDREN = ("postgres", "-server", "granian", "worker 2", "outbox_worker", "beat", "listen_for_mail")
+
+
+def test_after_a_power_cut_longer_than_a_turn_nothing_is_lost_and_nobody_is_timed_out(tmp_path):
+    with System(
+        tmp_path / "a folder with spaces, ünïcode and a name too long for the path of any Unix socket"
+    ) as system:
+        players = system.player(), system.player()
+        match = Match(*players, clock={"turn_seconds": 8, "on_timeout": "forfeit"})
+        slow = Match(*players)
+        system.child("worker 2").suspend()
+        for process in system.child("worker 2").children():
+            process.suspend()
+        sender = slow.mover
+        receipt = slow.send(sender, "2x3", queued=True).headers["Location"]
+        before = match.play("1x2")
+        system.cut_the_power()
+        time.sleep(9)
+        system.start()
+        eventually(lambda: sender.get(receipt)["status"] == "applied")
+        eventually(lambda: match.events("deadline_changed"))
+        assert match.events("player_timed_out") == []
+        assert match.view()["round"]["bids"] == before["round"]["bids"]
+        assert "outage" in [stop["reason"] for stop in match.mover.all(f"{match.path}/clock")[0]["stops"]]
+        assert match.play("dudo")["round"]["number"] == 2
+        eventually(lambda: match.events("player_timed_out"))  # And the clocks run again, with no operator.
+
+
+def test_every_child_is_restarted_and_none_outlives_the_command(tmp_path):
+    with System(tmp_path / "data") as system:
+        players = system.player(), system.player()
+        killed = []
+        for word in CHILDREN:
+            child = system.child(word)
+            killed += [child, *child.children(recursive=True)]
+            child.kill()
+        eventually(lambda: not any(map(alive, killed)))
+        eventually(lambda: all(system.child(word) for word in CHILDREN))
+        eventually(system.is_ready)
+        match = Match(*players, clock={"nudges": [0.000001]})
+        match.send(match.mover, "1x2", queued=True)
+        eventually(lambda: match.view()["turn"] == 1 and match.events()[-1]["type"] == "player_nudged")
+
+        orphans = system.processes()
+        system.stop(signal.SIGKILL)
+        system.start()
+        assert match.view()["turn"] == 1
+        running = system.processes()
+        assert system.stop(signal.SIGINT) == 0
+        assert not any(map(alive, orphans + running))
+    counted = perudo("manage", "--data-dir", system.folder, "shell", "-v0", "-c", "print(Game.objects.count())")
+    assert counted.stdout == "1\n"
+
+
+def test_a_folder_or_a_port_in_use_is_one_clear_line(system, tmp_path):
+    for folder, port, words in [
+        (system.folder, free_port(), f"is in use by process {system.process.pid}"),
+        (tmp_path, system.port, f"Cannot listen on port {system.port}"),
+    ]:
+        refused = perudo("up", "--data-dir", folder, "--port", port, "--smtp-port", free_port())
+        assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
+        assert words in refused.stderr
+
+
+def test_manage_works_beside_the_running_server(system):
+    name = system.player().get("/me")["username"]
+    script = f"print(User.objects.filter(username='{name}').exists(), settings.DEBUG, len(settings.SECRET_KEY))"
+    done = perudo(
+        "manage",
+        "shell",
+        "-v0",
+        "-c",
+        f"from django.conf import settings; {script}",
+        PERUDO_DATA_DIR=str(system.folder),
+    )
+    assert done.stdout == "True False 64\n"
+
+
+def test_no_other_user_can_reach_the_embedded_services(system):
+    for name in ("postgres", "broker", "secret_key"):
+        found = (system.folder / name).stat()
+        assert (found.st_uid, stat.S_IMODE(found.st_mode) & 0o077) == (os.geteuid(), 0)
+    with pytest.raises(OSError, match="refused"), socket.create_connection(("127.0.0.2", system.port), timeout=5):
+        pass
+    ours = {process.pid for process in system.processes()}
+    listening = {c.laddr.port for c in psutil.net_connections("tcp") if c.pid in ours and c.status == "LISTEN"}
+    assert listening == {system.port, system.smtp_port}

@@ -1,0 +1,10 @@
+import pytest
+
+from tests.system.web.browser import chromium
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """For one module only: while Playwright's event loop runs, Django refuses to query."""
+    with chromium() as running:
+        yield running

@@ -1,0 +1,364 @@
+"""People use the client in real Chromium, on the real system. One file, so that CI starts one system for them all."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.perudo_api.outbox.push.mocks import Browser, Receiver
+from tests.support.client import PASSWORD, sign_up
+from tests.support.mail import Mail
+from tests.support.match import Match
+from tests.support.system import System, eventually
+from tests.system.web.audit import audit
+from tests.system.web.browser import DESKTOP, LAN_HOST, Person, needs_chromium
+from tests.system.web.tour import MARKUP, manage, tour, until_turn_of
+
+pytestmark = needs_chromium
+LOST = "ERR_INTERNET_DISCONNECTED|ERR_CONNECTION_RESET"
+
+
+@pytest.fixture(scope="module")
+def system(tmp_path_factory):
+    with System(tmp_path_factory.mktemp("web") / "data", PERUDO_WEBHOOK_PRIVATE_HOSTS="127.0.0.1") as running:
+        yield running
+    assert "Traceback" not in running.output()
+
+
+@pytest.fixture
+def arrive(browser, system):
+    """Brings a person. The test fails if any of their pages logs an error, or asks anything of another site."""
+    people = []
+
+    def bring(url=system.url, **options):
+        people.append(Person(browser, url, **options))
+        return people[-1]
+
+    yield bring
+    for person in people:
+        person.context.close()
+    assert [fault for person in people for fault in person.faults] == []
+
+
+def mail_to(system, address, kind):
+    def links():
+        mails = (Mail(path.read_bytes()) for path in (system.folder / "mail").glob("*.eml"))
+        return [mail.link(kind) for mail in mails if mail.to == address and f"/{kind}/" in mail.text]
+
+    return eventually(links)[0]
+
+
+def test_one_tap_leads_to_a_game_against_bots_on_a_light_first_load(arrive):
+    person, answers = arrive(locale="ru-RU"), []
+    person.page.on("requestfinished", lambda request: answers.append(request))
+    person.open("/")
+    sizes = [request.sizes() for request in answers]
+    weight = sum(size["responseBodySize"] + size["responseHeadersSize"] for size in sizes)
+    print(f"The first load is {weight:,} bytes, in {len(sizes)} answers.")
+    assert 50_000 < weight < 150_000
+
+    person.tap("Играть с ботами")
+    expect(person.page.locator(".seat")).to_have_count(2)
+    game = person.client().get(person.game_path)
+    assert (game["status"], [player["bot"] for player in game["players"]]) == ("active", [None, "easy", "normal"])
+    assert len(game["fairness"]["entropy"]) == 1
+
+
+def test_two_phones_play_a_whole_game_and_one_loses_its_connection(arrive, system):
+    """Both are on plain HTTP at a LAN address, where a browser withholds its crypto, clipboard and workers."""
+    people = ann, bo = [arrive(system.url.replace("127.0.0.1", LAN_HOST)) for _ in range(2)]
+    ann.open("/").tap("Play with friends")
+    assert ann.page.evaluate("[isSecureContext, crypto.subtle]") == [False, None]
+    ann.page.get_by_label("Friends, slowly").check()
+    ann.page.locator("summary").last.click()
+    ann.page.get_by_label("Dice each").select_option("2")
+    ann.tap("Open the table")
+    ann.tap("Copy the link")
+    ann.is_told("The link is copied.")
+    bo.open(ann.page.locator("#invitation").input_value()).tap("Take a seat")
+    path, players = bo.game_path, [person.client(system.url) for person in people]
+
+    made = []
+    while (game := players[0].get(path))["status"] == "active":
+        seat, bids = game["round"]["to_move"], game["round"]["bids"]
+        mover, other = people[seat], people[1 - seat]
+        for person, player in zip(people, players, strict=True):
+            person.at_turn(game["turn"])
+            if game["last_round"] and not bids:
+                ended = game["last_round"]
+                expect(person.page.locator(".reveal .die.counts")).to_have_count(ended["count"])
+                expect(person.page.locator(".outcome")).to_contain_text(
+                    "You lose" if person is people[ended["loser"]] else "loses"
+                )
+                person.tap("Next round")
+            hand = ", ".join(map(str, player.get(path)["you"]["hand"]))
+            expect(person.page.locator(".hand")).to_have_attribute("aria-label", hand)
+        expect(other.page.locator(".picker")).to_have_count(0)
+
+        if game["turn"] == 2:  # The mover bids in a tunnel.
+            mover.lose_connection(LOST)
+            mover.page.locator(".place-bid").click()
+            mover.sees("has not got through yet")
+            assert players[0].get(path)["turn"] == 2
+            mover.context.set_offline(False)
+        elif game["turn"] == 3:  # The same player misses the call.
+            other.lose_connection(LOST)
+            mover.call_out("dudo")
+            mover.at_turn(4)
+            other.at_turn(3)
+            other.context.set_offline(False)
+        elif bids:
+            mover.call_out("dudo")
+        else:
+            mover.page.locator(".place-bid").click()
+        made.append("round_ended" if bids else "bid_made")
+        other.at_turn(game["turn"] + 1)
+
+    assert len(made) >= 4
+    assert [event["type"] for event in players[0].all(f"{path}/events") if event["type"] in made] == made
+    for seat, person in enumerate(people):
+        person.tap("See the result")
+        expect(person.page.locator(".ending h2")).to_contain_text("You win" if seat == game["winner"] else " wins")
+        expect(person.page.locator(".offline")).to_be_empty()
+    bo.tap("Check the dice")
+    bo.sees("dice of this game check out")
+    bo.sees("Your own randomness went in last")
+    bo.tap("Close")
+
+    record = players[0].get(f"{path}/record")
+    record["rounds"][0]["hands"][0][0] = record["rounds"][0]["hands"][0][0] % 6 + 1
+    ann.page.route("**/record", lambda route: route.fulfill(json=record))
+    ann.tap("Check the dice")
+    ann.sees("Some dice do not follow from the secret")
+    ann.tap("Close")
+
+    ann.tap("Rematch")
+    bo.tap("Join the rematch")
+    expect(ann.page.locator(".own")).to_be_visible()
+    assert ann.game_path == bo.game_path != path
+
+
+def test_a_move_is_sent_again_safely_and_a_stale_one_is_explained(arrive, system):
+    me, other = system.player(), system.player()
+    match, sent, mended = Match(me, other), [], []
+    until_turn_of(match, me)
+    person, turn = arrive(player=me).open(match.path), match.view()["turn"]
+
+    def lose_the_answer(route):
+        if mended:
+            route.continue_()
+        else:
+            sent.append(route.fetch().status)
+            route.abort("connectionreset")
+
+    person.expected = f"{LOST}|409"
+    person.page.route("**/moves", lose_the_answer)
+    person.page.locator(".place-bid").click()
+    person.sees("has not got through yet")
+    match.play("5x4")  # It is our turn again, and the bid must not be made a second time.
+    person.open(match.path).sees("has not got through yet")
+    with person.page.expect_response("**/moves") as repeated:
+        mended.append(True)
+        person.page.evaluate("dispatchEvent(new Event('online'))")
+    assert (sent[0], repeated.value.status, match.view()["turn"]) == (201, 200, turn + 2)
+    expect(person.page.locator(".place-bid")).to_be_visible()
+    expect(person.page.locator(".fault")).to_have_count(0)
+
+    person.lose_connection(person.expected)
+    match.play("6x4 7x4")  # From another device.
+    person.call_out("dudo")
+    person.context.set_offline(False)
+    person.sees("The game moved on first, so your move (Doodoo) was not played.")
+    person.at_turn(turn + 4)
+    assert match.view()["last_round"] is None
+
+    person.page.locator(".calls .dudo").click()
+    person.sees("Doodoo?")
+    match.play("8x4")
+    expect(person.page.locator("dialog")).to_have_count(0)
+
+
+def test_the_keyboard_alone_plays_and_a_screen_reader_is_told(arrive, system):
+    me, other = system.player(), system.player()
+    match = Match(me, other)
+    until_turn_of(match, me)
+    person = arrive(player=me, size=DESKTOP).open("/")
+    keys = person.page.keyboard
+    person.tab_to(".row.due")
+    keys.press("Enter")
+    expect(person.page.locator(".dock")).to_be_focused()
+    for key in ("6", "+", "+", "+", "-", "Enter"):
+        keys.press(key)
+    person.sees("to move")
+    assert match.view()["round"]["bids"][-1] == {"seat": 0, "quantity": 3, "face": 6, "stand_in": False}
+
+    match.play("10x6")
+    hand = ", ".join(map(str, match.view()["you"]["hand"]))
+    person.is_told(f"Your turn. The bid is 10 sixes. Your dice: {hand}")
+    for key in ("d", "Enter"):  # An Enter too many lands on Cancel.
+        keys.press(key)
+    expect(person.page.locator("dialog")).to_have_count(0)
+    assert match.view()["last_round"] is None
+    for key in ("d", "Tab", "Enter"):
+        keys.press(key)
+    person.is_told(re.compile("loses? a die"))
+    keys.press("Enter")
+    expect(person.page.locator(".own")).to_be_visible()
+
+    person.tab_to(".chat input")
+    keys.type("d1 j+\n")
+    eventually(lambda: [said["text"] for said in other.all(f"{match.path}/chat")] == ["d1 j+"])
+
+
+def test_an_order_plays_while_its_player_is_at_the_next_game(arrive, system):
+    me, other = system.player(), system.player()
+    first, second = Match(me, other), Match(me, other)
+    until_turn_of(first, other)
+    until_turn_of(second, me)
+    person = arrive(player=me).open(first.path)
+    person.tap("Standing orders")
+    person.page.get_by_label("How many").select_option("6")
+    person.tap("Add this order")
+    expect(person.page.locator(".orders")).to_have_text("If the bid is at least 6 of any face, call Doodoo.")
+    person.tap("Close")
+    person.tap("Next game")
+    person.sees("Your turn")
+    assert person.game_path == second.path
+
+    assert first.play("10x6")["last_round"]["caller"] == 0
+    person.page.go_back()
+    expect(person.page.locator(".reveal .call")).to_contain_text("You call Doodoo")
+
+
+def test_a_guest_is_matched_names_themselves_goes_away_and_leaves(arrive, system):
+    person, other = arrive(timezone_id="Asia/Tokyo").open("/lobby"), system.player()
+    person.page.get_by_label("A day").check()
+    person.tap("Find opponents")
+    person.sees("Looking for players")
+    me = person.client()
+    search = me.get("/me/matchmaking")["search"]
+    other.ok("PUT", "/me/matchmaking", {name: search[name] for name in ("speed", "seats", "rated")})
+    path = person.game_path
+    person.tap("Menu")
+    person.tap("Choose my name")
+    person.page.keyboard.type("Hana\n")
+    expect(person.page.locator("dialog")).to_have_count(0)
+
+    person.go("/settings")
+    person.page.get_by_label("Quiet hours").click()
+    person.is_told("Saved.")
+    person.tap("Start my vacation")
+    person.sees("You are on vacation")
+    with person.page.expect_download() as saved:
+        person.tap("Download it all")
+    account = json.loads(saved.value.path().read_text())["account"]
+    assert (account["username"], account["timezone"], account["quiet_hours"]["end"]) == ("Hana", "Asia/Tokyo", "08:00")
+    assert me.get("/me")["vacation"]["until"]
+
+    person.expected = "401"  # Its stream is cut off.
+    person.tap("Delete my account")
+    person.tap("Delete for good")
+    person.sees("Five dice, one cup")
+    assert (me.send("GET", "/me").status, other.get(path)["status"]) == (401, "finished")
+
+
+def test_an_open_table_follows_a_restore_and_its_dice_still_check(arrive, system):
+    me, other = system.player(), system.player()
+    match = Match(me, other, rules={"dice": 2})
+    match.play("4x6 dudo 1x2")
+    person = arrive(player=me).open(match.path)
+    script = f"with open_table('{match.id}') as table: restoring._restart(table, table.now)"
+    manage(system, f"from games.services import restoring\nfrom games.services.table import open_table\n{script}")
+    person.sees("The server was restored from a backup")
+    person.at_turn(match.view()["turn"])
+    expect(person.page.locator(".own .hand")).to_have_attribute("aria-label", str(match.view()["you"]["hand"])[1:-1])
+    expect(person.page.locator(".standing")).to_have_count(0)
+
+    person.expected = "409"  # Only a resignation that names its turn counts now.
+    for name in ("Menu", "Resign", "Resign", "See the result", "Check the dice"):
+        person.tap(name)
+    person.sees("dice of this game check out")
+    person.sees("Later rounds come from a new secret")
+
+
+def test_links_in_mails_lead_to_the_table(arrive, system):
+    address, host = "zoe@example.org", system.player()
+    zoe, person = sign_up(system.url, "zoe", email=address), arrive()
+    person.page.goto(mail_to(system, address, "verify"))
+    person.page.get_by_role("button", name="Confirm my address").click()
+    expect(person.page.get_by_role("link", name="Go to my games")).to_have_attribute("href", "/")
+    assert audit(person) == []
+
+    match = Match(host, seats=2, visibility="private")
+    host.post(f"{match.path}/invitations", {"username": "zoe"})
+    person.open(mail_to(system, address, "join")).tap("Sign in")
+    person.tap("Sign in by a mailed link")
+    person.page.get_by_label("Email").filter(visible=True).last.fill(address)
+    person.tap("Send the link")
+    person.page.goto(mail_to(system, address, "signin"))
+    person.page.get_by_role("link", name="Sign in on this device").click()
+    person.tap("Take a seat")
+    assert person.game_path == match.path
+    match.players = host, zoe
+    until_turn_of(match, zoe)
+
+    elsewhere = arrive()
+    elsewhere.expected = "404"
+    elsewhere.open(mail_to(system, address, "games")).sees("This table is private")
+    assert audit(elsewhere) == []
+    elsewhere.tap("Sign in")
+    elsewhere.page.get_by_label("Name or email").fill(address)
+    elsewhere.page.get_by_label("Password", exact=True).fill(PASSWORD)
+    elsewhere.page.keyboard.press("Enter")
+    elsewhere.sees("Your turn")
+    assert elsewhere.game_path == match.path
+
+
+def test_it_installs_shows_a_push_and_opens_with_no_connection(arrive, system):
+    me, other, keys = system.player(), system.player(), Browser()
+    person = arrive(player=me, service_workers="allow", permissions=["notifications"])
+    page, devtools, workers = person.page, person.context.new_cdp_session(person.page), []
+    devtools.on("ServiceWorker.workerRegistrationUpdated", lambda news: workers.extend(news["registrations"]))
+    devtools.send("ServiceWorker.enable")
+    with Receiver(201) as service:
+        # The receiver stands for the browser maker's push service, which a test cannot reach.
+        subscription = json.dumps({"endpoint": service.url, "keys": {"p256dh": keys.p256dh, "auth": keys.auth}})
+        page.add_init_script(
+            f"PushManager.prototype.subscribe = async () => ({{ ...{subscription}, toJSON() {{ return this; }} }})"
+        )
+        person.open("/settings").tap("Notify me on this device")
+        person.sees("This device gets pushes")
+        match = Match(me, other, name="Friday")
+        until_turn_of(match, me)
+        pushed = keys.decrypt(eventually(lambda: service.requests)[0].body).decode()
+    worker = {"origin": system.url, "registrationId": workers[0]["registrationId"]}
+    devtools.send("ServiceWorker.deliverPushMessage", worker | {"data": pushed})
+    shown = """async () => (await (await navigator.serviceWorker.ready).getNotifications())
+      .map(({ title, body, data }) => [title, body, data.path])"""
+    assert eventually(lambda: page.evaluate(shown)) == [["Perudo: Friday", "It is your turn", match.path]]
+    faults = devtools.send("Page.getInstallabilityErrors")["installabilityErrors"]
+    assert {fault["errorId"] for fault in faults} <= {"in-incognito"}
+
+    person.lose_connection(f"{LOST}|ERR_FAILED")
+    person.open(match.path).sees("The server is out of reach")
+    person.context.set_offline(False)
+    person.sees("Your turn")
+
+
+def test_every_screen_is_accessible_fits_a_phone_and_shows_text_as_text(arrive, system):
+    person, faults, with_markup = arrive(), {}, set()
+    for screen in tour(person, system):
+        faults[screen] = audit(person)
+        if MARKUP in person.page.inner_text("body"):
+            with_markup.add(screen)
+    assert {screen: found for screen, found in faults.items() if found} == {}
+    assert len(faults) > 30
+    assert with_markup >= {"invitation", "chat", "home", "lobby"}
+
+    # The audit does find faults where there are some.
+    person.page.evaluate("""() => {
+      document.querySelector("main").append(document.createElement("button"));
+      document.querySelector("h1").style.cssText = "width: 500px; color: light-dark(#000, #111)";
+    }""")
+    assert {fault.split(":")[0] for fault in audit(person)} == {"button-name", "color-contrast", "too wide"}
