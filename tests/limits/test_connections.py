@@ -75,7 +75,7 @@ def test_only_the_provider_can_send_a_large_body(db, settings, most, secret, tak
     ("most", "owner_of"),
     [
         case("Streams and long polls in a web process", str),
-        case("Streams and long polls of a user or network there", lambda _: "ann"),
+        case("Streams and long polls of one user or network in a process", lambda _: "ann"),
     ],
 )
 def test_streams(most, owner_of):
@@ -178,7 +178,7 @@ def test_connections(talk, most):
     assert talk(conversation) == 250
 
 
-@row("Silence in SMTP")
+@row("Idle time in SMTP")
 def test_silence(talk, most):
     async def conversation(connect):
         sender = await connect()

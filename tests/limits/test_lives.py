@@ -13,14 +13,14 @@ from tests.support.match import DAY, HOUR, Match, rigged
 @pytest.mark.parametrize(
     ("life", "kind", "request_"),
     [
-        case("Life of a link that verifies", "verify", ("POST", "/email/verifications")),
+        case("Life of a verification link", "verify", ("POST", "/email/verifications")),
         case(
-            "Life of a link that resets or deletes",
+            "Life of a password reset or deletion link",
             "reset",
             ("POST", "/password/forgotten", {"email": "dee@example.org"}),
         ),
-        case("Life of a link that resets or deletes", "delete", ("POST", "/me/deletion")),
-        case("Life of a link that signs in", "signin", ("POST", "/tokens/links", {"email": "dee@example.org"})),
+        case("Life of a password reset or deletion link", "delete", ("POST", "/me/deletion")),
+        case("Life of a sign-in link", "signin", ("POST", "/tokens/links", {"email": "dee@example.org"})),
         case("Life of a link that undoes a change of address", "reset", ("PATCH", "/me", {"email": "new@example.org"})),
     ],
 )
@@ -66,7 +66,7 @@ def test_a_lobby(clock, ann, life, turn):
     assert match.view()["status"] == "cancelled"
 
 
-@row("Time given back in a turn while we could not tell its player")
+@row("Time given back in a turn for notification outages")
 @pytest.mark.parametrize("more", [0, HOUR])
 def test_time_given_back(clock, ann, bo, most, more):
     match = rigged(ann, bo, clock={"turn_seconds": 7 * DAY, "nudges": []})
@@ -75,7 +75,7 @@ def test_time_given_back(clock, ann, bo, most, more):
     assert match.deadline - deadline == timedelta(seconds=most)
 
 
-@row("Changes of quiet hours that reach a running turn")
+@row("Changes of quiet hours that affect a running turn")
 def test_changes_of_quiet_hours(clock, ann, bo, most):
     match, deadlines = rigged(ann, bo), []
     for hours in range(1, most + 2):

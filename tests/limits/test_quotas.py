@@ -86,7 +86,7 @@ def mod(clock):
     return staff_member("mod")
 
 
-@row("Reports in a case")
+@row("Reports resolved together")
 def test_only_reports_that_were_shown_are_resolved(mod, ann, bo, most):
     Report.objects.bulk_create(Report(reporter=bo.user, subject=ann.user, reason="spam") for _ in range(most + 1))
     case = f"games/reportedplayer/{ann.user.pk}"
@@ -118,7 +118,7 @@ def test_an_export(mod, most):
     assert export().status_code == 302
 
 
-@row("Removed players whom a lobby keeps out")
+@row("Removed players barred from a lobby")
 def test_removed_players(ann, bo, cy, most):
     match = Match(ann, bo, cy, seats=4)
     ann.ok("POST", f"{match.path}/remove", {"seat": 1})
@@ -128,7 +128,7 @@ def test_removed_players(ann, bo, cy, most):
     assert (bo.send("POST", f"{match.path}/join").status, len(Game.objects.get().turned_away)) == (200, most)
 
 
-@row("Searches that matchmaking weighs at once")
+@row("Searches that matchmaking compares at once")
 def test_searches(clock, ann, bo, most):
     now = timezone.now()
     wanted = {"speed": "daily", "rated": False, "created_at": now - timedelta(1), "expires_at": now + timedelta(1)}

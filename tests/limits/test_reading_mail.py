@@ -31,7 +31,7 @@ def html(tokens):
         case("A mail's headers", lambda n: ("Received: by x\n" * (n // 15 - 1) + "X: ").ljust(n - 1, "x") + "\n\n3x4"),
         case("Nesting of MIME parts", nested),
         case("MIME parts", lambda n: MIXED + f"{PICTURE}\n" * (n - 1) + "--b\n\n3x4"),
-        case("Padding signs in a base64 part", lambda n: "Content-Transfer-Encoding: base64\n\nM3g0" + "ICA=" * n),
+        case("Padding characters in a base64 part", lambda n: "Content-Transfer-Encoding: base64\n\nM3g0" + "ICA=" * n),
         case("Text parts", lambda n: f"{MIXED}--b\n\n3x4\n" + "--b\n\nHello\n" * (n - 1)),
         case("Lines above the quote", lambda n: plain("3x4" + "\n" * n)),
         case("Text above the quote, with its spacing", lambda n: plain("3x4".ljust(n))),

@@ -8,7 +8,7 @@ from tests.support.paths import ROOT
 
 
 def test_every_row_has_a_case():
-    for path in ROOT.glob("tests/*/test_*.py"):
+    for path in ROOT.glob("tests/**/test_*.py"):
         if "from tests.limits.table import" in path.read_text():
             import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
     assert sorted(table.tried) == sorted(what for what, _ in table.ROWS)

@@ -187,7 +187,7 @@ def test_a_secret_must_fit_its_commitment(person):
     assert person.call("lib/fairness.js", "checkDice", record, SEEN)["fault"] == "commitment"
 
 
-@row("Games of which a browser keeps notes")
+@row("Games for which a browser stores data")
 def test_notes_on_the_game_least_lately_opened_make_way(person, most):
     script = """({ note, notesOn, remember }, most) => {
       remember("games", Object.fromEntries(Array.from({ length: most - 1 }, (_, at) => [`g${at}`, { seq: 1 }])));
