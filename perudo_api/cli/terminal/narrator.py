@@ -1,9 +1,7 @@
-"""Small things in words.
-
-MERGED: A game in lines of text.
-"""
+"""Formats a game's position and events as lines of text."""
 
 import textwrap
+from dataclasses import asdict
 from datetime import UTC, datetime
 
 from perudo_api.cli.terminal.board import Board, player_name
@@ -11,6 +9,13 @@ from perudo_api.cli.terminal.console import Console
 from perudo_api.cli.terminal.decoding import Json
 
 _OUT = {"no_dice": "ran out of dice", "resigned": "resigned", "forfeit": "forfeited on time", "removed": "got removed"}
+# The sentence and style for each `effect` of a round. `left_game` has none, since a `player_out` event reports it.
+_EFFECTS = {
+    "lost_die": ("{who} lost a die.", "red"),
+    "lost_last_die": ("{who} lost a die.", "red"),
+    "regained_die": ("{who} regained a die.", "green"),
+    "kept_full_hand": ("{who} called it exactly, but had no die to regain.", "green"),
+}
 _NEWS = {
     "game_started": "The game has started.",
     "game_resumed": "The game has resumed.",
@@ -56,6 +61,21 @@ def format_choices(legal: Json) -> list[str]:
     if calls := [meaning for call, meaning in meanings.items() if legal[call]]:
         lines.append(f"{'Or call' if lines else 'You may call'}: {', '.join(calls)}")
     return lines
+
+
+def _derive_outcome(ended: Json) -> Json:
+    """For a server of an older release, which sends no `outcome`. Only then does the client load the engine."""
+    from games.engine.outcome import round_outcome
+
+    outcome = round_outcome(
+        call=ended["call"],
+        caller=ended["caller"],
+        loser=ended["loser"],
+        void_reason=ended["void_reason"],
+        dice_before=[len(hand) for hand in ended["hands"]],
+        dice_after=ended["dice"],
+    )
+    return asdict(outcome)
 
 
 class Narrator:
@@ -141,12 +161,10 @@ class Narrator:
             shown = (self._paint(f"[{die}]", "counted") if die in counting else f" {die} " for die in hand)
             lines.append(f"  {self.name(seat):<{width}}  {''.join(shown)}".rstrip())
         result = [] if ended["count"] is None else [f"{format_dice(ended['count'])} counted."]
-        if ended["loser"] is not None and ended["void_reason"] in (None, "timeout"):
-            result.append(self._paint(f"{self.name(ended['loser'])} lost a die.", "red"))
-        elif ended["gainer"] is not None:
-            result.append(self._paint(f"{self.name(ended['gainer'])} regained a die.", "green"))
-        elif ended["call"] != "void":
-            result.append("Nobody lost a die.")
+        outcome = ended.get("outcome") or _derive_outcome(ended)
+        if outcome["effect"] in _EFFECTS:  # A newer server may send an effect that is unknown here.
+            sentence, style = _EFFECTS[outcome["effect"]]
+            result.append(self._paint(sentence.format(who=self.name(outcome["seat"])), style))
         return [*lines, " ".join(result)] if result else lines
 
     def chat(self, message: Json) -> list[str]:

@@ -70,6 +70,45 @@ def test_in_a_void_round_no_die_counts(show):
     assert show(void) == ["The round is void (resigned).", "  You   1  3", "  bo    4  6"]
 
 
+CALZA = {"call": "calza", "loser": None, "gainer": 0}
+VOID = {"call": "void", "caller": None, "count": None, "loser": 1}
+
+
+@pytest.mark.parametrize("sends_outcome", [True, False], ids=["current server", "older server"])
+@pytest.mark.parametrize(
+    ("changes", "outcome", "last_line"),
+    [
+        (
+            CALZA | {"dice": [2, 2]},
+            (0, "kept_full_hand", "exact"),
+            "2 dice counted. You called it exactly, but had no die to regain.",
+        ),
+        (CALZA | {"dice": [3, 2]}, (0, "regained_die", "exact"), "2 dice counted. You regained a die."),
+        ({}, (0, "lost_die", "holds"), "2 dice counted. You lost a die."),
+        (
+            {"hands": [[2, 3], [4]], "count": 1, "loser": 1, "dice": [2, 0]},
+            (1, "lost_last_die", "fails"),
+            "1 die counted. bo lost a die.",
+        ),
+        (VOID | {"void_reason": "timeout", "dice": [2, 1]}, (1, "lost_die", None), "bo lost a die."),
+        (VOID | {"void_reason": "resigned", "dice": [2, 0]}, (1, "left_game", None), "  bo    4  6"),
+    ],
+)
+def test_a_reveal_ends_with_the_effect_of_the_round(show, sends_outcome, changes, outcome, last_line):
+    sent = {"outcome": dict(zip(("seat", "effect", "verdict"), outcome, strict=True))} if sends_outcome else {}
+    assert show(ENDED | changes | sent)[-1] == last_line
+
+
+def test_the_servers_outcome_wins_over_the_other_fields(show):
+    outcome = {"seat": 1, "effect": "regained_die", "verdict": "exact"}
+    assert show(ENDED | {"outcome": outcome})[-1] == "2 dice counted. bo regained a die."
+
+
+def test_an_unknown_effect_is_left_out(show):
+    outcome = {"seat": None, "effect": "swapped_dice", "verdict": "close"}
+    assert show(ENDED | {"outcome": outcome})[-1] == "2 dice counted."
+
+
 def test_a_long_message_cannot_wrap_into_a_line_of_the_game(show, monkeypatch):
     monkeypatch.setenv("COLUMNS", "40")
     rows = show({"type": "chat", "number": 1, "user": {"username": "bo"}, "text": "a" * 34 + "bo bid 9×6."})
