@@ -1,9 +1,13 @@
-"""What the server needs in order to push.
+"""Sends an alert to an endpoint: a browser (Web Push), a mobile app (Firebase) or a webhook.
 
-MERGED: Sending an alert to a browser, an app or a program.
+`webpush` and `fcm` are imported on first use. They load cryptography and google-auth, about 10 MB that the games
+worker does not need.
 """
 
+# ruff: noqa: PLC0415
+
 from functools import cache
+from typing import TYPE_CHECKING
 
 import orjson
 from django.conf import settings
@@ -12,14 +16,19 @@ from perudo_api.common.json_types import format_time
 from perudo_api.outbox.errors import Refused
 from perudo_api.outbox.messages import Alert
 from perudo_api.outbox.models import Channel, Endpoint, Notification, ServerKey
-from perudo_api.outbox.push import fcm, webhook, webpush
+from perudo_api.outbox.push import webhook
 from perudo_api.outbox.push.guard import Guard
 
-LIFE_SECONDS = 24 * 3600  # For which a push service keeps it for a phone that is off.
+if TYPE_CHECKING:
+    from perudo_api.outbox.push import fcm
+
+LIFE_SECONDS = 24 * 3600  # How long a push service keeps an alert for a device that is offline.
 
 
 def vapid_key() -> str:
-    """Made on first use. Every browser's subscription is bound to it, so it never changes."""
+    """The private VAPID key, generated on first use. Browsers' subscriptions are bound to it, so it never changes."""
+    from perudo_api.outbox.push import webpush
+
     return ServerKey.objects.get_or_create(name="vapid", defaults={"private": webpush.new_private_key()})[0].private
 
 
@@ -28,12 +37,14 @@ def guard() -> Guard:
 
 
 def send(notification: Notification, endpoint: Endpoint, alert: Alert) -> None:
-    topic = notification.topic or notification.kind  # A newer alert on a topic replaces one that still waits.
+    topic = notification.topic or notification.kind  # A newer alert on a topic replaces an undelivered one.
     data = {"title": alert.title, "text": alert.text, **alert.data}
     body = orjson.dumps({"type": notification.kind, "timestamp": format_time(notification.created_at), "data": data})
     if endpoint.channel == Channel.WEBHOOK:
         webhook.send(guard(), url=endpoint.target, message_id=f"msg_{notification.pk.hex}", body=body, **endpoint.keys)
     elif endpoint.channel == Channel.WEBPUSH:
+        from perudo_api.outbox.push import webpush
+
         webpush.send(
             guard(),
             endpoint=endpoint.target,
@@ -58,5 +69,7 @@ def send(notification: Notification, endpoint: Endpoint, alert: Alert) -> None:
 
 
 @cache
-def _fcm_sender(path: str, url: str) -> fcm.Sender:
+def _fcm_sender(path: str, url: str) -> "fcm.Sender":
+    from perudo_api.outbox.push import fcm
+
     return fcm.Sender(fcm.Credentials.read(path), url)

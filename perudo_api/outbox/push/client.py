@@ -1,10 +1,9 @@
-"""What a server answered.
+"""One HTTP POST to addresses that are already resolved, with a total deadline and a cap on the response's size.
 
-MERGED: One POST to addresses that are already chosen, within one deadline and a bounded number of bytes.
+It uses httpcore, the transport under HTTPX, because that accepts a network stream of our own. The higher-level
+clients resolve names themselves, and restart their timeouts with every byte that arrives.
 """
 
-import io
-import socket
 import ssl
 import time
 from collections.abc import Mapping, Sequence
@@ -13,15 +12,19 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import cache
-from http.client import HTTPConnection, HTTPException
-from typing import Any
+from http.client import HTTPException
+from itertools import chain, islice
+
+import httpcore
 
 from perudo_api.outbox.push.target import Address, Target
 
+MAX_BODY = 16 * 1024
+MAX_RESPONSE = 64 * 1024  # Including the headers.
 MAX_RETRY_AFTER = 3600.0
 
-MAX_BODY = 16 * 1024
-MAX_RESPONSE = 64 * 1024
+_HEADERS = {"User-Agent": "perudo-server", "Accept-Encoding": "identity", "Connection": "close"}
+_SOCKET_ERRORS = (httpcore.NetworkError, httpcore.TimeoutException)
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,72 @@ class Reply:
     @property
     def ok(self) -> bool:
         return 200 <= self.status < 300
+
+
+class Deadline:
+    def __init__(self, seconds: float) -> None:
+        self._end = time.monotonic() + seconds
+
+    def left(self) -> float:
+        """The seconds that remain. Raises TimeoutError when none do."""
+        seconds = self._end - time.monotonic()
+        if seconds <= 0:
+            raise TimeoutError
+        return seconds
+
+
+@dataclass
+class _LimitedStream(httpcore.NetworkStream):
+    stream: httpcore.NetworkStream
+    deadline: Deadline
+    received: int = 0
+
+    def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
+        if self.received >= MAX_RESPONSE:
+            raise httpcore.RemoteProtocolError("The response is too long.")
+        data = self.stream.read(min(max_bytes, MAX_RESPONSE - self.received), self.deadline.left())
+        self.received += len(data)
+        if not self.received:  # httpcore would report this as invalid HTTP.
+            raise ConnectionResetError("The peer closed the connection without responding.")
+        return data
+
+    def write(self, buffer: bytes, timeout: float | None = None) -> None:
+        self.stream.write(buffer, self.deadline.left())
+
+    def close(self) -> None:
+        self.stream.close()
+
+
+def post(
+    target: Target,
+    addresses: Sequence[Address],
+    headers: Mapping[str, str],
+    body: bytes,
+    *,
+    deadline: Deadline,
+    tls: ssl.SSLContext | None,
+) -> Reply:
+    """Raises OSError or HTTPException. No name is looked up, no proxy is used and no redirect is followed."""
+    url = httpcore.URL(scheme=target.scheme, host=target.host, port=target.port, target=target.path)
+    all_headers = [*{"Host": target.authority, **_HEADERS, **headers}.items()]
+    try:
+        with closing(_connect(addresses, target.port, deadline)) as stream:
+            if target.scheme == "https":
+                stream = stream.start_tls(tls or system_tls(), target.host, deadline.left())
+            with (
+                httpcore.HTTP11Connection(url.origin, _LimitedStream(stream, deadline)) as connection,
+                connection.stream("POST", url, headers=all_headers, content=body) as response,
+            ):
+                return _read_reply(response)
+    except _SOCKET_ERRORS as error:
+        raise error.__cause__ or OSError() from None
+    except httpcore.ProtocolError:
+        raise HTTPException from None  # The original error can quote the response or a secret header.
+
+
+@cache
+def system_tls() -> ssl.SSLContext:
+    return ssl.create_default_context()
 
 
 def read_retry_after(header: str) -> float | None:
@@ -48,101 +117,19 @@ def read_retry_after(header: str) -> float | None:
     return min(max(seconds, 0.0), MAX_RETRY_AFTER)
 
 
-class Deadline:
-    def __init__(self, seconds: float) -> None:
-        self._end = time.monotonic() + seconds
-
-    def left(self) -> float:
-        """The seconds that remain. Raises TimeoutError when none do."""
-        seconds = self._end - time.monotonic()
-        if seconds <= 0:
-            raise TimeoutError
-        return seconds
-
-
-class _Line(io.RawIOBase):
-    """Stands in for http.client's socket, whose own timeout would start afresh with every byte that arrives."""
-
-    def __init__(self, sock: socket.socket, deadline: Deadline) -> None:
-        self._sock = sock
-        self._deadline = deadline
-        self._received = 0
-
-    def sendall(self, data: bytes) -> None:
-        unsent = memoryview(data)
-        while unsent:
-            self._sock.settimeout(self._deadline.left())
-            unsent = unsent[self._sock.send(unsent) :]
-
-    def makefile(self, mode: str) -> io.BufferedReader:
-        # http.client closes its socket before the body is read, so the file needs a life of its own.
-        return io.BufferedReader(_Line(self._sock, self._deadline))
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        if self._received >= MAX_RESPONSE:
-            raise HTTPException("The response is too long.")
-        self._sock.settimeout(self._deadline.left())
-        count = self._sock.recv_into(buffer, min(len(buffer), MAX_RESPONSE - self._received))
-        self._received += count
-        return count
-
-
-@cache
-def system_tls() -> ssl.SSLContext:
-    return ssl.create_default_context()
-
-
-def post(
-    target: Target,
-    addresses: Sequence[Address],
-    headers: Mapping[str, str],
-    body: bytes,
-    *,
-    deadline: Deadline,
-    tls: ssl.SSLContext | None,
-) -> Reply:
-    """Raises OSError or HTTPException. No name is looked up, no proxy is used and no redirect is followed."""
-    with _connect(addresses, target.port, deadline) as sock:
-        if target.scheme == "http":
-            return _exchange(_Line(sock, deadline), target, headers, body)
-        sock.settimeout(deadline.left())
-        with (tls or system_tls()).wrap_socket(sock, server_hostname=target.host) as secured:
-            return _exchange(_Line(secured, deadline), target, headers, body)
-
-
-def _connect(addresses: Sequence[Address], port: int, deadline: Deadline) -> socket.socket:
+def _connect(addresses: Sequence[Address], port: int, deadline: Deadline) -> httpcore.NetworkStream:
     *others, last = addresses
     for address in others:
-        # A silent address must leave time for the next.
-        with suppress(OSError):
-            return _dial(address, port, deadline.left() / 2)
-    return _dial(last, port, deadline.left())
+        # Half the remaining time, so that an address that never responds leaves time to try the next.
+        with suppress(*_SOCKET_ERRORS):
+            return httpcore.SyncBackend().connect_tcp(str(address), port, deadline.left() / 2)
+    return httpcore.SyncBackend().connect_tcp(str(last), port, deadline.left())
 
 
-def _dial(address: Address, port: int, timeout: float) -> socket.socket:
-    sock = socket.socket(socket.AF_INET if address.version == 4 else socket.AF_INET6)
-    try:
-        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        sock.settimeout(timeout)
-        sock.connect((str(address), port))
-    except BaseException:
-        sock.close()
-        raise
-    return sock
-
-
-def _exchange(line: _Line, target: Target, headers: Mapping[str, str], body: bytes) -> Reply:
-    connection = HTTPConnection(target.host, target.port)
-    connection.auto_open = False
-    connection.sock = line
-    common = {"Host": target.authority, "User-Agent": "perudo-server", "Connection": "close"}
-    connection.request("POST", target.path, body, {**common, **headers})
-    with closing(connection.getresponse()) as response:
-        content = b""
-        # The status is the verdict: a body that breaks off must not make a delivered message go out again.
-        with suppress(OSError, HTTPException, ValueError):
-            content = response.read(MAX_BODY)[:MAX_BODY]
-        return Reply(response.status, read_retry_after(response.getheader("Retry-After", "")), content)
+def _read_reply(response: httpcore.Response) -> Reply:
+    body = b""
+    # The status decides the outcome: an incomplete body must not cause a delivered message to be sent again.
+    with suppress(OSError, httpcore.ProtocolError, *_SOCKET_ERRORS):
+        body = bytes(islice(chain.from_iterable(response.iter_stream()), MAX_BODY))
+    retry_after = next((value for name, value in response.headers if name.lower() == b"retry-after"), b"")
+    return Reply(response.status, read_retry_after(retry_after.decode("latin-1")), body)

@@ -1,4 +1,4 @@
-"""Keeps requests to URLs that users supply away from the server's own network."""
+"""Protection against server-side request forgery (SSRF): a user's URL may only lead to public addresses."""
 
 import socket
 import ssl
@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from http.client import HTTPException
 from ipaddress import ip_address
 from threading import Thread
+from typing import TYPE_CHECKING
 
 from perudo_api.outbox.errors import Refused, TryLater
-from perudo_api.outbox.push import client
-from perudo_api.outbox.push.client import Reply
 from perudo_api.outbox.push.target import Address, Target, is_public, literal_address, plain_host
+
+if TYPE_CHECKING:
+    from perudo_api.outbox.push.client import Reply
 
 Resolver = Callable[[str], Sequence[str]]
 
@@ -33,18 +35,20 @@ class Guard:
     tls: ssl.SSLContext | None = None
 
     def check_url(self, url: str) -> None:
-        """Raises ValueError, with a message for the user, if the URL can never do. Looks nothing up."""
+        """Raises ValueError, with a message for the user, if the URL is not allowed. Makes no DNS lookup."""
         self._target(url)
 
-    def post(self, url: str, headers: Mapping[str, str], body: bytes) -> Reply:
-        """Returns the answer, whatever its status. Raises Refused for a barred URL and TryLater for no answer."""
+    def post(self, url: str, headers: Mapping[str, str], body: bytes) -> "Reply":
+        """Returns the response, whatever its status. Raises Refused for a forbidden URL, TryLater for no response."""
+        from perudo_api.outbox.push import client  # noqa: PLC0415 - Saves memory in processes that only check URLs.
+
         deadline = client.Deadline(self.timeout)
         try:
             target = self._target(url)
         except ValueError as error:
             raise Refused(str(error)) from None
         try:
-            addresses = self._resolve(target.host, deadline)
+            addresses = self._resolve(target.host, deadline.left())
             if not self._allows(target.host) and not all(map(is_public, addresses)):
                 raise Refused(_NOT_PUBLIC)
             return client.post(target, addresses, headers, body, deadline=deadline, tls=self.tls)
@@ -73,7 +77,7 @@ class Guard:
             raise ValueError(_NOT_PUBLIC)
         return target
 
-    def _resolve(self, host: str, deadline: client.Deadline) -> list[Address]:
+    def _resolve(self, host: str, timeout: float) -> list[Address]:
         if (address := literal_address(host)) is not None:
             return [address]
         found: Future[list[Address]] = Future()
@@ -84,8 +88,8 @@ class Guard:
             except Exception as error:
                 found.set_exception(error)
 
-        # getaddrinfo takes no timeout, so it runs where it can be left behind.
+        # getaddrinfo takes no timeout, so it runs in a daemon thread that can be abandoned.
         Thread(target=look_up, name="push-resolver", daemon=True).start()
-        if addresses := found.result(deadline.left()):
+        if addresses := found.result(timeout):
             return addresses
         raise socket.gaierror(socket.EAI_NONAME, "The name has no address.")

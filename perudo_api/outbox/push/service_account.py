@@ -1,26 +1,25 @@
-"""A Google service account, and the OAuth access tokens that it earns."""
+"""A Google service account, and its OAuth access tokens from google-auth."""
 
 import json
-import time
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Lock
-from urllib.parse import urlencode
+from types import SimpleNamespace
 
-import jwt
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
+from google.auth.credentials import TokenState
+from google.auth.crypt import RSASigner
+from google.auth.exceptions import RefreshError
+from google.oauth2 import service_account
 
 from perudo_api.outbox.errors import TryLater
 from perudo_api.outbox.push.guard import Guard
 from perudo_api.outbox.push.target import Target
 
-# Google wants this audience whatever address the request goes to.
-_AUDIENCE = "https://oauth2.googleapis.com/token"
-_GRANT_TYPE = "urn:ietf:params:oauth:grant-type:jwt-bearer"
-_ASSERTION_SECONDS = 3600
-_RENEW_EARLY_SECONDS = 300
 _REQUIRED = ("project_id", "client_email", "private_key_id", "private_key", "token_uri")
 
 
@@ -34,7 +33,7 @@ class Credentials:
 
     @classmethod
     def read(cls, path: str | Path) -> "Credentials":
-        """Reads the JSON key file that the Firebase console gives out. Raises ValueError if it cannot be used."""
+        """Reads the JSON key file from the Firebase console. Raises ValueError if it cannot be used."""
         try:
             found = json.loads(Path(path).read_bytes())
         except OSError as error:
@@ -59,47 +58,37 @@ class Credentials:
 
 
 class AccessToken:
-    """Keeps one token until shortly before it expires. Threads may share it."""
+    """Caches one token until shortly before it expires. Thread-safe."""
 
     def __init__(self, credentials: Credentials, scope: str, guard: Guard) -> None:
-        self._credentials = credentials
-        self._scope = scope
+        signer = RSASigner(credentials.private_key, credentials.private_key_id)  # type: ignore[no-untyped-call]
+        self._account = service_account.Credentials(  # type: ignore[no-untyped-call]
+            signer, credentials.client_email, credentials.token_uri, scopes=[scope]
+        )
         self._guard = guard
         self._lock = Lock()
-        self._token = ""
-        self._renew_at = 0.0
 
     def get(self) -> str:
         with self._lock:
-            now = int(time.time())
-            if now >= self._renew_at:
-                self._token, lifetime = self._fetch(now)
-                self._renew_at = now + lifetime - _RENEW_EARLY_SECONDS
-            return self._token
+            if self._account.token_state is not TokenState.FRESH:
+                self._account.token = None
+                # These mean a malformed response. They are replaced below, because they can quote a token.
+                with suppress(RefreshError, ValueError, TypeError, OverflowError):
+                    # Not `before_request`, which makes a second request to look up a regional access boundary.
+                    self._account.refresh(self._post)  # type: ignore[no-untyped-call]
+            token = self._account.token
+            if isinstance(token, str) and token and token.isascii() and token.isprintable() and self._account.expiry:
+                return token
+            self._account.token = None
+            raise TryLater("Google's answer held no access token.")
 
     def forget(self) -> None:
         with self._lock:
-            self._renew_at = 0.0
+            self._account.token = None
 
-    def _fetch(self, now: int) -> tuple[str, int]:
-        account = self._credentials
-        claims = {
-            "iss": account.client_email,
-            "scope": self._scope,
-            "aud": _AUDIENCE,
-            "iat": now,
-            "exp": now + _ASSERTION_SECONDS,
-        }
-        assertion = jwt.encode(claims, account.private_key, "RS256", headers={"kid": account.private_key_id})
-        form = urlencode({"grant_type": _GRANT_TYPE, "assertion": assertion}).encode()
-        reply = self._guard.post(account.token_uri, {"Content-Type": "application/x-www-form-urlencoded"}, form)
-        if not reply.ok:
+    def _post(self, *, url: str, headers: Mapping[str, str], body: bytes, **_: object) -> SimpleNamespace:
+        """google-auth's transport. Raising on a failure keeps it from sleeping and retrying beyond the deadline."""
+        reply = self._guard.post(url, headers, body)
+        if reply.status != 200:
             raise TryLater(f"Google answered {reply.status} to this server's credentials.", reply.retry_after)
-        try:
-            granted = json.loads(reply.body)
-            token, lifetime = granted["access_token"], int(granted["expires_in"])
-        except (ValueError, KeyError, TypeError, OverflowError):
-            token, lifetime = None, 0
-        if not (isinstance(token, str) and token and token.isascii() and token.isprintable()):
-            raise TryLater("Google's answer held no access token.")
-        return token, lifetime
+        return SimpleNamespace(status=reply.status, headers={}, data=reply.body)

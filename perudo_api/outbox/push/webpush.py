@@ -6,7 +6,6 @@ import time
 from functools import lru_cache
 
 import http_ece
-import jwt
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
@@ -96,8 +95,11 @@ def send(
 
 @lru_cache(maxsize=64)
 def _authorization(private_key: str, origin: str, contact: str, period: int) -> str:
+    from google.auth import crypt, jwt  # noqa: PLC0415 - Saves memory in processes that only check keys.
+
     claims = {"aud": origin, "sub": contact, "exp": (period + 2) * _TOKEN_PERIOD}
-    return f"vapid t={jwt.encode(claims, _load(private_key), 'ES256')}, k={public_key(private_key)}"
+    token = jwt.encode(crypt.ES256Signer(_load(private_key)), claims)  # type: ignore[no-untyped-call]
+    return f"vapid t={token.decode()}, k={public_key(private_key)}"
 
 
 def _load(private_key: str) -> ec.EllipticCurvePrivateKey:

@@ -1,3 +1,5 @@
+import socket
+import traceback
 from dataclasses import replace
 
 import pytest
@@ -6,12 +8,15 @@ from cryptography.hazmat.primitives.asymmetric import ec, rsa
 
 from perudo_api.outbox.errors import Gone, Refused, TryLater
 from perudo_api.outbox.push.fcm import Credentials, Sender
+from perudo_api.outbox.push.guard import Guard
+from perudo_api.outbox.push.service_account import AccessToken
 from tests.perudo_api.outbox.push.firebase import pem
 from tests.perudo_api.outbox.push.mocks import Answer, MockFcm, Receiver, loopback_only  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("loopback_only")
 
 NOW = 1_900_000_000
+LOOPBACK = frozenset({"127.0.0.1"})
 
 
 @pytest.fixture
@@ -101,6 +106,49 @@ def test_a_strange_grant_is_a_passing_failure(fcm, credentials, body):
         google.answers.append(Answer(body=body))
         with pytest.raises(TryLater, match="no access token"):
             send(Sender(replace(credentials, token_uri=google.url), fcm.url))
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        Answer(400, body=b'{"error": "SECRET"}'),
+        Answer(body=b'{"id_token": "SECRET"}'),
+        Answer(body=b'{"access_token": "SECRET"}'),
+        Answer(body=b'{"access_token": "SECRET\\n", "expires_in": 3599}'),
+        Answer(body=b'{"access_token": "a", "expires_in": "SECRET"}'),
+        Answer(body=b'{"access_token": "SECRET", "expires_in": 1e99}'),
+        Answer(body=b"SECRET\xff"),
+    ],
+)
+def test_a_failed_token_request_is_neither_quoted_nor_cached(credentials, answer):
+    with Receiver() as google:
+        google.answers += [answer, Answer(body=b'{"access_token": "good", "expires_in": 3599}')]
+        token = AccessToken(replace(credentials, token_uri=google.url), "scope", Guard(LOOPBACK))
+        with pytest.raises(TryLater) as caught:
+            token.get()
+        assert token.get() == "good"
+    assert "SECRET" not in "".join(traceback.format_exception(caught.value))
+
+
+def test_retrying_a_token_request_is_left_to_the_outbox(fcm, credentials):
+    with Receiver() as google:
+        google.answers.append(Answer(503, {"Retry-After": 20}))
+        with pytest.raises(TryLater, match="503") as caught:
+            send(Sender(replace(credentials, token_uri=google.url), fcm.url))
+    assert (len(google.requests), caught.value.after) == (1, 20)
+
+
+def test_a_token_request_has_a_deadline(credentials):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        credentials = replace(credentials, token_uri=f"http://127.0.0.1:{silent.getsockname()[1]}")
+        with pytest.raises(TryLater, match="No answer"):
+            AccessToken(credentials, "scope", Guard(LOOPBACK, timeout=0.1)).get()
+
+
+def test_the_token_request_is_the_only_extra_request(fcm, sender):
+    send(sender)
+    send(sender)
+    assert [request.path.rpartition("/")[2] for request in fcm.requests] == ["token", "messages:send", "messages:send"]
 
 
 @pytest.mark.parametrize("token", ["uninstalled", "not a token"])

@@ -4,8 +4,9 @@ import itertools
 import socket
 import ssl
 import time
+from contextlib import suppress
 from ipaddress import ip_address
-from threading import Event
+from threading import Event, Thread
 
 import pytest
 import time_machine
@@ -120,17 +121,17 @@ def test_an_unknown_authority_is_rejected_by_default(secure):
 
 
 def test_the_next_address_is_tried_when_one_fails(plain, monkeypatch):
-    dial, dialled = client._dial, []
+    connect, tried = socket.create_connection, []
 
-    def no_ipv6(address, port, timeout):
-        dialled.append(address.version)
-        if address.version == 6:
+    def no_ipv6(address, *args, **kwargs):
+        tried.append(ip_address(address[0]).version)
+        if tried[-1] == 6:
             raise ConnectionRefusedError
-        return dial(address, port, timeout)
+        return connect(address, *args, **kwargs)
 
-    monkeypatch.setattr(client, "_dial", no_ipv6)
+    monkeypatch.setattr(socket, "create_connection", no_ipv6)
     assert Guard(ALLOWED, FakeResolver([HERE_MAPPED, HERE])).post(f"http://hook.test:{plain.port}/", {}, b"").ok
-    assert dialled == [6, 4]
+    assert tried == [6, 4]
 
 
 def test_a_redirect_is_not_followed(plain):
@@ -165,6 +166,40 @@ def test_the_status_stands_when_the_body_drips(plain):
 def test_the_deadline_covers_the_tls_handshake(trust):
     with socket.create_server((HERE, 0)) as silent, pytest.raises(TryLater, match="No answer"):
         Guard(ALLOWED, timeout=0.1, tls=trust).post(f"https://{HERE}:{silent.getsockname()[1]}/", {}, b"")
+
+
+def test_the_deadline_holds_against_a_dripping_tls_handshake(trust):
+    def serve(server):
+        with suppress(OSError), server.accept()[0] as sock:
+            for chunk in drip(b"\x16\x03\x03\x10\x00"):  # The header of a handshake record of 4,096 bytes.
+                sock.sendall(chunk)
+
+    with socket.create_server((HERE, 0)) as server:
+        Thread(target=serve, args=[server], daemon=True).start()
+        with pytest.raises(TryLater, match="No answer"):
+            Guard(ALLOWED, timeout=0.3, tls=trust).post(f"https://{HERE}:{server.getsockname()[1]}/", {}, b"")
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        b"Content-Length: 100\r\n\r\nshort",
+        b"Transfer-Encoding: chunked\r\n\r\nnot a chunk\r\n",
+        b"Transfer-Encoding: chunked\r\n\r\n1;" + b"a" * client.MAX_RESPONSE,
+    ],
+    ids=["truncated", "bad chunk", "too long"],
+)
+def test_the_status_stands_when_the_body_is_broken(plain, rest):
+    plain.answers.append([b"HTTP/1.1 201 Created\r\n" + rest])
+    assert Guard(ALLOWED).post(plain.url, {}, b"").status == 201
+
+
+def test_informational_responses_are_skipped_but_count_towards_the_size_cap(plain):
+    hint = b"HTTP/1.1 103 Early Hints\r\n\r\n"
+    plain.answers += [[hint, *Answer(204).chunks()], itertools.repeat(hint)]
+    assert Guard(ALLOWED).post(plain.url, {}, b"").status == 204
+    with pytest.raises(TryLater, match="too long"):
+        Guard(ALLOWED).post(plain.url, {}, b"")
 
 
 def test_the_deadline_covers_the_lookup():
