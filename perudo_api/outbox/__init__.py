@@ -1,1 +1,1 @@
-"""Delivering notifications, with retries, by mail, push and webhook. It knows nothing of games."""
+"""A transactional outbox: delivers notifications by email, push and webhook, with retries. Independent of games."""

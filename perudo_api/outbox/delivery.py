@@ -1,4 +1,4 @@
-"""Sending what is due. A row is marked only after it is sent, so a crash can repeat a message but never lose one."""
+"""Sends due notifications. A row is marked only after sending, so a crash can repeat a message but never lose one."""
 
 import logging
 import threading
@@ -24,16 +24,16 @@ from perudo_api.outbox.models import Channel, DeliveryStatus, Endpoint, Notifica
 logger = logging.getLogger(__name__)
 
 BUDGET_SECONDS = 5
-LEASE = timedelta(minutes=2)  # After which a sender that has died is replaced.
+LEASE = timedelta(minutes=2)  # A claimed row becomes due again after this, in case its worker has crashed.
 LONGEST_WAIT_SECONDS = 3600
 LONGEST_WAIT_FOR_OUR_SERVER = 60
-LONGEST_HOLD = timedelta(minutes=30)  # Then we ask again, since the reason may have changed.
-PATIENCE = timedelta(days=3)  # With a recipient. With our own mail server it has no end.
+LONGEST_HOLD = timedelta(minutes=30)  # A postponed notification is rechecked this often, as the reason may change.
+RETRY_PERIOD = timedelta(days=3)  # Failures of our own mail server are retried without a limit.
 SLOW_SECONDS = 3
-AFTER_A_SLOW_ENDPOINT = timedelta(seconds=30)
+SLOW_ENDPOINT_DELAY = timedelta(seconds=30)
 
-_claiming = threading.Lock()
-_busy: set[tuple[str, object]] = set()
+_claim_lock = threading.Lock()
+_busy: set[tuple[str, object]] = set()  # The (lane, user id) pairs that a thread is sending for.
 
 
 def deliver(lane: str) -> None:
@@ -44,14 +44,14 @@ def deliver(lane: str) -> None:
         finally:
             _busy.discard((lane, notification.user_id))
         if lane != "mail" and time.monotonic() - began > SLOW_SECONDS:
-            _put_off_the_rest(lane, notification)
+            _postpone_users_other_notifications(lane, notification)
 
 
 def _claim(lane: str) -> Notification | None:
-    """A user has one sender at a time, so that their dead endpoints cannot take them all."""
+    """Leases the next due row. A user gets one thread in a lane, so their unresponsive endpoints cannot occupy all."""
     now = timezone.now()
     due = Notification.objects.filter(channel__in=LANES[lane], due_at__lte=now).order_by("due_at")
-    with _claiming:
+    with _claim_lock:
         with transaction.atomic():
             run(f"SELECT {SET_IDLE_TIMEOUT}", idle_timeout())
             free = due.exclude(user__in=[user for busy_lane, user in _busy.copy() if busy_lane == lane and user])
@@ -63,10 +63,10 @@ def _claim(lane: str) -> Notification | None:
     return notification
 
 
-def _put_off_the_rest(lane: str, slow: Notification) -> None:
+def _postpone_users_other_notifications(lane: str, slow: Notification) -> None:
     now = timezone.now()
-    theirs = Notification.objects.filter(user=slow.user_id, channel__in=LANES[lane], due_at__lte=now)
-    theirs.update(due_at=now + AFTER_A_SLOW_ENDPOINT, tried_at=Coalesce("tried_at", Value(now)))
+    others = Notification.objects.filter(user=slow.user_id, channel__in=LANES[lane], due_at__lte=now)
+    others.update(due_at=now + SLOW_ENDPOINT_DELAY, tried_at=Coalesce("tried_at", Value(now)))
 
 
 def _attempt(notification: Notification) -> None:
@@ -112,7 +112,7 @@ def _send(notification: Notification, message: Message) -> None:
 def _hold(notification: Notification, reason: NotBefore) -> None:
     now = timezone.now()
     due_at = min(reason.moment, now + LONGEST_HOLD)
-    if not notification.is_late(now):  # A delay that was ours stays on record.
+    if not notification.is_late(now):  # If the outbox is already late, keep `ready_at`, which records that delay.
         notification.ready_at = due_at
     _record(notification, DeliveryStatus.PENDING, reason, due_at)
 
@@ -127,20 +127,21 @@ def _give_up_on_recipient(notification: Notification, reason: Gone) -> None:
 
 
 def _try_later(notification: Notification, reason: TryLater) -> None:
-    now, ours = timezone.now(), isinstance(reason, email.ServerDown)
-    if not ours and now - notification.ready_at > PATIENCE:
+    now, server_down = timezone.now(), isinstance(reason, email.ServerDown)
+    if not server_down and now - notification.ready_at > RETRY_PERIOD:
         _record(notification, DeliveryStatus.FAILED, reason)
         return
-    wait = min(2 ** min(notification.attempts, 12), LONGEST_WAIT_FOR_OUR_SERVER if ours else LONGEST_WAIT_SECONDS)
+    longest = LONGEST_WAIT_FOR_OUR_SERVER if server_down else LONGEST_WAIT_SECONDS
+    wait = min(2 ** min(notification.attempts, 12), longest)
     _record(notification, DeliveryStatus.PENDING, reason, now + timedelta(seconds=max(wait, reason.after or 0)))
 
 
-def _record(notification: Notification, fate: DeliveryStatus, detail: object, due_at: datetime | None = None) -> None:
-    """A bounce can come back before this is written, and stands."""
+def _record(notification: Notification, status: DeliveryStatus, detail: object, due_at: datetime | None = None) -> None:
+    """Saves an attempt's outcome. The status changes only if still pending, since a bounce may have arrived first."""
     if not due_at:
         notification.tried_at = notification.tried_at or timezone.now()
     row = Notification.objects.filter(pk=notification.pk)
-    # So does the success of another sender, who took over while this one was held up.
+    # A retry must not overwrite the result of another worker that finished the row after our lease expired.
     (row.filter(finished_at=None) if due_at else row).update(
         **{
             name: getattr(notification, name)
@@ -148,7 +149,7 @@ def _record(notification: Notification, fate: DeliveryStatus, detail: object, du
         },
         finished_at=None if due_at else timezone.now(),
     )
-    row.filter(fate=DeliveryStatus.PENDING).update(fate=fate, detail=_printable(detail), due_at=due_at)
+    row.filter(fate=DeliveryStatus.PENDING).update(fate=status, detail=_printable(detail), due_at=due_at)
 
 
 def _printable(detail: object) -> str:

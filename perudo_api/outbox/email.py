@@ -1,7 +1,4 @@
-"""Sending a letter, by SMTP or through a provider.
-
-MERGED: A letter as plain text and as HTML, from the same parts.
-"""
+"""Renders an email as plain text and HTML, and sends it by SMTP or through a provider's API."""
 
 import logging
 import re
@@ -28,85 +25,83 @@ _OUR_FAULT = re.compile(r"\b5\.7\.\d|\b5\.1\.[78]\b|relaying|relay (?:not|access
 
 
 class ServerDown(TryLater):
-    """Our own way out is closed, whoever the mail is for."""
+    """Our own mail server or provider is failing, whatever the recipient."""
 
 
-def send(notification: Notification, letter: Email) -> None:
-    headers = _headers(notification, letter)
+def send(notification: Notification, email: Email) -> None:
+    headers = _headers(notification, email)
     sender = settings.DEFAULT_FROM_EMAIL
     if settings.EMAIL_BACKEND.endswith("smtp.EmailBackend"):  # A provider reports bounces by webhook instead.
         headers["From"], sender = sender, f"bounce-{notification.pk.hex}@{settings.MAIL_DOMAIN}"
     message = EmailMultiAlternatives(
-        " ".join(letter.subject.split()),
-        as_text(letter),
+        " ".join(email.subject.split()),
+        as_text(email),
         sender,
         [notification.address],
         headers=headers,
-        reply_to=[f"Perudo <{letter.reply_to}>"] if letter.reply_to else None,
-        alternatives=[(as_html(letter), "text/html")],
+        reply_to=[f"Perudo <{email.reply_to}>"] if email.reply_to else None,
+        alternatives=[(as_html(email), "text/html")],
     )
     try:
         message.send()
     except Exception as error:
-        raise _understood(error) from error
+        raise _classify_error(error) from error
     if status := getattr(message, "anymail_status", None):
         notification.provider_id = str(status.message_id or "")
 
 
 def bounced_notification(recipient: str) -> Notification | None:
-    """Each mail has a return address of its own, so a bounce names the mail, and a stranger cannot forge one."""
+    """Each email has its own unguessable return address, so a bounce identifies its email and cannot be forged."""
     found = _BOUNCE_ADDRESS.fullmatch(recipient)
     return Notification.objects.filter(pk=UUID(found[1])).exclude(address="").first() if found else None
 
 
-def _headers(notification: Notification, letter: Email) -> dict[str, str]:
+def as_text(email: Email) -> str:
+    text = ""
+    for part in email.parts:
+        if lines := _lines(part):
+            text += "\n".join(lines) + ("\n" if part.style == "label" else "\n\n")
+    if email.unsubscribe:
+        text += "{}: {}\n".format(*email.unsubscribe)
+    return text.rstrip() + "\n"
+
+
+def as_html(email: Email) -> str:
+    return render_to_string("outbox/email.html", {"email": email})
+
+
+def _headers(notification: Notification, email: Email) -> dict[str, str]:
     headers = {
-        "Message-ID": f"<{notification.pk.hex}@{settings.MAIL_DOMAIN}>",  # A retry is the same mail.
-        "Auto-Submitted": "auto-generated" if letter.answers is None else "auto-replied",
+        "Message-ID": f"<{notification.pk.hex}@{settings.MAIL_DOMAIN}>",  # The same for every retry.
+        "Auto-Submitted": "auto-generated" if email.answers is None else "auto-replied",
         "X-Auto-Response-Suppress": "OOF, AutoReply, RN, NRN",
-        "Content-Language": letter.language,
+        "Content-Language": email.language,
     }
     thread = f"<{notification.topic}@{settings.MAIL_DOMAIN}>" if notification.topic else ""
-    if ancestors := [message_id for message_id in (thread, letter.answers) if message_id]:
+    if ancestors := [message_id for message_id in (thread, email.answers) if message_id]:
         headers |= {"References": " ".join(ancestors), "In-Reply-To": ancestors[-1]}
-    if letter.unsubscribe:
-        headers["List-Unsubscribe"] = f"<{letter.unsubscribe[1]}>"
+    if email.unsubscribe:
+        headers["List-Unsubscribe"] = f"<{email.unsubscribe[1]}>"
         headers["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     return headers
 
 
-def _understood(error: Exception) -> Exception:
-    """Blame the recipient only on clear evidence. All else is tried again, so a wrong setting loses nothing."""
+def _classify_error(error: Exception) -> Exception:
+    """A failure is permanent only if the address is clearly bad. The rest are retried, so a bad setting loses none."""
     if isinstance(error, smtplib.SMTPRecipientsRefused):
-        code, words = next(iter(error.recipients.values()))
-        said = f"{code} {words.decode(errors='replace')}"
-        if code < 500 or not _OUR_FAULT.search(said):
-            gone = code >= 500 and _NO_SUCH_MAILBOX.search(said)
-            return (Gone if gone else TryLater)(f"The mail server said: {said}")
+        code, text = next(iter(error.recipients.values()))
+        reply = f"{code} {text.decode(errors='replace')}"
+        if code < 500 or not _OUR_FAULT.search(reply):
+            gone = code >= 500 and _NO_SUCH_MAILBOX.search(reply)
+            return (Gone if gone else TryLater)(f"The mail server said: {reply}")
     elif isinstance(error, UnicodeError):
         return Refused("This address cannot be written in a mail.")
-    elif type(error).__name__ in (
-        "AnymailRecipientsRefused",
-        "AnymailInvalidAddress",
-    ):  # Anymail is loaded only if set.
+    elif type(error).__name__ in ("AnymailRecipientsRefused", "AnymailInvalidAddress"):
+        # Compared by name, so that Anymail is imported only when it is configured.
         return Gone("The mail provider refuses this address.")
-    # Only the first line: a provider's error goes on to quote the mail.
+    # Log only the first line: the rest of a provider's error quotes the email.
     logger.warning("Mail cannot be sent: %s: %s", type(error).__name__, str(error).partition("\n")[0])
     return ServerDown("Our mail server is not taking mail.")
-
-
-def as_text(letter: Email) -> str:
-    text = ""
-    for part in letter.parts:
-        if lines := _lines(part):
-            text += "\n".join(lines) + ("\n" if part.style == "label" else "\n\n")
-    if letter.unsubscribe:
-        text += "{}: {}\n".format(*letter.unsubscribe)
-    return text.rstrip() + "\n"
-
-
-def as_html(letter: Email) -> str:
-    return render_to_string("outbox/email.html", {"letter": letter})
 
 
 def _lines(part: Part) -> list[str]:

@@ -1,4 +1,4 @@
-"""Putting notifications into the outbox, in the transaction of whatever caused them."""
+"""Adds notifications to the outbox, in the transaction that caused them."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from perudo_api.common.database.writing import store
 from perudo_api.common.tasks import send_task_on_commit
 from perudo_api.outbox.models import Channel, Notification
 
-# Each lane has its own share of the senders, so that slow webhooks cannot hold up mail.
+# A lane is a group of channels with its own share of the worker threads, so that slow webhooks cannot delay email.
 LANES = {"mail": [Channel.MAIL], "push": [Channel.WEBPUSH, Channel.FCM], "webhook": [Channel.WEBHOOK]}
 
 

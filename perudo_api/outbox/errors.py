@@ -2,11 +2,11 @@
 
 
 class Undelivered(Exception):
-    """A message was not taken. The text holds no secret and no response body: the endpoint's owner may see it."""
+    """A message was not accepted. The endpoint's owner may see the text, so it contains no secret or response body."""
 
 
 class TryLater(Undelivered):
-    """Another attempt may work. `after` is the wait in seconds that the other side asked for, if it did."""
+    """A temporary failure. `after` is the delay in seconds that the receiver requested, if any."""
 
     def __init__(self, reason: str, after: float | None = None) -> None:
         super().__init__(reason)
@@ -14,8 +14,8 @@ class TryLater(Undelivered):
 
 
 class Refused(Undelivered):
-    """This message will never be taken, though the next one may be."""
+    """A permanent failure of this message. Later messages to the same recipient may succeed."""
 
 
 class Gone(Undelivered):
-    """The endpoint is dead, and should be disabled."""
+    """The endpoint or address no longer exists, and should be disabled."""

@@ -1,4 +1,4 @@
-"""What is known of an address, and the ration of mail that others can have sent to it."""
+"""Bounces of email addresses, and quotas on the emails that users can trigger to an address."""
 
 from datetime import timedelta
 from uuid import UUID
@@ -10,7 +10,7 @@ from django.utils import timezone
 from perudo_api.common.text import name_key
 from perudo_api.outbox.models import DeliveryStatus, Mailbox, Notification
 
-# Of each kind, in a day: how many one user can ask for, and how many one address gets.
+# For each kind of email: how many one user may request in a day, and how many one address may receive.
 DAILY_QUOTAS = {
     "verify": (10, 5),
     "reset": (5, 5),
@@ -19,7 +19,7 @@ DAILY_QUOTAS = {
     "moved": (5, 5),
     "invitation": (30, 15),
 }
-MOST_FROM_ONE = 5
+DAILY_QUOTA_PER_PAIR = 5  # Of each kind, from one user to one address.
 
 
 def mailbox(address: str) -> Mailbox:
@@ -42,20 +42,22 @@ def clear_bounce(address: str) -> None:
 
 
 def within_sender_quota(*, kind: str, asked_by: UUID) -> bool:
-    return _fewer(DAILY_QUOTAS[kind][0], kind, asked_by=asked_by)
+    return _under_quota(DAILY_QUOTAS[kind][0], kind, asked_by=asked_by)
 
 
 def within_recipient_quota(*, kind: str, asked_by: UUID, address: str) -> bool:
-    """One user gets only a part of an address's ration, so that they cannot use it up for the others."""
-    key, most = name_key(address), DAILY_QUOTAS[kind][1]
-    return _fewer(most, kind, address_key=key) and _fewer(MOST_FROM_ONE, kind, address_key=key, asked_by=asked_by)
+    """One user may use only part of an address's quota, so that they cannot block other users' emails to it."""
+    key = name_key(address)
+    address_has_quota = _under_quota(DAILY_QUOTAS[kind][1], kind, address_key=key)
+    return address_has_quota and _under_quota(DAILY_QUOTA_PER_PAIR, kind, address_key=key, asked_by=asked_by)
 
 
-def _fewer(most: int, kind: str, **which: object) -> bool:
-    """Call it in the transaction that writes the notification. The lock makes the count hold across processes."""
+def _under_quota(quota: int, kind: str, **filters: object) -> bool:
+    """Call it in the transaction that writes the notification: the advisory lock prevents a race between processes."""
     if not settings.RATE_LIMITS:
         return True
     with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [str(which)])
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [str(filters)])
     since = timezone.now() - timedelta(days=1)
-    return Notification.objects.filter(kind=kind, asked_by__isnull=False, created_at__gt=since, **which).count() < most
+    sent = Notification.objects.filter(kind=kind, asked_by__isnull=False, created_at__gt=since, **filters)
+    return sent.count() < quota

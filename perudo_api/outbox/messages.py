@@ -1,4 +1,7 @@
-"""What a composer makes of a notification. The setting OUTBOX_COMPOSERS names the composer of each kind."""
+"""What a composer returns or raises.
+
+A composer is a function that turns a notification into a message. The setting OUTBOX_COMPOSERS has one for each kind.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -7,7 +10,7 @@ from typing import Any
 
 
 class Drop(Exception):
-    """It is no longer true, or no longer wanted. The text says which, to its recipient."""
+    """The notification is outdated or no longer wanted. The text gives the reason, and the recipient can read it."""
 
 
 class NotBefore(Exception):
@@ -18,7 +21,7 @@ class NotBefore(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """One part of a letter. `style` is `marker`, `heading`, `text`, `label`, `lines` or `note`."""
+    """One part of an email. `style` is `marker`, `heading`, `text`, `label`, `lines` or `note`."""
 
     style: str
     lines: Sequence[str]
@@ -26,7 +29,7 @@ class Block:
 
 @dataclass(frozen=True, slots=True)
 class Dice:
-    """Rows of a label and its dice. Dice of a `counting` face stand out."""
+    """Rows of a label and its dice. Dice whose face is in `counting` are highlighted."""
 
     rows: Sequence[tuple[str, Sequence[int]]]
     counting: Sequence[int] = ()
@@ -36,10 +39,10 @@ class Dice:
 
 @dataclass(frozen=True, slots=True)
 class Buttons:
-    """Pairs of a label and a URL. Plain text leaves out a `mailto:`, since the sentences say what to reply."""
+    """Pairs of a label and a URL. The plain text version omits `mailto:` links, since it explains what to reply."""
 
     links: Sequence[tuple[str, str]]
-    quiet: bool = False  # A plain link, for what is not the letter's main business.
+    quiet: bool = False  # Shown as a plain link, for a secondary action.
     style: str = "buttons"
 
 
@@ -52,14 +55,14 @@ class Email:
     parts: Sequence[Part]
     language: str
     reply_to: str = ""
-    answers: str | None = None  # The Message-ID of the mail that it answers, or "" if that had none.
+    answers: str | None = None  # The Message-ID of the email that it replies to, or "" if that had none.
     unsubscribe: tuple[str, str] | None = None  # A label and a URL.
     after_sending: Callable[[], object] | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Alert:
-    """It passes through other companies' servers and onto locked screens, so it never holds a die."""
+    """A push or webhook message. It never contains dice: it passes through third parties and shows on lock screens."""
 
     title: str
     text: str

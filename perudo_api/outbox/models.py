@@ -17,23 +17,23 @@ class Channel(models.TextChoices):
 
 class DeliveryStatus(models.TextChoices):
     PENDING = "pending"
-    SENT = "sent"  # The next server took it.
-    DELIVERED = "delivered"  # A mail provider says that the recipient's server took it.
+    SENT = "sent"  # The next server accepted it.
+    DELIVERED = "delivered"  # A mail provider reported that the recipient's server accepted it.
     BOUNCED = "bounced"
     FAILED = "failed"
-    DROPPED = "dropped"  # It was no longer true, or no longer wanted.
+    DROPPED = "dropped"  # It was outdated or no longer wanted.
 
 
 class Endpoint(models.Model):
-    """A browser, an app or a program that wants to be told."""
+    """A browser, a mobile app or a webhook that receives notifications."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="endpoints")
     channel = models.CharField(max_length=10, choices=Channel)
     target = models.TextField()  # A URL, or FCM's registration token.
     keys = models.JSONField(default=dict)
-    device = models.BigIntegerField(null=True)  # The sign-in that it ends with.
-    disabled = models.TextField(blank=True)  # Why.
+    device = models.BigIntegerField(null=True)  # The sign-in token that it is deleted with. None for a webhook.
+    disabled = models.TextField(blank=True)  # The reason, or empty if it is enabled.
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -41,20 +41,20 @@ class Endpoint(models.Model):
 
 
 class Notification(models.Model):
-    """What to tell, not the words: those are made when it is sent, from the facts as they are then."""
+    """One message to send. Its text is composed at sending time, from the state at that time."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, null=True, on_delete=models.CASCADE, related_name="notifications", db_index=False
     )
     kind = models.CharField(max_length=20)
-    topic = models.CharField(max_length=40, blank=True)  # What it is about. Mails on one topic form a thread.
+    topic = models.CharField(max_length=40, blank=True)  # Emails with the same topic form a thread.
     data = models.JSONField(default=dict)
 
     channel = models.CharField(max_length=10, choices=Channel)
     address = models.CharField(max_length=254, blank=True)
     endpoint = models.ForeignKey(Endpoint, null=True, on_delete=models.SET_NULL, related_name="+", db_index=False)
-    # Set on a mail that someone asked us to send to an address that is not proven theirs. These are rationed.
+    # The user who requested an email to an address not verified as theirs. Such emails count towards daily quotas.
     asked_by = models.UUIDField(null=True)
     address_key = models.TextField(blank=True)
 
@@ -64,9 +64,9 @@ class Notification(models.Model):
     provider_id = models.TextField(blank=True)
     attempts = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
-    ready_at = models.DateTimeField(default=timezone.now)  # From when it could have gone. Later, we are late.
+    ready_at = models.DateTimeField(default=timezone.now)  # The earliest it could be sent. See `is_late`.
     due_at = models.DateTimeField(null=True, default=timezone.now)
-    tried_at = models.DateTimeField(null=True)  # First.
+    tried_at = models.DateTimeField(null=True)  # The time of the first attempt.
     finished_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -99,7 +99,7 @@ def _unsubscribe_token() -> str:
 
 
 class Mailbox(models.Model):
-    """What we know of an address that we have written to, whether or not it has an account."""
+    """The bounce and unsubscribe state of an address that has been emailed, whether or not it has an account."""
 
     key = models.TextField(primary_key=True)
     unsubscribe_token = models.CharField(max_length=30, default=_unsubscribe_token, unique=True, editable=False)
@@ -112,7 +112,7 @@ class Mailbox(models.Model):
 
 
 class ServerKey(models.Model):
-    """A key that must outlive a change of SECRET_KEY, and be the same on every machine."""
+    """A key that must survive a change of SECRET_KEY, and be the same on every machine."""
 
     name = models.CharField(max_length=20, primary_key=True)
     private = models.TextField(editable=False)

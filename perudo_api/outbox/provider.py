@@ -1,4 +1,4 @@
-"""Knowing the mail provider when it calls."""
+"""Authenticates the mail provider's webhook requests."""
 
 import base64
 

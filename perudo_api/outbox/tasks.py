@@ -1,4 +1,4 @@
-"""Celery's door. These tasks have a queue of their own, so that a slow mail server never holds up a game."""
+"""The outbox's Celery task. It has its own queue, so that a slow mail server never delays a game."""
 
 import threading
 
@@ -7,16 +7,16 @@ from perudo_api.common.database.transactions import skip_if_database_is_down
 from perudo_api.outbox import delivery
 from perudo_api.outbox.enqueue import LANES
 
-SENDERS_IN_A_LANE = 4
+THREADS_PER_LANE = 4
 
-_free = {lane: threading.Semaphore(SENDERS_IN_A_LANE) for lane in LANES}
+_slots = {lane: threading.Semaphore(THREADS_PER_LANE) for lane in LANES}
 
 
 @app.task(name="outbox.deliver")
 def deliver(lane: str) -> None:
-    if _free[lane].acquire(blocking=False):  # If not, those at work will come to it.
+    if _slots[lane].acquire(blocking=False):  # Otherwise the threads already running will send it.
         try:
             with skip_if_database_is_down():
                 delivery.deliver(lane)
         finally:
-            _free[lane].release()
+            _slots[lane].release()

@@ -1,4 +1,4 @@
-"""Limits on what an endpoint can cost us. It is a server of the test's own, on loopback."""
+"""Limits on the time and memory that an endpoint can consume. The endpoint is a test server on loopback."""
 
 from types import SimpleNamespace
 
@@ -55,8 +55,8 @@ def test_retries(clock, receiver, ann, bo, most):
     ann.post("/me/endpoints", {"channel": "webhook", "url": receiver.url})
     receiver.answers.extend([Answer(500, {}, b"")] * 3)
     rigged(ann, bo, clock={"turn_seconds": 30 * DAY})
-    fates = []
+    statuses = []
     for seconds in (0, most, 60):
         clock.run(seconds)
-        fates += [row["status"] for row in ann.all("/me/notifications")]
-    assert fates == ["pending", "pending", "failed"]
+        statuses += [row["status"] for row in ann.all("/me/notifications")]
+    assert statuses == ["pending", "pending", "failed"]

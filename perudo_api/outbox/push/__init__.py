@@ -1,1 +1,1 @@
-"""Sends one notification over HTTP. It knows nothing of Django, and all its configuration comes in as arguments."""
+"""Sends one notification over HTTP. Independent of Django: all configuration is passed as arguments."""

@@ -21,21 +21,21 @@ _QUOTA_WAIT = 60.0
 
 
 class Sender:
-    """Keep one for the life of the process: it holds the access token. Raises ValueError for a bad `base_url`."""
+    """Reuse one instance, because it caches the access token. Raises ValueError for a bad `base_url`."""
 
     def __init__(self, credentials: Credentials, base_url: str = "https://fcm.googleapis.com") -> None:
         self._url = f"{base_url.rstrip('/')}/v1/projects/{quote(credentials.project_id, safe=':')}/messages:send"
-        # Both URLs are the operator's, so they may be private.
+        # The operator configures both URLs, so they may lead to private addresses.
         self._guard = Guard(frozenset(Target.parse(url).host for url in (self._url, credentials.token_uri)))
         self._access = AccessToken(credentials, _SCOPE, self._guard)
 
     def send(self, *, token: str, title: str, text: str, data: dict[str, str], ttl: int, collapse_key: str) -> None:
-        """Shows a notification on one device, in place of an earlier one of the same `collapse_key`, if it has one."""
+        """Shows a notification on one device. It replaces an earlier one with the same non-empty `collapse_key`."""
         message = {
             "token": token,
             "notification": {"title": title, "body": text},
             "data": data,
-            **_platforms(min(max(ttl, 0), _MAX_TTL), collapse_key),
+            **_platform_options(min(max(ttl, 0), _MAX_TTL), collapse_key),
         }
         headers = {"Authorization": f"Bearer {self._access.get()}", "Content-Type": "application/json"}
         reply = self._guard.post(self._url, headers, json.dumps({"message": message}).encode())
@@ -47,7 +47,7 @@ class Sender:
         raise _failure(reply, code, explanation)
 
 
-def _platforms(ttl: int, collapse_key: str) -> dict[str, Any]:
+def _platform_options(ttl: int, collapse_key: str) -> dict[str, Any]:
     shown = {"sound": "default"}
     android = {"priority": "HIGH", "ttl": f"{ttl}s", "notification": shown}
     expiry = int(time.time()) + ttl if ttl else 0
@@ -55,7 +55,7 @@ def _platforms(ttl: int, collapse_key: str) -> dict[str, Any]:
     if collapse_key:
         if len(collapse_key) > _MAX_COLLAPSE_ID or not collapse_key.isascii():
             collapse_key = hashlib.sha256(collapse_key.encode()).hexdigest()
-        # On Android the key replaces a message that is waiting, and the tag one that is already shown.
+        # On Android the key replaces an undelivered message, and the tag one that is already shown.
         android["collapse_key"] = shown["tag"] = apns["apns-collapse-id"] = collapse_key
     return {"android": android, "apns": {"headers": apns, "payload": {"aps": {"sound": "default"}}}}
 
@@ -74,7 +74,7 @@ def _failure(reply: Reply, code: str, explanation: str) -> Undelivered:
     # A bare 404 can be a wrong project or base URL, which must not disable every device.
     if code == "UNREGISTERED":
         return Gone("The device is no longer registered with Firebase.")
-    # A bad token and a bad message share one code: only the explanation tells them apart.
+    # A bad token and a bad message share one code: only the explanation distinguishes them.
     if code == "INVALID_ARGUMENT" and "registration token" in explanation.lower():
         return Gone("Firebase does not accept the device's token.")
     if code == "SENDER_ID_MISMATCH":

@@ -1,6 +1,6 @@
-"""Which IP addresses belong to the public internet.
+"""Parses a URL and classifies IP addresses as public or not.
 
-MERGED: Reads a URL once, so that what is checked and what is contacted cannot differ.
+A URL is parsed once, into a `Target`, so that the host that is checked is the host that is contacted.
 """
 
 import re
@@ -10,10 +10,12 @@ from urllib.parse import urlsplit
 
 Address = IPv4Address | IPv6Address
 
+MAX_URL_LENGTH = 2000
+
 # IPv4-mapped, NAT64, unique-local, link-local and multicast addresses all lie outside this block.
 _GLOBAL_UNICAST = ip_network("2000::/3")
 
-# What `is_global` lets through in at least one supported version of Python.
+# Special-purpose ranges that `is_global` accepts in at least one supported version of Python.
 _SPECIAL = (
     ip_network("168.63.129.16/32"),  # Azure's host agent, which only its own machines can reach
     ip_network("192.0.0.0/24"),  # protocol assignments
@@ -24,8 +26,6 @@ _SPECIAL = (
     ip_network("3fff::/20"),  # documentation
 )
 
-MAX_URL_LENGTH = 2000
-
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _VISIBLE_ASCII = re.compile(r"[!-~]+")
 _LABEL = re.compile(r"[a-z0-9_-]{1,63}")
@@ -34,14 +34,14 @@ _NUMBER = re.compile(r"[0-9]+|0x[0-9a-f]*")
 
 
 def is_public(address: Address) -> bool:
-    """Whether it is an ordinary host's address. An IPv6 form of an IPv4 address never is, whatever it wraps."""
+    """Whether it is an ordinary internet host's address. An IPv6 address that embeds an IPv4 address never counts."""
     if isinstance(address, IPv6Address) and (address.scope_id or address not in _GLOBAL_UNICAST):
         return False
     return address.is_global and not any(address in network for network in _SPECIAL)
 
 
 def plain_host(host: str) -> str:
-    """The spelling of a host that is used for comparing."""
+    """Normalises a host for comparison."""
     return host.lower().strip("[]").removesuffix(".")
 
 
@@ -61,7 +61,7 @@ class Target:
 
     @classmethod
     def parse(cls, url: str) -> "Target":
-        """Raises ValueError with a message for whoever typed the URL."""
+        """Raises ValueError with a message for the user."""
         if len(url) > MAX_URL_LENGTH:
             raise ValueError(f"The URL may have at most {MAX_URL_LENGTH:,} characters.")
         if not _VISIBLE_ASCII.fullmatch(url) or "\\" in url:

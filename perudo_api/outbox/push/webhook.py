@@ -1,4 +1,4 @@
-"""Webhooks, signed as the Standard Webhooks specification says."""
+"""Webhooks, signed according to the Standard Webhooks specification."""
 
 import base64
 import hmac
@@ -10,7 +10,7 @@ from perudo_api.outbox.errors import Gone, Refused, TryLater
 from perudo_api.outbox.push.guard import Guard
 
 _PREFIX = "whsec_"
-# A full stop separates the parts of what is signed, so an id may not hold one.
+# A full stop separates the parts of the signed string, so an id may not contain one.
 _MESSAGE_ID = re.compile(r"[A-Za-z0-9_:-]+")
 
 
@@ -28,7 +28,7 @@ def sign(secret: str, message_id: str, timestamp: int, body: bytes) -> str:
 
 
 def send(guard: Guard, *, url: str, secret: str, message_id: str, body: bytes) -> None:
-    """Posts a JSON body. A retry passes the same `message_id`, and is signed with its own time."""
+    """Posts a JSON body. A retry passes the same `message_id`, and is signed with a new timestamp."""
     timestamp = int(time.time())
     try:
         signature = sign(secret, message_id, timestamp, body)
@@ -50,5 +50,5 @@ def send(guard: Guard, *, url: str, secret: str, message_id: str, body: bytes) -
         raise Refused(f"{reason} Redirects are not followed.")
     if reply.status == 413:
         raise Refused(reason)
-    # The specification has failures retried: a 401 or a 404 is often a receiver that is still being set up.
+    # The specification requires retries: a 401 or a 404 is often a receiver that is still being set up.
     raise TryLater(reason, reply.retry_after)

@@ -13,13 +13,13 @@ from perudo_api.outbox.errors import Gone, Refused, TryLater
 from perudo_api.outbox.push.guard import Guard
 from perudo_api.outbox.push.target import Target
 
-# What encryption leaves of the 4,096 bytes that every push service must take.
+# The 4,096 bytes that every push service must accept, minus the overhead of encryption.
 MAX_BODY = 3993
 
 # Apple asks that a token be renewed at most hourly, and none may last over a day.
 _TOKEN_PERIOD = 6 * 3600
 # Microsoft's service throttles with 406.
-_PASSING = frozenset({406, 408, 429})
+_RETRYABLE = frozenset({406, 408, 429})
 
 
 def new_private_key() -> str:
@@ -56,7 +56,7 @@ def send(
     ttl: int,
     topic: str,
 ) -> None:
-    """`contact` is a mailto: or https: URL. The message replaces a waiting one of the same `topic`, if it has one."""
+    """`contact` is a mailto: or https: URL. The message replaces an undelivered one with the same non-empty `topic`."""
     if not 0 < len(body) <= MAX_BODY:
         raise Refused(f"A push message must have from 1 to {MAX_BODY:,} bytes.")
     try:
@@ -73,22 +73,22 @@ def send(
         "Urgency": "high",
     }
     if topic:
-        # The header takes at most 32 characters of base64url, and the push service can read it.
+        # Hashed, because the header allows at most 32 characters of base64url, and the push service can read it.
         headers["Topic"] = _encode(hashlib.sha256(topic.encode()).digest()[:24])
-    sealed = http_ece.encrypt(
+    encrypted = http_ece.encrypt(
         body,
         private_key=ec.generate_private_key(ec.SECP256R1()),
         dh=_decode(p256dh, 65),
         auth_secret=_decode(auth, 16),
         version="aes128gcm",
     )
-    reply = guard.post(endpoint, headers, sealed)
+    reply = guard.post(endpoint, headers, encrypted)
     if reply.ok:
         return
     reason = f"The push service answered {reply.status}."
     if reply.status in (404, 410):
         raise Gone(reason)
-    if reply.status in _PASSING or reply.status >= 500:
+    if reply.status in _RETRYABLE or reply.status >= 500:
         raise TryLater(reason, reply.retry_after)
     raise Refused(reason)
 

@@ -27,19 +27,19 @@ def subscribe(player, receiver):
     return browser
 
 
-def test_a_webhook_is_signed_retried_under_one_id_and_knows_no_night(clock, receiver, ann, bo):
+def test_a_webhook_is_signed_retried_under_one_id_and_ignores_quiet_hours(clock, receiver, ann, bo):
     secret = ann.post("/me/endpoints", {"channel": "webhook", "url": receiver.url})["secret"]
     ann.ok("PATCH", "/me", {"quiet_hours": {"start": "11:00", "end": "15:00"}})
     receiver.answers.append(Answer(500, {}, b""))
     match = rigged(ann, bo)
     clock.run()
     clock.run(2)
-    failed, taken = receiver.requests
-    told = Webhook(secret).verify(taken.body, taken.headers)
-    assert failed.headers["webhook-id"] == taken.headers["webhook-id"]
-    assert (told["type"], told["data"]["game"], told["data"]["turn"]) == ("turn", match.id, 0)
-    assert set(told["data"]) == {"game", "turn", "url", "page", "title", "text"}
-    assert told["data"]["page"] == f"http://127.0.0.1:8000{match.path}"
+    failed, accepted = receiver.requests
+    payload = Webhook(secret).verify(accepted.body, accepted.headers)
+    assert failed.headers["webhook-id"] == accepted.headers["webhook-id"]
+    assert (payload["type"], payload["data"]["game"], payload["data"]["turn"]) == ("turn", match.id, 0)
+    assert set(payload["data"]) == {"game", "turn", "url", "page", "title", "text"}
+    assert payload["data"]["page"] == f"http://127.0.0.1:8000{match.path}"
     assert "secret" not in ann.all("/me/endpoints")[0]
 
 
@@ -74,7 +74,7 @@ def test_web_push_reaches_a_browser_until_it_signs_out(clock, receiver, ann, bo,
     assert len(receiver.requests) == 1
 
 
-def test_a_browser_that_changes_hands_stops_hearing_of_its_last_owner(receiver, ann, bo):
+def test_a_browser_registered_by_another_user_is_removed_from_the_first(receiver, ann, bo):
     for player in (ann, bo):
         subscribe(player, receiver)
     [endpoint] = bo.all("/me/endpoints")
@@ -111,7 +111,7 @@ def test_firebase(clock, ann, bo, settings, tmp_path):
         ({"channel": "pigeon"}, "channel"),
     ],
 )
-def test_a_bad_endpoint_is_named(ann, body, field):
+def test_a_bad_endpoint_is_refused_with_the_field_at_fault(ann, body, field):
     assert list(ann.send("POST", "/me/endpoints", body).json["errors"]) == [field]
 
 
@@ -127,7 +127,7 @@ def test_a_push_that_we_had_not_tried_stops_the_clock_and_one_that_fails_does_no
     assert match.view()["winner"] == 1
 
 
-def test_one_users_slow_endpoints_do_not_hold_up_the_others(clock, receiver, ann, bo, monkeypatch):
+def test_one_users_slow_endpoints_do_not_delay_other_users(clock, receiver, ann, bo, monkeypatch):
     monkeypatch.setattr(delivery, "SLOW_SECONDS", 0)
     for player, path in [(ann, "a1"), (ann, "a2"), (ann, "a3"), (bo, "b")]:
         player.post("/me/endpoints", {"channel": "webhook", "url": f"{receiver.url.rstrip('/')}/{path}"})

@@ -24,8 +24,8 @@ def server(settings, dee):
     server.stop()
 
 
-def fates(player):
-    return [told["status"] for told in player.all("/me/notifications")]
+def statuses(player):
+    return [notification["status"] for notification in player.all("/me/notifications")]
 
 
 def report(status):
@@ -41,11 +41,11 @@ def test_a_server_that_is_down_loses_nothing_and_costs_the_player_no_time(clock,
     match = rigged(dee, ann, clock={"turn_seconds": HOUR, "on_timeout": "forfeit"})
     for _ in range(10):
         clock.run(HOUR / 2)
-    assert (fates(dee), match.events("player_nudged", "player_timed_out")) == (["pending"], [])
+    assert (statuses(dee), match.events("player_nudged", "player_timed_out")) == (["pending"], [])
     server.start()
     clock.run(60)
     [mail] = server.to(DEE)
-    assert (fates(dee), match.deadline) == (["sent"], clock.now + timedelta(hours=1))
+    assert (statuses(dee), match.deadline) == (["sent"], clock.now + timedelta(hours=1))
     assert "Monday, 4 January, 18:01" in mail.text
     assert {stop["reason"] for stop in dee.all(f"{match.path}/clock")[0]["stops"]} == {"notification_outage"}
 
@@ -63,7 +63,7 @@ def test_past_a_day_the_game_goes_on_and_only_what_is_current_is_sent(clock, ser
     assert len(match.events("player_timed_out")) == 1
 
 
-def test_the_night_does_not_wipe_out_the_time_that_we_owe(clock, server, dee, ann):
+def test_quiet_hours_do_not_cancel_the_time_credited_for_an_outage(clock, server, dee, ann):
     server.stop()
     dee.ok("PATCH", "/me", {"quiet_hours": {"start": "15:00", "end": "18:00"}})
     match = rigged(dee, ann, clock={"turn_seconds": HOUR, "on_timeout": "forfeit"})
@@ -79,12 +79,12 @@ def test_attempts_back_off(clock, server, dee, ann):
     rigged(dee, ann)
     for _ in range(16):
         clock.run(1)
-    [told] = dee.all("/me/notifications")
-    assert (told["attempts"], told["detail"]) == (4, "The mail server said: 450 4.2.0 Greylisted")
+    [notification] = dee.all("/me/notifications")
+    assert (notification["attempts"], notification["detail"]) == (4, "The mail server said: 450 4.2.0 Greylisted")
 
 
 @pytest.mark.parametrize(
-    ("refusal", "fate"),
+    ("refusal", "status"),
     [
         ("550 5.1.1 No such user", "bounced"),
         ("550 No such user", "bounced"),
@@ -95,11 +95,11 @@ def test_attempts_back_off(clock, server, dee, ann):
         ("550 relay not permitted", "pending"),
     ],
 )
-def test_only_a_bad_address_stops_mail(clock, server, dee, ann, refusal, fate):
+def test_only_a_bad_address_stops_mail(clock, server, dee, ann, refusal, status):
     server.refusals[DEE] = refusal
     rigged(dee, ann)
     clock.run()
-    assert (fates(dee), bool(dee.get("/me")["email_bounce"])) == ([fate], fate == "bounced")
+    assert (statuses(dee), bool(dee.get("/me")["email_bounce"])) == ([status], status == "bounced")
 
 
 @pytest.mark.parametrize(("status", "stops"), [("5.1.1", True), ("5.2.2", False)])
@@ -107,7 +107,7 @@ def test_a_bounce_that_comes_later(clock, server, dee, ann, anyone, status, stop
     rigged(dee, ann)
     clock.run()
     assert receive(report(status), [server.envelopes[0].mail_from], null_sender=True)
-    assert (fates(dee), bool(dee.get("/me")["email_bounce"])) == (["bounced"], stops)
+    assert (statuses(dee), bool(dee.get("/me")["email_bounce"])) == (["bounced"], stops)
     rigged(dee, ann)
     clock.run()
     assert len(server.to(DEE)) == 2 - stops
@@ -117,13 +117,15 @@ def test_a_bounce_that_comes_later(clock, server, dee, ann, anyone, status, stop
     assert dee.get("/me")["email_bounce"] is None
 
 
-def test_a_sender_that_dies_after_sending_repeats_the_mail_and_both_copies_work(clock, server, dee, ann, monkeypatch):
-    def die(*arguments):
+def test_a_worker_that_crashes_after_sending_repeats_the_mail_and_both_copies_work(
+    clock, server, dee, ann, monkeypatch
+):
+    def crash(*arguments):
         raise OperationalError
 
     match = rigged(dee, ann)
-    with monkeypatch.context() as dying:
-        dying.setattr(delivery, "_record", die)
+    with monkeypatch.context() as patch:
+        patch.setattr(delivery, "_record", crash)
         with pytest.raises(OperationalError):
             delivery.deliver("mail")
     clock.run(delivery.LEASE.total_seconds())
@@ -133,16 +135,16 @@ def test_a_sender_that_dies_after_sending_repeats_the_mail_and_both_copies_work(
     assert match.view()["turn"] == 1
 
 
-def test_a_sender_that_thaws_and_fails_leaves_its_replacements_success_alone(clock, server, dee, ann):
+def test_a_worker_that_fails_after_its_lease_expired_does_not_overwrite_a_success(clock, server, dee, ann):
     match = rigged(dee, ann)
-    frozen = delivery._claim("mail")
+    stalled = delivery._claim("mail")
     delivery._busy.clear()
     clock.run(delivery.LEASE.total_seconds())
     deadline = match.deadline
     server.stop()
-    delivery._attempt(frozen)
+    delivery._attempt(stalled)
     clock.run(HOUR)
-    assert (len(server.to(DEE)), Notification.objects.get(pk=frozen.pk).finished_at < clock.now) == (1, True)
+    assert (len(server.to(DEE)), Notification.objects.get(pk=stalled.pk).finished_at < clock.now) == (1, True)
     assert match.deadline == deadline
 
 

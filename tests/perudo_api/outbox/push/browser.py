@@ -26,7 +26,7 @@ def _point(raw):
 
 
 class Browser:
-    """A subscription's keys, `p256dh` and `auth`, and the means to read what is pushed to it."""
+    """A subscription's keys, `p256dh` and `auth`, and the private key to decrypt its messages."""
 
     def __init__(self, key=None, auth=None):
         self._key = key or ec.generate_private_key(ec.SECP256R1())

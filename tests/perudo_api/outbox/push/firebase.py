@@ -1,4 +1,4 @@
-"""A mock of FCM's HTTP v1 API and of Google's token endpoint, after Google's documentation."""
+"""A mock of FCM's HTTP v1 API and of Google's token endpoint, following Google's documentation."""
 
 import json
 import re
@@ -24,7 +24,7 @@ _ERRORS = {
     "INTERNAL": (500, "INTERNAL"),
     "UNAVAILABLE": (503, "UNAVAILABLE"),
 }
-# The part of the Message resource that the mock knows.
+# The part of the Message resource that the mock supports.
 _SCHEMA = {
     "token": str,
     "data": dict,
@@ -77,7 +77,7 @@ def _fault(message):
 
 
 class MockFcm(Receiver):
-    """A context manager. `messages` holds what it accepted, and a device token in `unregistered` is dead."""
+    """A context manager. `messages` holds what it accepted, and it rejects the device tokens in `unregistered`."""
 
     project_id = "perudo-test"
     client_email = "sender@perudo-test.iam.gserviceaccount.com"

@@ -11,11 +11,11 @@ _LOOPBACK = ("127.0.0.1", "::1", "::ffff:127.0.0.1", "::ffff:7f00:1")
 def loopback_only(monkeypatch):
     """Fails the test, before any packet leaves, if it looks up a name or connects to anything but loopback."""
     connect, getaddrinfo = socket.socket.connect, socket.getaddrinfo
-    strays = []
+    blocked = []
 
     def check(host):
         if host not in _LOOPBACK:
-            strays.append(host)
+            blocked.append(host)
             raise OSError(f"{host} is not loopback")
 
     def checked_connect(sock, address):
@@ -30,11 +30,11 @@ def loopback_only(monkeypatch):
     monkeypatch.setattr(socket.socket, "connect", checked_connect)
     monkeypatch.setattr(socket, "getaddrinfo", checked_getaddrinfo)
     yield
-    assert strays == []
+    assert blocked == []
 
 
 class FakeResolver:
-    """Gives each list of addresses in turn, then the last for ever, and records the names in `asked`."""
+    """Returns each list of addresses in turn, then repeats the last, and records the names in `asked`."""
 
     def __init__(self, *answers):
         self.answers = list(answers) or [["127.0.0.1"]]

@@ -1,4 +1,4 @@
-"""Stand-ins on loopback for everything that notifications are sent to."""
+"""Mocks, on loopback, of every service that notifications are sent to."""
 
 from tests.perudo_api.outbox.push.browser import Browser, vapid_claims
 from tests.perudo_api.outbox.push.firebase import MockFcm

@@ -46,7 +46,7 @@ class _Server(ThreadingTCPServer):
 
     def finish_request(self, sock, address):
         self.receiver.connections += 1
-        # Clients hang up on purpose in these tests.
+        # Clients disconnect on purpose in these tests.
         with suppress(OSError):
             if self.receiver.tls:
                 sock = self.receiver.tls.wrap_socket(sock, server_side=True)

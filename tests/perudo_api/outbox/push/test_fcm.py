@@ -94,14 +94,14 @@ def test_a_revoked_access_token_is_replaced_on_the_next_attempt(fcm, sender):
     assert len(fcm.messages) == 2
 
 
-def test_a_key_that_google_does_not_know_earns_no_token(fcm, credentials):
+def test_a_key_that_google_does_not_know_gets_no_token(fcm, credentials):
     with pytest.raises(TryLater, match="credentials"):
         send(Sender(replace(credentials, private_key=rsa.generate_private_key(65537, 2048)), fcm.url))
     assert [request.path for request in fcm.requests] == ["/token"]
 
 
 @pytest.mark.parametrize("body", [b"<html>", b"[]", b"{}", b'{"access_token": "a\\nb", "expires_in": 60}'])
-def test_a_strange_grant_is_a_passing_failure(fcm, credentials, body):
+def test_a_malformed_token_response_is_a_temporary_failure(fcm, credentials, body):
     with Receiver() as google:
         google.answers.append(Answer(body=body))
         with pytest.raises(TryLater, match="no access token"):
@@ -152,19 +152,19 @@ def test_the_token_request_is_the_only_extra_request(fcm, sender):
 
 
 @pytest.mark.parametrize("token", ["uninstalled", "not a token"])
-def test_a_dead_or_malformed_token_is_gone(fcm, sender, token):
+def test_an_unregistered_or_malformed_token_is_gone(fcm, sender, token):
     fcm.unregistered.add("uninstalled")
     with pytest.raises(Gone):
         send(sender, token=token)
 
 
 @pytest.mark.parametrize("changes", [{"text": "a" * 5000}, {"data": {"from": "me"}}, {"data": {"game": 7}}])
-def test_a_bad_message_does_not_cost_the_device(sender, changes):
+def test_a_bad_message_does_not_disable_the_device(sender, changes):
     with pytest.raises(Refused, match="400"):
         send(sender, **changes)
 
 
-def test_a_wrong_project_does_not_cost_the_device(fcm, credentials, sender):
+def test_a_wrong_project_does_not_disable_the_device(fcm, credentials, sender):
     with pytest.raises(TryLater, match="404"):
         send(Sender(replace(credentials, project_id="other"), fcm.url))
     fcm.fail_next("SENDER_ID_MISMATCH")
@@ -182,7 +182,7 @@ def test_a_wrong_project_does_not_cost_the_device(fcm, credentials, sender):
         ("THIRD_PARTY_AUTH_ERROR", None, None),
     ],
 )
-def test_passing_failures_carry_the_wait_and_keep_the_access_token(fcm, sender, code, asked, after):
+def test_temporary_failures_carry_retry_after_and_keep_the_access_token(fcm, sender, code, asked, after):
     fcm.fail_next(code, asked)
     with pytest.raises(TryLater) as caught:
         send(sender)
@@ -191,7 +191,7 @@ def test_passing_failures_carry_the_wait_and_keep_the_access_token(fcm, sender, 
 
 
 @pytest.mark.parametrize("body", [b"<html>", b"[]", b'{"error": "x"}', b'{"error": {"details": [1]}}'])
-def test_a_strange_error_is_classed_by_its_status(fcm, sender, body):
+def test_a_malformed_error_is_classified_by_its_status(fcm, sender, body):
     fcm.answers.append(Answer(502, body=body))
     with pytest.raises(TryLater, match="502"):
         send(sender)

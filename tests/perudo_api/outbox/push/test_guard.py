@@ -1,10 +1,11 @@
-"""The guard at the moment of connecting. Every address here is that of a server of the test's own."""
+"""The guard and the HTTP client, against test servers on loopback."""
 
 import itertools
 import socket
 import ssl
 import time
 from contextlib import suppress
+from http.client import HTTPException
 from ipaddress import ip_address
 from threading import Event, Thread
 
@@ -16,13 +17,14 @@ from perudo_api.outbox.errors import Refused, TryLater
 from perudo_api.outbox.push import client
 from perudo_api.outbox.push.client import MAX_RETRY_AFTER, read_retry_after
 from perudo_api.outbox.push.guard import Guard, system_resolver
+from perudo_api.outbox.push.target import Target
 from tests.perudo_api.outbox.push.mocks import Answer, FakeResolver, Receiver, loopback_only  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("loopback_only")
 
-HERE = "127.0.0.1"
-HERE_MAPPED = "::ffff:127.0.0.1"
-ALLOWED = frozenset({HERE, "hook.test"})
+LOOPBACK = "127.0.0.1"
+LOOPBACK_MAPPED = "::ffff:127.0.0.1"
+ALLOWED = frozenset({LOOPBACK, "hook.test"})
 
 
 @pytest.fixture(scope="module")
@@ -52,8 +54,8 @@ def plain():
 
 
 @pytest.fixture
-def here_is_public(monkeypatch):
-    monkeypatch.setattr("perudo_api.outbox.push.guard.is_public", lambda address: address == ip_address(HERE))
+def loopback_is_public(monkeypatch):
+    monkeypatch.setattr("perudo_api.outbox.push.guard.is_public", lambda address: address == ip_address(LOOPBACK))
 
 
 def drip(start):
@@ -66,7 +68,8 @@ def drip(start):
 
 
 @pytest.mark.parametrize(
-    ("host", "address"), [("hook.test", HERE), ("hook.test", HERE_MAPPED), (HERE, HERE), (f"[{HERE_MAPPED}]", HERE)]
+    ("host", "address"),
+    [("hook.test", LOOPBACK), ("hook.test", LOOPBACK_MAPPED), (LOOPBACK, LOOPBACK), (f"[{LOOPBACK_MAPPED}]", LOOPBACK)],
 )
 def test_a_private_address_is_never_contacted(secure, trust, host, address):
     guard = Guard(frozenset({"other.test"}), FakeResolver([address]), tls=trust)
@@ -77,7 +80,7 @@ def test_a_private_address_is_never_contacted(secure, trust, host, address):
 
 def test_allowing_an_address_does_not_allow_names_that_lead_to_it(secure, trust):
     with pytest.raises(Refused):
-        Guard(frozenset({HERE}), FakeResolver(), tls=trust).post(f"https://hook.test:{secure.port}/", {}, b"")
+        Guard(frozenset({LOOPBACK}), FakeResolver(), tls=trust).post(f"https://hook.test:{secure.port}/", {}, b"")
     assert secure.connections == 0
 
 
@@ -89,16 +92,18 @@ def test_a_named_private_host_is_reached(plain):
     assert (request.path, request.headers["x-a"], request.body) == ("/in?a=1", "b", b"hello")
 
 
-@pytest.mark.usefixtures("here_is_public")
+@pytest.mark.usefixtures("loopback_is_public")
 def test_one_private_address_among_public_ones_is_enough_to_refuse(secure, trust):
     with pytest.raises(Refused):
-        Guard(resolver=FakeResolver([HERE, HERE_MAPPED]), tls=trust).post(f"https://hook.test:{secure.port}/", {}, b"")
+        Guard(resolver=FakeResolver([LOOPBACK, LOOPBACK_MAPPED]), tls=trust).post(
+            f"https://hook.test:{secure.port}/", {}, b""
+        )
     assert secure.connections == 0
 
 
-@pytest.mark.usefixtures("here_is_public")
+@pytest.mark.usefixtures("loopback_is_public")
 def test_each_request_resolves_once_and_is_checked_afresh(secure, trust):
-    resolver = FakeResolver([HERE], [HERE_MAPPED])
+    resolver = FakeResolver([LOOPBACK], [LOOPBACK_MAPPED])
     guard, url = Guard(resolver=resolver, tls=trust), f"https://hook.test:{secure.port}/"
     assert guard.post(url, {}, b"").ok
     assert resolver.asked == ["hook.test"]
@@ -130,8 +135,21 @@ def test_the_next_address_is_tried_when_one_fails(plain, monkeypatch):
         return connect(address, *args, **kwargs)
 
     monkeypatch.setattr(socket, "create_connection", no_ipv6)
-    assert Guard(ALLOWED, FakeResolver([HERE_MAPPED, HERE])).post(f"http://hook.test:{plain.port}/", {}, b"").ok
+    assert Guard(ALLOWED, FakeResolver([LOOPBACK_MAPPED, LOOPBACK])).post(f"http://hook.test:{plain.port}/", {}, b"").ok
     assert tried == [6, 4]
+
+
+def test_the_client_can_be_called_directly_and_raises_standard_errors(plain, secure):
+    def post(url):
+        target, addresses, deadline = Target.parse(url), [ip_address(LOOPBACK)], client.Deadline(5)
+        return client.post(target, addresses, {}, b"", deadline=deadline, tls=client.system_tls())
+
+    plain.answers += [Answer(429, {"retry-after": 7}, b"wait"), [b"not HTTP\r\n\r\n"]]
+    assert post(plain.url) == client.Reply(429, 7, b"wait")
+    with pytest.raises(HTTPException):
+        post(plain.url)
+    with pytest.raises(ssl.SSLCertVerificationError):
+        post(secure.url)
 
 
 def test_a_redirect_is_not_followed(plain):
@@ -164,8 +182,8 @@ def test_the_status_stands_when_the_body_drips(plain):
 
 
 def test_the_deadline_covers_the_tls_handshake(trust):
-    with socket.create_server((HERE, 0)) as silent, pytest.raises(TryLater, match="No answer"):
-        Guard(ALLOWED, timeout=0.1, tls=trust).post(f"https://{HERE}:{silent.getsockname()[1]}/", {}, b"")
+    with socket.create_server((LOOPBACK, 0)) as silent, pytest.raises(TryLater, match="No answer"):
+        Guard(ALLOWED, timeout=0.1, tls=trust).post(f"https://{LOOPBACK}:{silent.getsockname()[1]}/", {}, b"")
 
 
 def test_the_deadline_holds_against_a_dripping_tls_handshake(trust):
@@ -174,10 +192,10 @@ def test_the_deadline_holds_against_a_dripping_tls_handshake(trust):
             for chunk in drip(b"\x16\x03\x03\x10\x00"):  # The header of a handshake record of 4,096 bytes.
                 sock.sendall(chunk)
 
-    with socket.create_server((HERE, 0)) as server:
+    with socket.create_server((LOOPBACK, 0)) as server:
         Thread(target=serve, args=[server], daemon=True).start()
         with pytest.raises(TryLater, match="No answer"):
-            Guard(ALLOWED, timeout=0.3, tls=trust).post(f"https://{HERE}:{server.getsockname()[1]}/", {}, b"")
+            Guard(ALLOWED, timeout=0.3, tls=trust).post(f"https://{LOOPBACK}:{server.getsockname()[1]}/", {}, b"")
 
 
 @pytest.mark.parametrize(
@@ -230,7 +248,7 @@ def test_a_bad_answer_is_reported_without_its_content(plain, chunks):
         Guard(ALLOWED).post(plain.url, {}, b"")
 
 
-def test_hanging_up_is_a_passing_failure(plain):
+def test_hanging_up_is_a_temporary_failure(plain):
     plain.answers.append([])
     with pytest.raises(TryLater, match="connection failed"):
         Guard(ALLOWED).post(plain.url, {}, b"")
@@ -241,13 +259,13 @@ def unknown_name(host):
 
 
 @pytest.mark.parametrize("resolver", [unknown_name, FakeResolver([])])
-def test_an_unknown_name_is_a_passing_failure(resolver):
+def test_an_unknown_name_is_a_temporary_failure(resolver):
     with pytest.raises(TryLater, match="not found"):
         Guard(resolver=resolver).post("https://hook.test/", {}, b"")
 
 
 def test_the_system_resolver_gives_addresses_as_text():
-    assert system_resolver(HERE) == [HERE]
+    assert system_resolver(LOOPBACK) == [LOOPBACK]
 
 
 @pytest.mark.parametrize(

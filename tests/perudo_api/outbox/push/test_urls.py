@@ -1,4 +1,4 @@
-"""Addresses and URLs, judged without any connection."""
+"""Validation of addresses and URLs, which makes no connection."""
 
 from ipaddress import ip_address
 
@@ -62,7 +62,7 @@ def test_ordinary_addresses_are_public(text):
         pytest.param("https://hook.test/".ljust(2001, "a"), "2,000", id="too long"),
     ],
 )
-def test_a_url_that_can_never_do_is_explained(url, complaint):
+def test_a_forbidden_url_is_explained(url, complaint):
     with pytest.raises(ValueError, match=complaint):
         Guard(frozenset({"bridge.test"}), FakeResolver()).check_url(url)
 

@@ -59,7 +59,7 @@ def test_a_retry_keeps_the_id_and_takes_a_new_time(receiver):
     ("status", "failure"),
     [(410, Gone), (302, Refused), (413, Refused), *[(status, TryLater) for status in (400, 401, 404, 429, 500)]],
 )
-def test_statuses_are_classed_and_the_body_is_kept_out(receiver, status, failure):
+def test_statuses_are_classified_and_the_body_is_kept_out(receiver, status, failure):
     receiver.answers.append(Answer(status, body=b"private"))
     with pytest.raises(failure, match=str(status)) as caught:
         send(receiver)
@@ -77,7 +77,7 @@ def test_retry_after_is_passed_on(receiver):
     "changes",
     [{"message_id": "a.b"}, {"message_id": "a\nb"}, {"secret": "whsec_"}, {"secret": "?"}, {"guard": Guard()}],
 )
-def test_what_cannot_be_signed_or_is_barred_is_not_sent(receiver, changes):
+def test_what_cannot_be_signed_or_has_a_forbidden_url_is_not_sent(receiver, changes):
     with pytest.raises(Refused):
         send(receiver, **changes)
     assert receiver.connections == 0

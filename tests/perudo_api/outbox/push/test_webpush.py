@@ -124,7 +124,7 @@ def test_any_topic_becomes_a_valid_header(service):
     assert "topic" not in send(service, topic="").headers
 
 
-def test_the_longest_message_fills_what_every_service_takes(service):
+def test_the_longest_message_is_exactly_the_size_that_every_service_accepts(service):
     assert len(send(service, body=b"a" * webpush.MAX_BODY).body) == 4096
 
 
@@ -147,14 +147,14 @@ def test_an_endpoint_goes_through_the_guard(service):
 @pytest.mark.parametrize(
     ("status", "failure"), [(404, Gone), (410, Gone), (301, Refused), (400, Refused), (403, Refused), (413, Refused)]
 )
-def test_lasting_failures_are_classed(service, status, failure):
+def test_permanent_failures_are_classified(service, status, failure):
     service.status = status
     with pytest.raises(failure, match=str(status)):
         send(service)
 
 
 @pytest.mark.parametrize("status", [406, 408, 429, 500, 503])
-def test_passing_failures_carry_the_wait(service, status):
+def test_temporary_failures_carry_retry_after(service, status):
     service.answers.append(Answer(status, {"Retry-After": 7}))
     with pytest.raises(TryLater) as caught:
         send(service)
