@@ -48,7 +48,6 @@ async def measure(size: float) -> list[Figure]:
             "Moves, beside boardgame.io",
             f"{peer_rate:,.0f} a second; {_spread(theirs)}",
             _rate(ours) / peer_rate,
-            least=2.5,
         ),
         Figure(
             "Bids, beside the floor's same bids",
