@@ -36,8 +36,19 @@ def test_sparing_partners_doubt_each_other_less():
 
 
 def test_the_script_reports_every_pair_at_its_tables(monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", ["measure", "--games", "1", "--tables", "1", "--hard-tables", "1"])
+    monkeypatch.setattr(sys, "argv", ["measure", "--games", "1", "--tables", "2", "--hard-tables", "1"])
     measure_collusion.main()
     rows = [line.split(" | ") for line in capsys.readouterr().out.splitlines()[4:]]
-    seats = [len(seated) for seated in measure_collusion.all_tables(1, 1)]
-    assert sum(int(row[1]) for row in rows) == sum(size * (size - 1) // 2 for size in seats)
+    # Played twice: two honest tables without `hard` (3 and 6 pairs), and for each of the four ways of colluding, a
+    # table with one victim and a table with two. Played once: hard-normal-easy, hard-normal-normal and
+    # hard-hard-normal-easy.
+    assert {row[0].removeprefix("| "): int(row[1]) for row in rows} == {
+        "sharing in 100% of rounds": 2 * 2,
+        "sharing in 100% of rounds, sparing each other": 2 * 2,
+        "sharing in 50% of rounds": 2 * 2,
+        "sharing in 25% of rounds": 2 * 2,
+        "honest: a colluder and a victim": 2 * 4 * (2 + 4),
+        "honest: no `hard`": 2 * (3 + 6 + 4) + 1 + 1 + 1,
+        "honest: `hard` and `normal`": 1 + 2 + 2,
+        "honest: `hard` and `hard` or `easy`": 1 + 0 + 3,
+    }
