@@ -11,6 +11,13 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 WORK = ROOT / ".venv" / "fuzz"  # The corpus grows from run to run.
 LONGEST_INPUT = {"typed_move": 300, "terminal_move": 60, "reply": 8000, "json_text": 600, "record": 3000}
+_SOURCES = {
+    "typed_move": ["games/mail/parse/*.py"],
+    "terminal_move": ["perudo_api/cli/terminal/session.py"],
+    "reply": ["games/mail/parse/*.py"],
+    "json_text": [],
+    "record": ["games/engine/*.py"],
+}
 _TYPED = ["3x4", "Dudo, Bo!", "Hi!\nI bid two sixes.", "calzon 1 ace", "dudo if 6 or more; calza if 4x5", "три двойки"]
 _SIGNS = ["\n", "\n\n", "\r\n", "> ", "×", "…", "\u0301", "\ufeff", "\\ud800", "\\u0000", "1e999", "null", "true"]
 
@@ -25,9 +32,8 @@ def seeds(target: str) -> list[bytes]:
 
 
 def dictionary(target: str) -> str:
-    """Coverage cannot see into a regular expression, so the fuzzer is given the words of the parser's own strings."""
-    sources = {"record": "games/engine/*.py", "terminal_move": "perudo_api/terminal/moves.py", "json_text": "none"}
-    text = "".join(path.read_text() for path in ROOT.glob(sources.get(target, "games/replies/*.py")))
+    """Regular expressions give no coverage feedback, so the fuzzer gets the words in the parser's string literals."""
+    text = "".join(path.read_text() for pattern in _SOURCES[target] for path in ROOT.glob(pattern))
     strings = " ".join(re.findall(r'"([^"\n]+)"', re.sub(r'(?s)""".*?"""|\\[a-zA-Z]', " ", text)))
     words = set(re.findall(r"\w[\w/-]{1,25}", strings))
     spaced = {f" {word} " for word in words if target.endswith("move")}

@@ -118,7 +118,7 @@ RECIPIENT = b"RCPT TO:<play@localhost>"
 @pytest.fixture
 def talk(monkeypatch):
     """Run a conversation with the listener on loopback. It takes every address, and stores nothing."""
-    for name in ("Pulse", "is_ours", "receive", "close_old_connections"):
+    for name in ("HeartbeatThread", "is_ours", "receive", "close_old_connections"):
         monkeypatch.setattr(smtp, name, Mock())
     port, senders = free_port(), []
 
@@ -129,7 +129,7 @@ def talk(monkeypatch):
 
     async def held(conversation):
         listener = asyncio.create_task(smtp.serve("127.0.0.1", port))
-        while not (smtp.Pulse.called or listener.done()):
+        while not (smtp.HeartbeatThread.called or listener.done()):
             await asyncio.sleep(0)
         try:
             return await conversation(connect)

@@ -6,12 +6,22 @@ from games.engine.moves import DUDO
 from games.mail.parse.commands import Play
 from games.mail.parse.grammar import read_command
 from scripts.fuzzing import properties
-from scripts.fuzzing.run import seeds
+from scripts.fuzzing.run import dictionary, seeds
 
 
 @pytest.mark.parametrize("target", properties.TARGETS)
 def test_the_seeds_have_the_properties(target):
     assert [properties.TARGETS[target](seed) for seed in seeds(target)]
+
+
+@pytest.mark.parametrize(
+    ("target", "word"),
+    [("typed_move", "jonti"), ("terminal_move", "doodoo"), ("reply", "text/plain"), ("record", "roll_off")],
+)
+def test_the_fuzzers_dictionary_has_the_parsers_words(target, word):
+    """It is read from source files, so it would silently lose its words if they moved."""
+    entries = [bytes.fromhex(line.strip('"').replace("\\x", "")).decode() for line in dictionary(target).splitlines()]
+    assert word in entries
 
 
 def test_a_reader_that_plays_the_first_of_two_moves_is_caught(monkeypatch):
