@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 import time_machine
 from hypothesis import HealthCheck
@@ -8,6 +10,7 @@ from perudo_api.common.data_folder import DataFolder
 from tests.support.client import Client, new_player
 from tests.support.clock import START, Clock
 from tests.support.mail import MailPlayer
+from tests.support.paths import ROOT
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -15,9 +18,23 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 
 
+def pytest_configure():
+    """Handle SIGINT even if the suite was started with it ignored, as a shell starts a background job.
+
+    An ignored signal is inherited and a handler is not, so this lets tests interrupt the processes that they start.
+    """
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_itemcollected(item):
+    if item.path.is_relative_to(ROOT / "tests" / "system"):
+        item.add_marker(pytest.mark.system)
+
+
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():
-    """pytest-django asks for this before it makes the test database, which is the moment to start Postgres."""
+    """Start Postgres. pytest-django requests this fixture just before it creates the test database."""
     folder = DataFolder.chosen()
     folder.prepare()
     with database(folder):

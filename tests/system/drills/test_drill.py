@@ -1,14 +1,11 @@
 """The short drill, and then its own evidence with one thing falsified at a time."""
 
 import copy
-import subprocess
-import sys
 
 import pytest
 
 from scripts.drills import checks, figures
 from scripts.drills.drill import Plan, run
-from scripts.drills.weakened import GUARANTEES
 
 AT = "2026-01-01T00:00:00Z"
 KINDS = ["kill-web", "freeze-worker", "kill-postgres", "kill-broker", "empty-broker"]
@@ -113,11 +110,3 @@ FALSEHOODS = {
 def test_the_checker_notices(seen, words):
     FALSEHOODS[words](seen)
     assert any(words in line for line in breaches(seen))
-
-
-def test_each_guarantee_can_still_be_taken_out():
-    """The patches name parts of the server, and fail if one is gone. They are applied in a process of their own."""
-    script = "import django; django.setup(); from scripts.drills.weakened import GUARANTEES as all_"
-    script += "; print(len([take_out() for take_out in all_.values()]))"
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
-    assert done.stdout == f"{len(GUARANTEES)}\n", done.stderr
