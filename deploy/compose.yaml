@@ -59,7 +59,7 @@ services:
     restart: unless-stopped
     stop_grace_period: 1m
     shm_size: 256mb
-    # A failed statement, or the row that broke a constraint, can hold a hand.
+    # Keep failed statements, and rows that violate a constraint, out of the log: they can contain a player's dice.
     command: [postgres, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse]
     environment:
       POSTGRES_USER: perudo

@@ -1,4 +1,4 @@
-"""The web entry point."""
+"""The ASGI application."""
 
 import asyncio
 import gc
@@ -23,55 +23,57 @@ from perudo_api.server.thread_pool import ThreadPool  # noqa: E402
 _pool = ThreadPool()
 _gateway = Gateway(_pool)
 get_resolver().url_patterns  # noqa: B018 (loads every view)
-gc.freeze()  # The code lives for ever, and a collection that walked it would hold every request up.
-gc.set_threshold(5000, 10, 100)  # So does a full one with thousands of streams open, so it is rare.
+# A garbage collection pauses every request. Exclude the imported code, which is never freed, and make full
+# collections rare, since they are slow with thousands of streams open.
+gc.freeze()
+gc.set_threshold(5000, 10, 100)
 
 
 async def application(scope: Message, receive: Receive, send: Send) -> None:
     if scope["type"] == "http":
         await _gateway(scope, receive, send)
     elif scope["type"] == "lifespan":
-        await _live(receive, send)
+        await _lifespan(receive, send)
 
 
-async def _live(receive: Receive, send: Send) -> None:
-    pulse = HeartbeatThread(run=_pool.beat)
+async def _lifespan(receive: Receive, send: Send) -> None:
+    heartbeat = HeartbeatThread(run=_pool.run_heartbeat)
 
-    def wind_down() -> None:
-        pulse.stop()
-        _gateway.following.close()
+    def shut_down() -> None:
+        heartbeat.stop()
+        _gateway.streams.close()
 
     await receive()
-    await asyncio.to_thread(pulse.start)
-    _allow_many_sockets()
-    _when_told_to_stop(wind_down)
-    chores = asyncio.gather(_gateway.following.hub.run(), _pool.watch())
+    await asyncio.to_thread(heartbeat.start)
+    _raise_open_file_limit()
+    _on_stop_signal(shut_down)
+    background = asyncio.gather(_gateway.streams.listener.run(), _pool.detect_stalls())
     await send({"type": "lifespan.startup.complete"})
     await receive()
-    wind_down()
-    chores.cancel()
+    shut_down()
+    background.cancel()
     with suppress(asyncio.CancelledError):
-        await chores
+        await background
     await send({"type": "lifespan.shutdown.complete"})
 
 
-def _when_told_to_stop(act: Callable[[], None]) -> None:
-    """A server waits for open answers before it ends the lifespan, and a stream would keep it waiting."""
+def _on_stop_signal(callback: Callable[[], None]) -> None:
+    """Chain onto the server's signal handlers. Its lifespan shutdown is too late: it waits for open streams first."""
     loop = asyncio.get_running_loop()
     for number in (signal.SIGTERM, signal.SIGINT):
-        theirs = signal.getsignal(number)
+        previous = signal.getsignal(number)
 
-        def ours(*arguments: object, theirs: object = theirs) -> None:
-            loop.call_soon_threadsafe(act)
-            if callable(theirs):
-                theirs(*arguments)
+        def handler(*arguments: object, previous: object = previous) -> None:
+            loop.call_soon_threadsafe(callback)
+            if callable(previous):
+                previous(*arguments)
 
-        if callable(theirs):
-            with suppress(ValueError):  # Only the main thread hears signals.
-                signal.signal(number, ours)
+        if callable(previous):
+            with suppress(ValueError):  # Only the main thread can set a signal handler.
+                signal.signal(number, handler)
 
 
-def _allow_many_sockets() -> None:
+def _raise_open_file_limit() -> None:
     """Each stream is an open file, and the usual soft limit is 1,024."""
     _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):

@@ -22,6 +22,6 @@ def _log_as_django_does(**_: Any) -> None:
 
 
 @signals.worker_before_create_process.connect
-def _share_the_code(**_: Any) -> None:
-    """A collection writes to all that it walks, and so would give each forked worker a copy of its own."""
+def _freeze_gc_before_fork(**_: Any) -> None:
+    """Keep memory shared copy-on-write between forked workers: a garbage collection writes to each object it visits."""
     gc.freeze()

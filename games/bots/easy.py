@@ -8,7 +8,7 @@ from games.engine.moves import CALZA, DUDO, Move, bid
 from games.engine.view import SeatView
 
 FORGETS_ACES = 0.25  # How often it overlooks that the other players' aces are wild.
-MISCOUNT = 0.3  # The spread of its guess at the hidden dice, for each square root of a die.
+MISCOUNT = 0.3  # The standard deviation of its guess at the hidden dice, divided by the root of their number.
 FOLLOWS = 0.3  # How often it raises the standing face by one without looking for better.
 OVERBIDS = 0.12
 DECLARES = 0.5
@@ -20,18 +20,18 @@ def choose(view: SeatView, rng: Random) -> Move:
     legal, standing = view.legal, view.round.standing
     if legal.palifico_bids and rng.random() < DECLARES:
         return bid(1, view.hand[0], palifico=True)
-    hunch = _hunch(view, rng)
+    guessed = _guess_counts(view, rng)
     raises = least_raises(view)
     if standing:
-        excess = standing.quantity - hunch[standing.face]
+        excess = standing.quantity - guessed[standing.face]
         if legal.calza and abs(excess) < 0.5 and rng.random() < TRIES_CALZA and chance(view, CALZA):
             return CALZA
         if not raises or (excess > 0.5 and chance(view, DUDO)):
             return DUDO
         if rng.random() < FOLLOWS:
             raises = [move for move in raises if move.face == standing.face] or raises
-    move = max(raises, key=lambda move: hunch[move.face] - move.quantity)
-    quantity = move.quantity if standing else max(1, int(hunch[move.face]) - 1)
+    move = max(raises, key=lambda move: guessed[move.face] - move.quantity)
+    quantity = move.quantity if standing else max(1, int(guessed[move.face]) - 1)
     return bid(min(quantity + (rng.random() < OVERBIDS), view.round.dice_in_play), move.face)
 
 
@@ -39,13 +39,13 @@ def interject(view: SeatView, rng: Random) -> Move | None:
     legal, standing = view.legal, view.round.standing
     if standing is None or rng.random() >= BUTTS_IN:
         return None
-    excess = standing.quantity - _hunch(view, rng)[standing.face]
+    excess = standing.quantity - _guess_counts(view, rng)[standing.face]
     if legal.calza and abs(excess) < 0.5 and chance(view, CALZA):
         return CALZA
     return DUDO if legal.dudo and excess > 1.5 and chance(view, DUDO) else None
 
 
-def _hunch(view: SeatView, rng: Random) -> dict[int, float]:
+def _guess_counts(view: SeatView, rng: Random) -> dict[int, float]:
     """Guess how many of each face lie on the table."""
     unseen = view.round.dice_in_play - len(view.hand)
     forgets = rng.random() < FORGETS_ACES

@@ -1,4 +1,4 @@
-"""The door to the bots: a level's name, a seat's view and a source of randomness go in, and a legal move comes out."""
+"""The bots' entry point: given a level, a seat's view and a random generator, return a legal move."""
 
 from random import Random
 
@@ -19,7 +19,7 @@ def choose(level: str, view: SeatView, rng: Random) -> Move:
 
 
 def interject(level: str, view: SeatView, rng: Random) -> Move | None:
-    """Return a call out of turn, or None to stay silent. Ask once after each bid."""
+    """Return a call out of turn, or None to pass. Call this once after each bid."""
     legal = view.legal
     return _INTERJECT[level](view, rng) if legal.dudo or legal.calza else None
 

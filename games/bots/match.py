@@ -1,4 +1,4 @@
-"""Seeded games between bots, refereed by the engine."""
+"""Plays seeded games between bots."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -22,7 +22,7 @@ Answer = TypeVar("Answer")
 
 @dataclass(slots=True)
 class Player:
-    """A bot with randomness of its own. `slowest` is its longest decision, in seconds of processor time."""
+    """A bot with its own random generator. `slowest` is its longest decision, in seconds of processor time."""
 
     level: str
     rng: Random
@@ -44,7 +44,7 @@ class Result:
 
 
 def play_match(lineup: Sequence[str], rules: Rules, games: int, seed: int) -> Iterator[Result]:
-    """Play games one by one. The lineup moves round one seat each game."""
+    """Play games one by one. The lineup rotates by one seat each game."""
     for game in range(games):
         seated = [lineup[(seat + game) % len(lineup)] for seat in range(len(lineup))]
         players = [Player(level, Random(f"{seed}:{game}:{seat}")) for seat, level in enumerate(seated)]
@@ -72,7 +72,7 @@ def _play_round(players: Sequence[Player], round_: Round, hands: Hands) -> Endin
 
 
 def _next_move(players: Sequence[Player], round_: Round, hands: Hands) -> tuple[int, Move]:
-    """After a bid, the other seats may cut in, in order of play, before the player to move is asked."""
+    """After a bid, the other seats may call out of turn, in order of play, before the player to move is asked."""
     to_move = round_.to_move
     for step in range(1, len(players)) if round_.bids else ():
         seat = (to_move + step) % len(players)

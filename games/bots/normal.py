@@ -1,4 +1,4 @@
-"""The `normal` level: the exact odds of each move, with no thought for what the bids reveal."""
+"""The `normal` level: it plays by the exact odds of each move, and ignores what the bids reveal."""
 
 from dataclasses import replace
 from random import Random
@@ -15,7 +15,7 @@ DUDO_WEIGHT = 0.45
 SAFE_AT_A_TABLE = 0.7
 DUDO_OUT_OF_TURN = 0.9
 CALZA_OUT_OF_TURN = 0.5
-STAND_IN_BLUFF = 0.1  # The stand-in makes no bid less likely than this while it has one that is.
+STAND_IN_BLUFF = 0.1  # The stand-in makes no bid less likely than this, unless all its bids are.
 
 
 def choose(view: SeatView, rng: Random) -> Move:
@@ -60,7 +60,7 @@ def _spans(view: SeatView) -> tuple[tuple[Span, ...], bool]:
 
 
 def _highest_safe(view: SeatView, span: Span, declares: bool, safe: float) -> Move:
-    """Return the highest bid of a face that is at least `safe` to hold, or else the lowest."""
+    """Return the highest bid of a face whose chance to hold is at least `safe`, or else the lowest."""
     quantity = span.min
     while quantity < span.max and chance(view, bid(quantity + 1, span.face, palifico=declares)) >= safe:
         quantity += 1

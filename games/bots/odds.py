@@ -17,7 +17,7 @@ def binomial(dice: int, sides: int) -> tuple[float, ...]:
 
 @cache
 def _tails(dice: int, sides: int) -> tuple[float, ...]:
-    """Sum whole numbers, so that a certainty is exactly 1."""
+    """Return the chance of at least each number of hits. Integers are summed, so that a certainty is exactly 1."""
     ways = accumulate(_ways(dice, sides, hits) for hits in range(dice, -1, -1))
     return tuple(total / 6**dice for total in ways)[::-1]
 

@@ -9,13 +9,13 @@ from games.engine.view import SeatView
 CLEARLY_LIKELIER = 0.4
 FAIR_CALL = 0.5  # A call that is right this often is never a blunder.
 FAIR_BLUFF = 0.1  # Nor is a bid that holds this often.
-FIGHTING_CHANCE = 0.15  # Clearly better than a move that cannot be true.
+FIGHTING_CHANCE = 0.15  # A move with no chance is a blunder if another had at least this much.
 FAIR_INTERJECTION = 0.25
 
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """`better` is set for a blunder on the player's turn. Out of turn, the better course was to stay silent."""
+    """`better` is set for a blunder on the player's turn. Out of turn, the better choice was not to call."""
 
     chance: float
     blunder: bool

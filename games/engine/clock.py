@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 
 from games.engine.quiet import QuietHours
 
-# Each change of zone or hours can put its player at the start of a night, so only a few reach a running turn.
+# Changing one's time zone or quiet hours can start a new quiet period, so only this many changes affect a running turn.
 MAX_QUIET_CHANGES = 2
 MAX_UNTOLD = timedelta(hours=24)
 
@@ -20,7 +20,7 @@ class Reason(StrEnum):
     VACATION = "vacation"
     PAUSE = "pause"
     OUTAGE = "outage"  # The service could not take moves.
-    UNTOLD = "notification_outage"  # It could not tell the player. At most MAX_UNTOLD in a turn.
+    UNTOLD = "notification_outage"  # The service could not notify the player. At most MAX_UNTOLD in a turn.
 
 
 class Stop(NamedTuple):
@@ -80,23 +80,23 @@ class TurnClock:
         return max(self.bank_seconds - overrun, 0)
 
     def next_nudge(self, parts: Iterable[float]) -> datetime | None:
-        """Return when the player is next reminded. One reminder stands for all that were due by then."""
+        """Return when the player is next reminded. One reminder covers all that were due when it was sent."""
         moments = (self.reaches(part * self.free_seconds) for part in parts)
         return min((moment for moment in moments if not self.nudged or moment > self.nudged[-1]), default=None)
 
     def with_stop(self, reason: Reason, start: datetime, end: datetime) -> Self:
-        """Stop the clock from `start` to `end`, in place of whatever `reason` had planned from `start` on."""
+        """Stop the clock from `start` to `end`, replacing any stop for the same reason from `start` on."""
         kept = (stop._replace(end=min(stop.end, start)) if stop.reason == reason else stop for stop in self.stops)
         return self._with_stops([*kept, Stop(start, end, reason)])
 
     def with_outages(self, outages: Iterable[Stop]) -> Self:
-        """Give back the time of `outages`, which are all that are known."""
+        """Stop the clock during `outages`. Pass every known outage, since they replace those stored."""
         known = sorted(outages)
         kept = [stop for stop in self.stops if stop.reason not in (Reason.OUTAGE, Reason.UNTOLD)]
         clock = self._with_stops(kept + [stop for stop in known if stop.reason == Reason.OUTAGE])
         allowed = MAX_UNTOLD.total_seconds()
         for start, end, reason in known:
-            if reason == Reason.UNTOLD and allowed > 0:  # Only time in which the clock would have run is charged.
+            if reason == Reason.UNTOLD and allowed > 0:  # Only time in which the clock would have run counts.
                 before = clock.used(start)
                 end = min(end, clock.reaches(before + allowed))
                 allowed -= max(clock.used(end) - before, 0)
@@ -104,7 +104,7 @@ class TurnClock:
         return clock
 
     def with_quiet(self, quiet: QuietHours | None, now: datetime) -> Self:
-        """Follow a change of quiet hours from `now` on. What is past stays as it was."""
+        """Apply new quiet hours from `now` on. Earlier quiet periods are kept."""
         if quiet == self.quiet or self.quiet_changes >= MAX_QUIET_CHANGES:
             return self
         past = [stop for stop in self.stops_before(now) if stop.reason == Reason.QUIET_HOURS]
@@ -121,7 +121,7 @@ class TurnClock:
         return heapq.merge(self.stops, (Stop(start, end, Reason.QUIET_HOURS) for start, end in nights))
 
     def as_json(self) -> dict[str, Any]:
-        """The stored form. Only what differs from a plain turn is written."""
+        """The stored form. Empty and zero values are left out."""
         quiet = self.quiet
         data = {
             "began": self.began.isoformat(),

@@ -13,7 +13,7 @@ FACES = range(1, 7)
 SECRET_BYTES = 32
 MAX_ENTROPY_LENGTH = 64
 MAX_ENTROPY_ITEMS = 100
-_UNBIASED_BYTES = 252  # The largest multiple of six that a byte can count to.
+_UNBIASED_BYTES = 252  # The largest multiple of six below 256. Higher bytes are skipped, to avoid modulo bias.
 
 Hand = tuple[int, ...]
 Hands = tuple[Hand, ...]

@@ -1,4 +1,4 @@
-"""The two ways in which the engine says no."""
+"""The engine's exceptions: for an illegal move, and for malformed input."""
 
 
 class Refusal(Exception):

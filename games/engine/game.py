@@ -1,4 +1,4 @@
-"""Playing a move: a round goes on, or it ends and leads to the next."""
+"""Playing a move: a bid continues the round, and any other move ends it and sets up the next."""
 
 from dataclasses import dataclass, replace
 

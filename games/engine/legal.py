@@ -1,4 +1,4 @@
-"""What a seat may do now, and why it may not do the rest."""
+"""The legal moves of a seat, and the reason for refusing any other."""
 
 from dataclasses import dataclass, replace
 

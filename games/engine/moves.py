@@ -1,4 +1,4 @@
-"""What a player, or the server on a player's account, can do."""
+"""The moves that a player can make, and those that the server makes on a player's behalf."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from games.engine.dice import FACES
 from games.engine.errors import Malformed
 from games.engine.values import read_boolean, read_choice, read_integer, read_object
 
-# Far above any table's dice, so that a bid that is merely too high is refused as that.
+# Far above any game's number of dice, so that an excessive bid is refused as `bid_too_high`, not as malformed.
 MAX_QUANTITY = 1000
 
 
@@ -28,7 +28,7 @@ PLAYER_MOVES = (MoveType.BID, MoveType.DUDO, MoveType.CALZA, MoveType.RESIGN)
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    """`quantity`, `face` and `palifico` belong to a bid alone."""
+    """`quantity`, `face` and `palifico` are used only by a bid."""
 
     type: MoveType
     quantity: int = 0

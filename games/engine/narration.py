@@ -1,4 +1,4 @@
-"""A replayed game, told in words."""
+"""Describes a replayed game in English, for `perudo replay`."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,7 +9,7 @@ from games.engine.outcome import Effect, round_outcome
 from games.engine.record import Fairness
 from games.engine.replay import Fault, PlayedRound, Replay
 
-_ACTS = {
+_MOVES = {
     MoveType.DUDO: "calls dudo (Doodoo)",
     MoveType.CALZA: "calls calza (Jonti)",
     MoveType.RESIGN: "resigns",
@@ -37,18 +37,18 @@ def narrate(replay: Replay) -> Iterator[str]:
         for played in replay.rounds:
             if played.position.number in restores:
                 yield "The game is restored from a backup. From here on, the dice come from a new secret."
-            yield from _tell_round(played, names)
+            yield from _describe_round(played, names)
         if replay.winner is not None:
             yield f"{names[replay.winner]} wins."
         elif not replay.fault:
             yield "The record ends before the game does."
         if record.fairness.secret and not replay.fault:
-            yield _tell_fairness(record.fairness)
+            yield _describe_fairness(record.fairness)
     if replay.fault:
-        yield _tell_fault(replay.fault)
+        yield _describe_fault(replay.fault)
 
 
-def _tell_fairness(fairness: Fairness) -> str:
+def _describe_fairness(fairness: Fairness) -> str:
     if not fairness.redeals:
         fits = ", which fits the commitment" if fairness.commitment else ". The record has no commitment"
         return f"Every die follows from the secret{fits}."
@@ -57,23 +57,23 @@ def _tell_fairness(fairness: Fairness) -> str:
     return f"Every die follows from the {len(fairness.redeals) + 1} secrets{fits}."
 
 
-def _tell_round(played: PlayedRound, names: Sequence[str]) -> Iterator[str]:
+def _describe_round(played: PlayedRound, names: Sequence[str]) -> Iterator[str]:
     yield f"Round {played.position.number}{', palifico (Calzon)' if played.position.palifico else ''}"
     shown = (f"{names[seat]} {' '.join(map(str, hand))}" for seat, hand in enumerate(played.hands) if hand)
     yield f"  Hands: {', '.join(shown)}."
     for seat, move in played.moves:
-        yield f"  {names[seat]} {_tell_move(move)}."
+        yield f"  {names[seat]} {_describe_move(move)}."
     if played.ending:
-        yield f"  {_tell_count(played, played.ending)} {_tell_result(played, played.ending, names)}"
+        yield f"  {_describe_count(played, played.ending)} {_describe_result(played, played.ending, names)}"
 
 
-def _tell_move(move: Move) -> str:
+def _describe_move(move: Move) -> str:
     if move.type != MoveType.BID:
-        return _ACTS[move.type]
+        return _MOVES[move.type]
     return f"{'declares palifico and ' if move.palifico else ''}bids {move.quantity}×{move.face}"
 
 
-def _tell_count(played: PlayedRound, ending: Ending) -> str:
+def _describe_count(played: PlayedRound, ending: Ending) -> str:
     if ending.count is None:
         return "The round is void."
     standing = played.position.bids[-1]
@@ -81,7 +81,7 @@ def _tell_count(played: PlayedRound, ending: Ending) -> str:
     return f"The table shows {ending.count}×{standing.face}{wild}."
 
 
-def _tell_result(played: PlayedRound, ending: Ending, names: Sequence[str]) -> str:
+def _describe_result(played: PlayedRound, ending: Ending, names: Sequence[str]) -> str:
     outcome = round_outcome(
         call=ending.call,
         caller=ending.caller,
@@ -93,6 +93,6 @@ def _tell_result(played: PlayedRound, ending: Ending, names: Sequence[str]) -> s
     return f"{names[outcome.seat]} {_EFFECTS[outcome.effect].format(left=ending.dice[outcome.seat])}."
 
 
-def _tell_fault(fault: Fault) -> str:
+def _describe_fault(fault: Fault) -> str:
     places = [f"{name} {number}" for name, number in (("round", fault.round), ("move", fault.move)) if number]
     return f"Error{' in ' if places else ''}{', '.join(places)} ({fault.code}): {fault.detail}"

@@ -1,4 +1,4 @@
-"""Standing orders: what a player wants done in this round without being asked."""
+"""Standing orders: conditional moves that are played for a player automatically, within one round."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from games.engine.values import read_integer, read_list, read_object
 
 MAX_ORDERS = 20
 ORDER_MOVES = (MoveType.BID, MoveType.DUDO, MoveType.CALZA)
-_TESTS = {"face": FACES[-1], "min": MAX_QUANTITY, "max": MAX_QUANTITY}  # Each with its greatest value.
+_TESTS = {"face": FACES[-1], "min": MAX_QUANTITY, "max": MAX_QUANTITY}  # An order's conditions, with their maximums.
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,7 @@ class Order:
 
 
 def triggered(round_: Round, orders: Mapping[int, Sequence[Order]]) -> tuple[int, Move] | None:
-    """Return the seat and move of the order that the standing bid sets off, if any.
+    """Return the seat and move of the order that the standing bid triggers, if any.
 
     The player to move comes last, or their raise would take away the others' chance to call.
     """

@@ -1,4 +1,4 @@
-"""What the end of a round means. Every client and email words this one result, and works out nothing itself."""
+"""The outcome of an ended round. It is derived only here: clients and emails just put it into words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -28,7 +28,7 @@ class Pace:
 
     @property
     def slow(self) -> bool:
-        """Quiet hours, vacations, banks, pauses and the host's help are for slow games alone."""
+        """Quiet hours, vacations, banks, pauses and the host's tools for late players apply only to slow games."""
         return self.turn_seconds >= HOUR
 
     @property

@@ -1,4 +1,4 @@
-"""Quiet hours: a stretch of each day on a player's own wall clock."""
+"""Quiet hours: a daily period, in a player's own time zone, during which their clock is stopped."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class QuietHours:
             day += _DAY
 
     def _moment(self, day: date, clock: time, *, fold: int) -> datetime:
-        """A time that comes twice is taken at `fold`. One that the clocks skip is the moment at which they jump."""
+        """At a daylight saving change, `fold` resolves an ambiguous time, and a skipped time becomes the gap's end."""
         zone = ZoneInfo(self.zone)
         wall = datetime.combine(day, clock.replace(fold=fold))
         while (moment := wall.replace(tzinfo=zone).astimezone(UTC)).astimezone(zone).replace(tzinfo=None) != wall:

@@ -1,4 +1,4 @@
-"""Reading a game record. This checks its shape; `replay` checks its play."""
+"""Reading a game record. This checks its structure; `replay` checks its moves and dice."""
 
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -21,7 +21,7 @@ MAX_ROUND_NUMBER = 2**31 - 1
 
 @dataclass(frozen=True, slots=True)
 class Redeal:
-    """A restore from a backup. Its secret deals from `round` on."""
+    """A restore from a backup. The dice from `round` on come from its new secret."""
 
     round: int
     roll_off: bool
@@ -76,12 +76,12 @@ def read_round(data: object, record: Record) -> tuple[Hands, list[Any]]:
 
 
 def read_round_number(data: object, record: Record, expected: int) -> int:
-    """Numbers run on by one. They leap only at a restore, to where its redeal says."""
-    leaps = [redeal.round for redeal in record.fairness.redeals]
-    if not leaps or (given := read_object("round", data).get("number")) is None:
+    """Round numbers are consecutive, except after a restore, where they jump to the redeal's `round`."""
+    jumps = [redeal.round for redeal in record.fairness.redeals]
+    if not jumps or (given := read_object("round", data).get("number")) is None:
         return expected
     number = read_integer("number", given, expected, MAX_ROUND_NUMBER)
-    if number != expected and number not in leaps:
+    if number != expected and number not in jumps:
         raise Malformed("number", f"This is round {expected}, or else the `round` of a redeal.")
     return number
 

@@ -1,4 +1,4 @@
-"""Refereeing a game record."""
+"""Replays a game record, checking every move and die."""
 
 import unicodedata
 from dataclasses import dataclass, field, replace
@@ -24,7 +24,7 @@ class PlayedRound:
 
 @dataclass(frozen=True, slots=True)
 class Fault:
-    """`round` and `move` count from 1, and are None where the fault lies in none."""
+    """`round` and `move` count from 1, and are None if the fault is not in a round or a move."""
 
     code: str
     detail: str

@@ -1,4 +1,4 @@
-"""A round as everyone at the table knows it. Hands are kept apart, so that this is safe to show to anyone."""
+"""The public state of a round. It holds no hands, so it is safe to show to anyone."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ class Round:
     bids: tuple[Bid, ...] = ()
     palifico: bool = False
     palifico_due: bool = False  # The opener has just fallen to one die, and the rules give them the special round.
-    palifico_spent: frozenset[int] = frozenset()  # Seats whose one chance has come.
+    palifico_spent: frozenset[int] = frozenset()  # Seats that have already had their one chance of a palifico round.
 
     @property
     def standing(self) -> Bid | None:

@@ -13,7 +13,7 @@ OTHER_NAMES = {"doodoo": "dudo", "jonti": "calza", "calzon": "palifico"}
 
 def plain_name(text: str) -> str:
     """Return a keyword as the API spells it, whatever its letter case and whichever name it uses for a call."""
-    if not text.isascii():  # As in calzón. One character at a time, since a run of accents takes quadratic time.
+    if not text.isascii():  # As in calzón. One character at a time, as normalising many accents is quadratic.
         parts = (part for char in text for part in unicodedata.normalize("NFKD", char))
         text = "".join(part for part in parts if not unicodedata.combining(part))
     words = text.casefold().replace("-", " ").replace("_", " ").split()
@@ -47,7 +47,7 @@ def read_list(field: str, value: object, least: int, most: int) -> list[Any]:
 
 
 def read_object(field: str, value: object) -> dict[str, Any]:
-    """Return an object with its keys in their plain spelling."""
+    """Return an object with its keys normalised by `plain_name`."""
     if not isinstance(value, Mapping):
         raise Malformed(field, "Give a JSON object.")
     plain: dict[str, Any] = {}

@@ -1,4 +1,4 @@
-"""What the commands that run one role share. Each needs an outside Postgres and broker, and keeps nothing."""
+"""Helpers for the commands that run a single role. Each is stateless, and needs an external Postgres and broker."""
 
 import argparse
 import os
@@ -55,9 +55,9 @@ def run_alone(children: Sequence["Child"], announcement: str) -> int:
 
 def _serve(children: Sequence["Child"], announcement: str, supervisor: "Supervisor") -> int:
     from perudo_api.cli.embedded.roles import migration
-    from perudo_api.cli.embedded.supervisor import succeeds
+    from perudo_api.cli.embedded.supervisor import run_to_completion
 
-    if not succeeds(migration(DataFolder.chosen(), "--shared")):
+    if not run_to_completion(migration(DataFolder.chosen(), "--shared")):
         return 1
     supervisor.start(*children)
     for child in children:
@@ -65,4 +65,4 @@ def _serve(children: Sequence["Child"], announcement: str, supervisor: "Supervis
     print(announcement, flush=True)
     while True:
         time.sleep(0.1)
-        supervisor.revive()
+        supervisor.restart_exited()

@@ -1,4 +1,4 @@
-"""What the commands that work on a site's data share."""
+"""Helpers for the commands that work on a site's data."""
 
 import argparse
 import os
@@ -31,7 +31,7 @@ def load_django() -> None:
 
 @contextmanager
 def open_site(folder: DataFolder, failure: str) -> Iterator[None]:
-    """Load Django, with its database running. An error of the database is one line, which begins with `failure`."""
+    """Load Django, with its database running. A database error becomes a LocalError that begins with `failure`."""
     import psycopg
     from django import db
 

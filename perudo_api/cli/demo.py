@@ -12,5 +12,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    os.environ.setdefault("PERUDO_LOG_LEVEL", "error")  # With no server up there is no broker, and no harm in that.
+    os.environ.setdefault("PERUDO_LOG_LEVEL", "error")  # Hides harmless broker warnings when no server is running.
     return manage.run(argparse.Namespace(arguments=["demo", *(["--data-dir", args.data_dir] if args.data_dir else [])]))

@@ -23,7 +23,7 @@ def main(argv: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        if argv[:1] == ["manage"]:  # Its arguments are Django's, and argparse would take some of them for ours.
+        if argv[:1] == ["manage"]:  # Its arguments are Django's, and argparse would consume some of them.
             args = argparse.Namespace(command="manage", arguments=argv[1:])
         else:
             args = _parser(argv).parse_args(argv)
@@ -34,7 +34,7 @@ def main(argv: list[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # As in `perudo replay FILE | head`. Python would complain again on its last flush.
+    except BrokenPipeError:  # As in `perudo replay FILE | head`. Python's flush at exit would raise it again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     return status

@@ -8,8 +8,8 @@ from contextlib import ExitStack
 from perudo_api.common.data_folder import DataFolder, LocalError
 
 _NEED_NO_DATA = {"help", "--help", "-h", "version", "--version", "diffsettings", "spectacular", "startapp"}
-# These may think for long between two statements. The others keep the limit: they may hold a live game's lock.
-_TAKE_THEIR_TIME = {"migrate", "loaddata"}
+# These can be idle in a transaction for a long time. Others keep the timeout, as they may hold a running game's lock.
+_NO_IDLE_TIMEOUT = {"migrate", "loaddata"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
         if arguments[:1] != ["ingest_mail"]:
             raise
         print(f"perudo: {error}", file=sys.stderr)
-        return os.EX_TEMPFAIL  # On any other status, the mail server would bounce the move.
+        return os.EX_TEMPFAIL  # The mail server then retries. On any other status it would bounce the email.
     return 0
 
 
@@ -45,7 +45,7 @@ def _execute(arguments: list[str]) -> None:
             folder.prepare()
             stack.enter_context(database(folder))
         _load_settings()
-        if arguments and arguments[0] in _TAKE_THEIR_TIME:
+        if arguments and arguments[0] in _NO_IDLE_TIMEOUT:
             settings.FROZEN_SECONDS = 0
         execute_from_command_line(["perudo manage", *arguments])
 

@@ -32,8 +32,8 @@ def run(args: argparse.Namespace) -> int:
         newcomer = sign_in(api, console, args.user)
         lobby = Lobby(api, args.dice)
         Menu(api, console, lobby).run(_first_game(args, lobby, newcomer))
-    except ClientError as trouble:
-        print(f"perudo: {trouble}", file=sys.stderr)
+    except ClientError as error:
+        print(f"perudo: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         status = 130

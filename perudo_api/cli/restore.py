@@ -35,4 +35,4 @@ def _require_unused(folder: DataFolder) -> None:
     folder.prepare()
     with folder.lock() as free:
         if not free:
-            raise LocalError(f"Process {folder.holder()} is using {folder.path}. Stop the server, then restore.")
+            raise LocalError(f"Process {folder.lock_holder()} is using {folder.path}. Stop the server, then restore.")

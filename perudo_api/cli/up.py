@@ -33,10 +33,10 @@ def run(args: argparse.Namespace) -> int:
     folder = DataFolder.chosen()
     os.environ.update(PERUDO_DATA_DIR=str(folder.path), DJANGO_SETTINGS_MODULE="perudo_api.settings")
     folder.prepare()
-    with folder.lock() as ours:
-        if not ours:
+    with folder.lock() as locked:
+        if not locked:
             raise LocalError(
-                f"The data folder {folder.path} is in use by process {folder.holder()}. "
+                f"The data folder {folder.path} is in use by process {folder.lock_holder()}. "
                 "Stop that, or choose another with --data-dir."
             )
         host = free_address(args.host, args.port, "--port")
@@ -48,13 +48,13 @@ def run(args: argparse.Namespace) -> int:
 
 def _serve(folder: DataFolder, host: str, port: int, smtp_port: int, supervisor: "Supervisor") -> int:
     from perudo_api.cli.embedded import roles
-    from perudo_api.cli.embedded.supervisor import succeeds
+    from perudo_api.cli.embedded.supervisor import run_to_completion
 
     web, listener = roles.Web(folder, host, port), roles.MailListener(folder, host, smtp_port)
     others = roles.worker(folder), roles.outbox_worker(folder), roles.beat(folder)
     url = os.environ["PERUDO_LISTENING_URL"] = web.url
     _start_services(supervisor, folder)
-    if not succeeds(roles.migration(folder)):
+    if not run_to_completion(roles.migration(folder)):
         return 1
     supervisor.start(listener, web, *others)
     listener.wait_until_ready(120)
@@ -72,17 +72,17 @@ def _serve(folder: DataFolder, host: str, port: int, smtp_port: int, supervisor:
     print("Ctrl-C stops it.", flush=True)
     while True:
         time.sleep(0.1)
-        supervisor.revive()
+        supervisor.restart_exited()
         with suppress(OSError):
-            folder.keep_link()
+            folder.ensure_symlink()
 
 
 def _start_services(supervisor: "Supervisor", folder: DataFolder) -> None:
     from perudo_api.cli.embedded.broker import Broker
-    from perudo_api.cli.embedded.child import end_leftovers
+    from perudo_api.cli.embedded.child import kill_orphans
     from perudo_api.cli.embedded.postgres import RECOVERY_SECONDS, Postgres, is_embedded
 
-    end_leftovers(folder)
+    kill_orphans(folder)
     if not _roles.is_set(_roles.BROKER):
         broker = Broker(folder)
         supervisor.start(broker)

@@ -1,7 +1,4 @@
-"""The way in which the embedded services say that they cannot run.
-
-MERGED: The data folder: where things are in it, and who is using it.
-"""
+"""The data folder: its layout, its secret keys and its lock."""
 
 import fcntl
 import hashlib
@@ -15,12 +12,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-# A socket's path holds about 100 bytes, and ours go into URLs. A folder that does not fit is reached by a link.
+# A Unix socket's path is limited to about 100 bytes, and ours also go into URLs. Other folders get a symlink in /tmp.
 _FITS_A_SOCKET = re.compile(r"[A-Za-z0-9_./-]{1,70}")
 
 
 class LocalError(Exception):
-    """One line that names the cause and what to do about it."""
+    """An error that the `perudo` command prints as one line, which gives the cause and the fix."""
 
 
 def is_root() -> bool:
@@ -62,7 +59,7 @@ class DataFolder:
         return self._short_path / "broker" / "socket"
 
     def secret_key(self) -> str:
-        """Return the key, or nothing if `prepare` has not made it yet."""
+        """Return the key, or "" if `prepare` has not made it yet."""
         return self._read_key("secret_key")
 
     def old_secret_key(self) -> str:
@@ -76,7 +73,7 @@ class DataFolder:
         self._write_key("secret_key", _new_key())
 
     def prepare(self) -> None:
-        """Make what is missing. The folder itself may be shared; each thing in it is private."""
+        """Create whatever is missing. The folder itself may be readable by others, so each entry is made private."""
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             for private in (self.cluster.parent, self.broker):
@@ -84,15 +81,15 @@ class DataFolder:
                 private.chmod(0o700)
             if not self.secret_key():
                 self._write_key("secret_key", _new_key())
-            self.keep_link()
+            self.ensure_symlink()
         except OSError as error:
             raise LocalError(
                 f"Cannot use {self.path} as the data folder: {error.strerror}. "
                 "Choose one of your own with --data-dir or PERUDO_DATA_DIR."
             ) from None
 
-    def keep_link(self) -> None:
-        """Make the short way to the sockets, again if a cleaner of /tmp has taken it."""
+    def ensure_symlink(self) -> None:
+        """Create the short symlink for the sockets' paths, if one is needed, or recreate it after a cleanup of /tmp."""
         link = self._short_path
         if link == self.path:
             return
@@ -105,7 +102,7 @@ class DataFolder:
 
     @contextmanager
     def lock(self) -> Iterator[bool]:
-        """Try to become the one process that runs this folder's services, and say whether that worked."""
+        """Try to take the exclusive lock for running this folder's services, and yield whether it was taken."""
         descriptor = os.open(self.path / "lock", os.O_RDWR | os.O_CREAT, 0o600)
         try:
             try:
@@ -120,7 +117,8 @@ class DataFolder:
         finally:
             os.close(descriptor)
 
-    def holder(self) -> str:
+    def lock_holder(self) -> str:
+        """Return the PID of the process that last took the lock."""
         return (self.path / "lock").read_text()
 
     @property

@@ -1,4 +1,4 @@
-"""Reading `PERUDO_*` variables. A wrong value stops the start, with a line that says how to mend it."""
+"""Reading `PERUDO_*` variables. An invalid value stops start-up, with one line that says how to fix it."""
 
 import os
 from ipaddress import IPv4Network, IPv6Network, ip_network
@@ -13,9 +13,9 @@ from psycopg.conninfo import conninfo_to_dict
 from perudo_api.common.data_folder import DataFolder
 
 _SWITCH = {"on": True, "true": True, "yes": True, "1": True, "off": False, "false": False, "no": False, "0": False}
-# With a machine that has vanished, and so closes no socket, a query fails after ten seconds.
-# Connecting gives up later than a web process counts as jammed, or a heartbeat that failed so would hide the jam.
-_PATIENCE = {"connect_timeout": 8, "keepalives_idle": 5, "keepalives_interval": 2, "tcp_user_timeout": 10_000}
+# If the database's machine disappears without closing its sockets, a query fails after ten seconds.
+# `connect_timeout` must exceed the thread pool's STALL_SECONDS, or a heartbeat would fail early and hide the stall.
+_TIMEOUTS = {"connect_timeout": 8, "keepalives_idle": 5, "keepalives_interval": 2, "tcp_user_timeout": 10_000}
 
 
 def text(name: str, default: str = "") -> str:
@@ -80,7 +80,7 @@ def database(folder: DataFolder) -> dict[str, Any]:
         "CONN_MAX_AGE": None,
         "CONN_HEALTH_CHECKS": True,
         "LISTEN_URL": _listen_url(),
-        "OPTIONS": {**_PATIENCE, **config.get("OPTIONS", {})},
+        "OPTIONS": {**_TIMEOUTS, **config.get("OPTIONS", {})},
     }
 
 

@@ -1,4 +1,4 @@
-"""JSON as people and programs really save it, read into values that are safe to store."""
+"""Parses untrusted JSON, in any usual encoding, into values that are safe to store. Errors explain the mistake."""
 
 import json
 import re
@@ -6,11 +6,11 @@ from typing import Any, NoReturn
 
 MAX_DEPTH = 20
 MAX_DIGITS = 100
-MAX_CONTAINERS = 1_000_000  # Each costs forty times its two bytes.
+MAX_CONTAINERS = 1_000_000  # An empty list or object is two bytes of input, and forty times that in memory.
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-# What people write that JSON does not have, by how it begins.
-_SLIPS = {
+# Common mistakes in hand-written JSON, by the text at the error's position.
+_COMMON_MISTAKES = {
     ("//", "/*", "#"): "it cannot have comments",
     ("```",): "remove the ``` around it",
     tuple("'‘’“”„«»"): 'text goes in straight double quotes (")',
@@ -20,7 +20,7 @@ _SLIPS = {
 
 
 class BadJSON(ValueError):
-    """`field` is the path of the value at fault, or empty when the text as a whole is."""
+    """`field` is the path of the invalid value, or empty if the text as a whole is invalid."""
 
     def __init__(self, message: str, field: str = "") -> None:
         super().__init__(message)
@@ -51,7 +51,7 @@ def _cause(error: json.JSONDecodeError) -> str:
         return "a comma has nothing after it"
     if not error.msg.startswith(("Expecting", "Extra")):  # The fault is within a string.
         return error.msg.removesuffix(" at").removesuffix(" starting")
-    return next((words for signs, words in _SLIPS.items() if rest.startswith(signs)), error.msg)
+    return next((words for prefixes, words in _COMMON_MISTAKES.items() if rest.startswith(prefixes)), error.msg)
 
 
 def _too_deep() -> BadJSON:
@@ -70,7 +70,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _integer(digits: str) -> int:
-    # Converting thousands of digits is slow. No field takes such a number, so its own range check can name it.
+    # Converting thousands of digits is slow. Once truncated, the number still fails its field's range check.
     return int(digits[:MAX_DIGITS])
 
 

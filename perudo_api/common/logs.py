@@ -1,4 +1,4 @@
-"""Log lines that give nothing away, as text or as JSON."""
+"""Text and JSON log formatters that redact secrets."""
 
 import json
 import logging
@@ -10,7 +10,7 @@ from typing import Any
 request_id: ContextVar[str] = ContextVar("request_id", default="")
 
 _WITHHELD = "(withheld)"
-# In each, what follows the group is secret. They catch what a library or an exception quotes.
+# Each pattern keeps its first group and redacts the rest. They catch secrets that a library or an exception quotes.
 _SECRETS = [
     # Postgres quotes the row that broke a constraint, and that row may hold a hand or a secret.
     re.compile(r"((?:DETAIL|CONTEXT|LINE \d+): ).*"),
@@ -23,14 +23,14 @@ _SECRETS = [
 
 
 def route_of(request: Any) -> str:
-    """The pattern that a request matched. Its path may hold a mailed link's token, or an invitation's code."""
+    """Return the URL pattern, to log in place of the path, which may hold a link's token or an invitation's code."""
     match = getattr(request, "resolver_match", None)
     return f"/{match.route}" if match else "(other)"
 
 
 class RedactingFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return _scrub(super().format(record))
+        return _redact(super().format(record))
 
     def formatMessage(self, record: logging.LogRecord) -> str:
         record.message = _message(record)
@@ -44,16 +44,16 @@ class JSONFormatter(logging.Formatter):
             "level": record.levelname.lower(),
             "logger": record.name,
             "pid": record.process,
-            "message": _scrub(_message(record)),
+            "message": _redact(_message(record)),
             **_fields(record),
         }
         if record.exc_info:
-            line["exception"] = _scrub(self.formatException(record.exc_info))
+            line["exception"] = _redact(self.formatException(record.exc_info))
         return json.dumps(line)
 
 
 def _message(record: logging.LogRecord) -> str:
-    """Django names the path of a request that has failed."""
+    """Django logs the path of a failed request. Replace it with the URL pattern, since a path can hold a secret."""
     request = getattr(record, "request", None)
     if record.name == "django.request" and request is not None:
         return f"{record.getMessage().partition(': ')[0]}: {request.method} {route_of(request)}"
@@ -65,7 +65,7 @@ def _fields(record: logging.LogRecord) -> dict[str, Any]:
     return getattr(record, "fields", {}) | ({"request_id": known} if known else {})
 
 
-def _scrub(text: str) -> str:
+def _redact(text: str) -> str:
     for pattern in _SECRETS:
         text = pattern.sub(rf"\1{_WITHHELD}", text)
     return text

@@ -1,4 +1,4 @@
-"""Pages by cursor. Unlike an offset, a cursor stays right while rows come and go, and costs the same at any depth."""
+"""Cursor pagination. Unlike an offset, a cursor survives inserts and deletes, and costs the same at any depth."""
 
 import base64
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ Row = TypeVar("Row", bound=Model)
 @dataclass(frozen=True, slots=True)
 class Page(Generic[Item]):
     items: list[Item]
-    cursor: str | None  # Of the page after this one.
+    cursor: str | None  # For the next page, if there is one.
 
 
 def paginate(rows: QuerySet[Row], order: str, cursor: str | None, limit: int) -> Page[Row]:

@@ -1,4 +1,4 @@
-"""Waking a Celery worker. The work itself is a row, so a message that is lost only makes it wait for the sweep."""
+"""Sending Celery tasks. The work itself is stored in a row, so a lost message only delays it until the next sweep."""
 
 import logging
 import threading
@@ -13,7 +13,7 @@ from perudo_api.celery import app
 logger = logging.getLogger(__name__)
 
 _TIMEOUTS = {"socket_timeout": 1, "socket_connect_timeout": 1, "max_retries": 0}
-_REST_SECONDS = 5
+_BACKOFF_SECONDS = 5
 
 
 class _Sender(threading.local):
@@ -21,7 +21,7 @@ class _Sender(threading.local):
 
 
 _sender = _Sender()
-_resting_until = 0.0
+_skip_until = 0.0
 
 
 def send_task_on_commit(task: str, *args: str) -> None:
@@ -30,14 +30,15 @@ def send_task_on_commit(task: str, *args: str) -> None:
 
 
 def _send(task: str, args: tuple[str, ...]) -> None:
-    global _resting_until
-    if time.monotonic() < _resting_until:
+    global _skip_until
+    if time.monotonic() < _skip_until:
         return
     try:
         if _sender.connection is None:
             _sender.connection = app.connection_for_write(transport_options=_TIMEOUTS)
         app.send_task(task, args, connection=_sender.connection, retry=False, ignore_result=True, expires=60)
-    except Exception as error:  # Whatever it is, it must not turn a committed move into an error.
+    except Exception as error:  # No broker failure may turn a committed move into an error response.
         _sender.connection = None
-        _resting_until = time.monotonic() + _REST_SECONDS  # A broker that hangs costs one move a second, not all.
+        # Stop sending for a while, so that a hung broker does not add its one-second timeout to every move.
+        _skip_until = time.monotonic() + _BACKOFF_SECONDS
         logger.warning("The broker did not take %s, which waits for the sweep: %s", task, error)

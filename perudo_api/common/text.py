@@ -9,12 +9,12 @@ from typing import Literal
 
 # Crockford's base 32, in which no two characters look alike and letter case does not matter.
 CODE_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
-# A hundred characters in a row, of those that may be accents.
+# A run of a hundred characters that may be combining marks.
 _LONG_RUN = re.compile(r"(?:[^\w\0-\x7f]|[\uff9e\uff9f]){100}")
 
 
 def normalize(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
-    """Python sorts a run of accents in quadratic time, with all threads stopped, so a long run is done in pieces."""
+    """Normalise a long run of combining marks in pieces: Python sorts one in quadratic time, holding the GIL."""
     cuts = [0, *(run.end() for run in _LONG_RUN.finditer(text)), len(text)]
     return "".join(unicodedata.normalize(form, text[start:end]) for start, end in pairwise(cuts))
 
@@ -25,7 +25,7 @@ def name_key(text: str) -> str:
 
 
 def new_code(length: int) -> str:
-    """Return five random bits for each character."""
+    """Return a random code, with five bits of entropy in each character."""
     return "".join(secrets.choice(CODE_ALPHABET) for _ in range(length))
 
 

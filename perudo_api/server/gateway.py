@@ -1,6 +1,6 @@
 """Serving Django over ASGI through its synchronous handler, in a bounded pool of threads.
 
-Django's own ASGI handler costs about half the speed, starts a thread (and so a database connection) for each
+Django's own ASGI handler is about half as fast, starts a thread (and so a database connection) for each
 request, and spools a body of any size before a view can refuse it.
 """
 
@@ -18,15 +18,15 @@ from perudo_api.common import problems
 from perudo_api.common.api.errors import problem_response
 from perudo_api.common.feeds import Follow
 from perudo_api.outbox.provider import is_mail_provider
-from perudo_api.server.streams import Message, OpenStreams, Receive, Send, signalled_by
+from perudo_api.server.streams import Message, OpenStreams, Receive, Send, wait_for_signal
 from perudo_api.server.thread_pool import ThreadPool
 
 BODY_SECONDS = 30
-# A client that is still sending often misses an early answer, so some excess is read and dropped before the 413.
+# A client that is still sending often misses an early response, so up to this much excess is discarded before the 413.
 _MAX_DRAINED = 16 * 2**20
 
 
-class Answer(NamedTuple):
+class RawResponse(NamedTuple):
     start: Message
     content: bytes
     follow: Follow | None
@@ -35,36 +35,36 @@ class Answer(NamedTuple):
 class Gateway(BaseHandler):
     def __init__(self, pool: ThreadPool) -> None:
         self.pool = pool
-        self.following = OpenStreams(pool.threads)
+        self.streams = OpenStreams(pool.threads)
         self.load_middleware()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         try:
             if (body := await _read_body(receive, _body_limit(scope))) is None:
                 return
-            answer = await self._run(scope, body)
-            if answer.follow and answer.follow.feed and scope["method"] == "GET":
-                async with self.following.waiter(answer.follow, receive) as (waiter, gone):
-                    await send(answer.start)
-                    await send({"type": "http.response.body", "body": answer.content, "more_body": True})
-                    await self.following.stream(answer.follow.feed, waiter, gone, send)
+            response = await self._run(scope, body)
+            if response.follow and response.follow.feed and scope["method"] == "GET":
+                async with self.streams.waiter(response.follow, receive) as (waiter, gone):
+                    await send(response.start)
+                    await send({"type": "http.response.body", "body": response.content, "more_body": True})
+                    await self.streams.stream(response.follow.feed, waiter, gone, send)
                 return
-            if answer.follow and answer.follow.seconds:
-                deadline = asyncio.get_running_loop().time() + answer.follow.seconds
-                async with self.following.waiter(answer.follow, receive) as (waiter, gone):
-                    while answer.follow and await signalled_by(waiter, deadline) and self.following.goes_on(gone):
-                        answer = await self._run(scope, body)
+            if response.follow and response.follow.seconds:
+                deadline = asyncio.get_running_loop().time() + response.follow.seconds
+                async with self.streams.waiter(response.follow, receive) as (waiter, gone):
+                    while response.follow and await wait_for_signal(waiter, deadline) and self.streams.is_open(gone):
+                        response = await self._run(scope, body)
         except problems.Problem as problem:
-            answer = _serialise(problem_response(problem))
-        await send(answer.start)
-        await send({"type": "http.response.body", "body": answer.content})
+            response = _serialise(problem_response(problem))
+        await send(response.start)
+        await send({"type": "http.response.body", "body": response.content})
 
-    async def _run(self, scope: Message, body: bytes) -> Answer:
-        if scope["path"].startswith("/healthz"):  # The process lives, even if its pool is jammed.
-            return await asyncio.to_thread(self._answer, scope, body)
-        return await self.pool.run(self._answer, scope, body)
+    async def _run(self, scope: Message, body: bytes) -> RawResponse:
+        if scope["path"].startswith("/healthz"):  # The liveness probe must succeed even if the pool is stalled.
+            return await asyncio.to_thread(self._handle, scope, body)
+        return await self.pool.run(self._handle, scope, body)
 
-    def _answer(self, scope: Message, body: bytes) -> Answer:
+    def _handle(self, scope: Message, body: bytes) -> RawResponse:
         signals.request_started.send(sender=type(self), scope=scope)
         try:
             request = ASGIRequest(scope, io.BytesIO(body))
@@ -72,7 +72,7 @@ class Gateway(BaseHandler):
             return _serialise(
                 problem_response(problems.invalid_field("request", "Its path, query or headers cannot be read."))
             )
-        request.META["CONTENT_LENGTH"] = str(len(body))  # A chunked body has none, and DRF would take it for empty.
+        request.META["CONTENT_LENGTH"] = str(len(body))  # A chunked body has none, and DRF would treat it as empty.
         response = self.get_response(request)
         try:
             return _serialise(response)
@@ -81,14 +81,14 @@ class Gateway(BaseHandler):
 
 
 def _body_limit(scope: Message) -> int:
-    """Only the mail provider may make us hold a large body."""
+    """Only the mail provider's authenticated webhook may have a large body buffered in memory."""
     credentials = dict(scope["headers"]).get(b"authorization", b"").decode("latin1")
     trusted = scope["path"].startswith("/anymail/") and is_mail_provider(credentials)
     return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE if trusted else settings.MAX_BODY_BYTES)
 
 
 async def _read_body(receive: Receive, limit: int) -> bytes | None:
-    """Return None if the client has gone."""
+    """Return None if the client has disconnected."""
     body, size, more = bytearray(), 0, True
     try:
         async with asyncio.timeout(BODY_SECONDS):
@@ -108,11 +108,11 @@ async def _read_body(receive: Receive, limit: int) -> bytes | None:
     return bytes(body)
 
 
-def _serialise(response: HttpResponseBase) -> Answer:
+def _serialise(response: HttpResponseBase) -> RawResponse:
     follow: Follow | None = getattr(response, "follow", None)
     if follow and follow.feed:
         del response["Content-Length"]
     headers = [(name.lower().encode("ascii"), value.encode("latin1")) for name, value in response.items()]
     headers += [(b"set-cookie", cookie.OutputString().encode("ascii")) for cookie in response.cookies.values()]
     start = {"type": "http.response.start", "status": response.status_code, "headers": headers}
-    return Answer(start, b"".join(response), follow)
+    return RawResponse(start, b"".join(response), follow)

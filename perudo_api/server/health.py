@@ -1,9 +1,6 @@
-"""Probes for a load balancer or a supervisor.
+"""The views for /healthz, /readyz and /metrics, and the measures of backlog that metrics and `perudo doctor` report.
 
-MERGED: `GET /metrics`, for Prometheus. It does not exist until the operator sets a token.
-
-MERGED: How far behind the server is.
-Each figure is read from the database by an index, so every machine gives the same.
+Each measure is an indexed database query, so every machine reports the same value.
 """
 
 from datetime import datetime
@@ -49,6 +46,7 @@ def _newest_migrations() -> set[tuple[str, str]]:
 
 @never_cache
 def metrics(request: HttpRequest) -> HttpResponse:
+    """For Prometheus. It is a 404 until the operator sets a token."""
     if not settings.METRICS_TOKEN:
         raise Http404
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
@@ -56,7 +54,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
         return problem_response(
             unauthenticated("Send `Authorization: Bearer TOKEN`, with the server's PERUDO_METRICS_TOKEN.")
         )
-    from perudo_api.server.site_metrics import exposition  # noqa: PLC0415 (only a server with metrics loads them)
+    from perudo_api.server.metrics import exposition  # noqa: PLC0415 (loaded only when metrics are on)
 
     return HttpResponse(exposition(), content_type="text/plain; version=0.0.4; charset=utf-8")
 
@@ -74,7 +72,7 @@ def heartbeat_ages() -> dict[str, float]:
 
 
 def outbox() -> dict[str, tuple[int, float]]:
-    """By channel: how many are pending, and the age of the oldest. One that is held for quiet hours has no age yet."""
+    """By channel: the number of pending notifications, and the oldest one's age, not counting quiet hours' delay."""
     pending = Notification.objects.filter(due_at__isnull=False).values_list("channel")
     found = pending.annotate(count=Count("*"), oldest=Min("ready_at"))
     return dict.fromkeys(Channel.values, (0, 0.0)) | {channel: (count, age(oldest)) for channel, count, oldest in found}

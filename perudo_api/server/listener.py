@@ -1,4 +1,4 @@
-"""Waking the waiters of one web process, when any process has changed what they follow."""
+"""Wakes a web process's streams and long polls when a topic changes: by Postgres LISTEN, with polling as a fallback."""
 
 import asyncio
 from collections import defaultdict
@@ -16,7 +16,7 @@ from perudo_api.common.database.transactions import skip_if_database_is_down
 from perudo_api.common.feeds import CHANNEL
 
 CHECK_SECONDS = 2
-_AT_A_TIME = 500
+_BATCH_SIZE = 500
 
 
 class Waiter(asyncio.Event):
@@ -27,22 +27,22 @@ class ChangeListener:
     def __init__(self, pool: Executor) -> None:
         self._pool = pool
         self._waiters: dict[str, set[Waiter]] = defaultdict(set)
-        self._told: dict[str, str] = {}  # For each topic, the version at which its waiters were last woken.
+        self._last_version: dict[str, str] = {}  # For each topic, the version at which its waiters were last woken.
 
-    def follow(self, waiter: Waiter, topics: set[str]) -> None:
-        """A new topic wakes its waiter once, for whatever happened between its last look and now."""
+    def subscribe(self, waiter: Waiter, topics: set[str]) -> None:
+        """Set the waiter's topics. A new topic wakes it once, in case of a change since its last read."""
         for topic in waiter.topics - topics:
             self._waiters[topic].discard(waiter)
             if not self._waiters[topic]:
                 del self._waiters[topic]
-                self._told.pop(topic, None)
+                self._last_version.pop(topic, None)
         for topic in topics - waiter.topics:
             self._waiters[topic].add(waiter)
             waiter.set()
         waiter.topics = frozenset(topics)
 
     async def run(self) -> None:
-        await asyncio.gather(self._listen(), self._check())
+        await asyncio.gather(self._listen(), self._poll_versions())
 
     def wake_all(self) -> None:
         for topic in self._waiters:
@@ -50,7 +50,7 @@ class ChangeListener:
 
     def _wake(self, topic: str, version: str) -> None:
         for waiter in self._waiters.get(topic, ()):
-            self._told[topic] = version
+            self._last_version[topic] = version
             waiter.set()
 
     async def _listen(self) -> None:
@@ -58,42 +58,42 @@ class ChangeListener:
             try:
                 async with await psycopg.AsyncConnection.connect(autocommit=True, **listen_parameters()) as listener:
                     await listener.execute(f"LISTEN {CHANNEL}")
-                    self.wake_all()  # What was said while nobody listened is gone.
-                    await self._hear(listener.pgconn)
+                    self.wake_all()  # Any NOTIFY sent while we were disconnected is lost.
+                    await self._read_notifications(listener.pgconn)
             except psycopg.Error:
                 await asyncio.sleep(1)
 
-    async def _hear(self, wire: PGconn) -> None:
-        """psycopg's `notifies` would watch the socket anew, with a timer, for every signal."""
-        loop, socket, readable = asyncio.get_running_loop(), wire.socket, asyncio.Event()
+    async def _read_notifications(self, pgconn: PGconn) -> None:
+        """Use libpq directly: psycopg's `notifies` registers the socket and a timer again for every notification."""
+        loop, socket, readable = asyncio.get_running_loop(), pgconn.socket, asyncio.Event()
         loop.add_reader(socket, readable.set)
         try:
             while await readable.wait():
                 readable.clear()
-                wire.consume_input()
-                while heard := wire.notifies():
-                    topic, _, version = heard.extra.decode().partition(" ")
+                pgconn.consume_input()
+                while notification := pgconn.notifies():
+                    topic, _, version = notification.extra.decode().partition(" ")
                     self._wake(topic, version)
         finally:
             loop.remove_reader(socket)
 
-    async def _check(self) -> None:
-        """Find what no signal told of. It asks about many topics at once, in parts that hold nobody up."""
+    async def _poll_versions(self) -> None:
+        """Poll for changes whose NOTIFY was lost, in batches that are small enough not to delay requests."""
         loop = asyncio.get_running_loop()
         while True:
             await asyncio.sleep(CHECK_SECONDS)
             topics = list(self._waiters)
-            for start in range(0, len(topics), _AT_A_TIME):
-                versions = await loop.run_in_executor(self._pool, _versions, topics[start : start + _AT_A_TIME])
+            for start in range(0, len(topics), _BATCH_SIZE):
+                versions = await loop.run_in_executor(self._pool, _versions, topics[start : start + _BATCH_SIZE])
                 for topic, version in versions.items():
-                    if self._told.get(topic) != version:
+                    if self._last_version.get(topic) != version:
                         self._wake(topic, version)
 
 
 def listen_parameters() -> dict[str, Any]:
-    """LISTEN needs a session of its own, which a pooler does not give."""
-    usual = connection.get_connection_params()
-    parameters = {name: value for name, value in usual.items() if name not in ("cursor_factory", "context")}
+    """LISTEN needs a dedicated session, which a pooler does not provide, so LISTEN_URL can override the database's."""
+    defaults = connection.get_connection_params()
+    parameters = {name: value for name, value in defaults.items() if name not in ("cursor_factory", "context")}
     return parameters | conninfo_to_dict(settings.DATABASES["default"]["LISTEN_URL"])
 
 

@@ -1,11 +1,4 @@
-"""Holding a public site to HTTPS. TLS ends at a proxy, so only `X-Forwarded-Proto` tells how a request came.
-
-MERGED: Giving each request an id, a line in the log and a place in the metrics.
-
-MERGED: The middleware that only pages need. A request to the API, or a probe, passes it by.
-
-MERGED: A path means the same with a trailing slash as without. A redirect would turn a POST into a GET.
-"""
+"""The project's middleware: HTTPS behind a proxy, request logging, page-only middleware and trailing slashes."""
 
 import logging
 import random
@@ -18,36 +11,34 @@ from django.conf import settings
 from django.contrib.auth.middleware import AuthenticationMiddleware
 from django.contrib.messages.middleware import MessageMiddleware
 from django.contrib.sessions.middleware import SessionMiddleware
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase
 from whitenoise.middleware import WhiteNoiseMiddleware
 
 from perudo_api.common.logs import request_id, route_of
-
-_HEADER = "HTTP_X_FORWARDED_PROTO"
-_PRESUMED = "https, presumed"  # Django reads up to the comma.
 
 logger = logging.getLogger("perudo.requests")
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
+_HEADER = "HTTP_X_FORWARDED_PROTO"
+_PRESUMED = "https, presumed"  # Django reads only up to the comma. The rest marks the value for `process_view`.
 _USABLE_ID = re.compile(r"[A-Za-z0-9._=-]{8,64}")
 _METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
 
-_Handler = Callable[[HttpRequest], HttpResponse]
-
 
 class AssumeHttpsMiddleware:
-    """Gets a request without that header past the redirect, and then leaves it as it came.
+    """Exempts a request without `X-Forwarded-Proto` from the HTTPS redirect. The view still sees it as plain HTTP.
 
-    It is from loopback, or from a proxy that does not say, and would be redirected for ever.
+    TLS ends at a proxy, so only that header shows the scheme. A request without it comes from loopback, or from a
+    proxy that does not set it, and would be redirected in a loop.
     """
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+    def __init__(self, get_response: Handler) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        said = request.META.get(_HEADER, "").partition(",")[0].strip().lower()
-        request.META[_HEADER] = said if said in ("http", "https") else _PRESUMED
+        scheme = request.META.get(_HEADER, "").partition(",")[0].strip().lower()
+        request.META[_HEADER] = scheme if scheme in ("http", "https") else _PRESUMED
         return self.get_response(request)
 
     def process_view(self, request: HttpRequest, *view: object) -> None:
@@ -56,9 +47,10 @@ class AssumeHttpsMiddleware:
 
 
 def request_logging_middleware(get_response: Handler) -> Handler:
-    count: Callable[[str, str, int, float], None] | None = None
-    if settings.METRICS_TOKEN:  # Without one, the library is not even loaded.
-        from perudo_api.server.request_metrics import count  # noqa: PLC0415
+    """Give each request an id, and record it in the log and the metrics."""
+    record_request: Callable[[str, str, int, float], None] | None = None
+    if settings.METRICS_TOKEN:  # Otherwise prometheus_client is never imported.
+        from perudo_api.server.metrics import record_request  # noqa: PLC0415
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         began, given = perf_counter(), request.META.get("HTTP_X_REQUEST_ID")
@@ -69,8 +61,8 @@ def request_logging_middleware(get_response: Handler) -> Handler:
             response = get_response(request)
             response["X-Request-ID"] = name
             seconds, method = perf_counter() - began, request.method if request.method in _METHODS else "OTHER"
-            if count:
-                count(method, route_of(request), response.status_code, seconds)
+            if record_request:
+                record_request(method, route_of(request), response.status_code, seconds)
             if logger.isEnabledFor(logging.INFO):
                 _log(request, method, response.status_code, seconds)
             return response
@@ -89,6 +81,8 @@ def _log(request: HttpRequest, method: str, status: int, seconds: float) -> None
 
 
 class _ForPages:
+    """Makes a middleware skip API requests and health probes, since only HTML pages need it."""
+
     get_response: Any
 
     def __call__(self, request: HttpRequest) -> Any:
@@ -113,8 +107,10 @@ class PageMessageMiddleware(_ForPages, MessageMiddleware):
     pass
 
 
-def optional_trailing_slash(get_response: _Handler) -> _Handler:
-    def middleware(request: HttpRequest) -> HttpResponse:
+def optional_trailing_slash(get_response: Handler) -> Handler:
+    """Accept an API path with or without a trailing slash. A redirect would turn a POST into a GET."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
         if request.path_info.startswith(("/api/", "/healthz", "/readyz")):
             request.path_info = request.path_info.removesuffix("/")
         return get_response(request)

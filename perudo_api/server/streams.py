@@ -1,4 +1,4 @@
-"""Keeping a response open."""
+"""The open server-sent event streams and long polls of one web process."""
 
 import asyncio
 from collections import Counter
@@ -20,13 +20,13 @@ Send = Callable[[Message], Awaitable[None]]
 
 KEEP_ALIVE_SECONDS = 15
 MAX_OPEN = 10_000  # In one web process.
-MAX_OPEN_BY_ONE = 50
-_PATIENCE_WITH_A_READER = 30
+MAX_OPEN_PER_OWNER = 50  # Per user, or per network for anonymous clients.
+_SEND_TIMEOUT_SECONDS = 30
 
 
 class OpenStreams:
     def __init__(self, pool: Executor) -> None:
-        self.hub = ChangeListener(pool)
+        self.listener = ChangeListener(pool)
         self._pool = pool
         self._open: Counter[str] = Counter()
         self._total = 0
@@ -35,54 +35,55 @@ class OpenStreams:
     def close(self) -> None:
         """End every stream and long poll, with no `end` frame: its client resumes, here or on another machine."""
         self._closed = True
-        self.hub.wake_all()
+        self.listener.wake_all()
 
-    def goes_on(self, gone: asyncio.Future[Any]) -> bool:
+    def is_open(self, gone: asyncio.Future[Any]) -> bool:
         return not (self._closed or gone.done())
 
     @asynccontextmanager
     async def waiter(self, follow: Follow, receive: Receive) -> AsyncIterator[tuple[Waiter, asyncio.Future[Any]]]:
-        """Yield what is set at each signal, and what is done once the client has gone. That sets it too."""
-        if self._total >= MAX_OPEN or (settings.RATE_LIMITS and self._open[follow.owner] >= MAX_OPEN_BY_ONE):
+        """Yield an event that is set on each change or disconnect, and a future that is done after a disconnect."""
+        if self._total >= MAX_OPEN or (settings.RATE_LIMITS and self._open[follow.owner] >= MAX_OPEN_PER_OWNER):
             raise rate_limited("Too many streams and long polls are open. /me/stream covers all your games.", 10)
         waiter, gone = Waiter(), asyncio.ensure_future(_disconnection(receive))
         gone.add_done_callback(lambda _: waiter.set())
-        self.hub.follow(waiter, follow.topics)
+        self.listener.subscribe(waiter, follow.topics)
         self._open[follow.owner] += 1
         self._total += 1
         try:
             yield waiter, gone
         finally:
             gone.cancel()
-            self.hub.follow(waiter, set())
+            self.listener.subscribe(waiter, set())
             self._total -= 1
             self._open[follow.owner] -= 1
             if not self._open[follow.owner]:
                 del self._open[follow.owner]
 
     async def stream(self, feed: Feed, waiter: Waiter, gone: asyncio.Future[Any], send: Send) -> None:
-        loop, going = asyncio.get_running_loop(), True
+        loop, keep_open = asyncio.get_running_loop(), True
         sent_at = loop.time()
-        while going:
-            signalled = await signalled_by(waiter, sent_at + KEEP_ALIVE_SECONDS)
-            if not self.goes_on(gone):
+        while keep_open:
+            signalled = await wait_for_signal(waiter, sent_at + KEEP_ALIVE_SECONDS)
+            if not self.is_open(gone):
                 if not gone.done():
                     await send({"type": "http.response.body", "body": b""})
                 return
-            frames, going = await loop.run_in_executor(self._pool, _poll, feed) if signalled else (b":\n\n", True)
-            self.hub.follow(waiter, feed.topics)
+            frames, keep_open = await loop.run_in_executor(self._pool, _poll, feed) if signalled else (b":\n\n", True)
+            self.listener.subscribe(waiter, feed.topics)
             if feed.more:
                 waiter.set()
-            if frames or not going:
+            if frames or not keep_open:
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(_PATIENCE_WITH_A_READER):
-                        await send({"type": "http.response.body", "body": frames, "more_body": going})
+                    async with asyncio.timeout(_SEND_TIMEOUT_SECONDS):
+                        await send({"type": "http.response.body", "body": frames, "more_body": keep_open})
                         sent_at = loop.time()
                         continue
                 return
 
 
-async def signalled_by(waiter: Waiter, deadline: float) -> bool:
+async def wait_for_signal(waiter: Waiter, deadline: float) -> bool:
+    """Return whether the waiter was woken before the deadline."""
     with suppress(TimeoutError):
         async with asyncio.timeout_at(deadline):
             await waiter.wait()
@@ -97,7 +98,7 @@ async def _disconnection(receive: Receive) -> None:
 
 
 def _poll(feed: Feed) -> tuple[bytes, bool]:
-    """Return new frames, and whether the stream goes on. If the database is down, the client resumes later."""
+    """Return new frames, and whether the stream stays open. If the database is down, the client resumes later."""
     with skip_if_database_is_down():
         try:
             return feed.poll(), True

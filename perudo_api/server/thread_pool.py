@@ -11,46 +11,46 @@ from perudo_api.common.problems import unavailable
 Result = TypeVar("Result")
 
 THREADS = 8
-JAMMED_SECONDS = 5
+STALL_SECONDS = 5
 
 
 class ThreadPool:
-    """It is jammed while a heartbeat cannot get through it, as when Postgres hangs. Requests then get 503 at once."""
+    """The pool is stalled while a heartbeat is stuck in it, as when Postgres hangs. Requests then get 503 at once."""
 
     def __init__(self) -> None:
         self.threads = ThreadPoolExecutor(THREADS, thread_name_prefix="request")
         self._waiting: set[asyncio.Future[Any]] = set()
-        self._beating_since: float | None = None
-        self._jammed = False
+        self._heartbeat_started: float | None = None
+        self._stalled = False
 
     async def run(self, work: Callable[..., Result], *arguments: Any) -> Result:
-        if self._jammed:
+        if self._stalled:
             raise unavailable()
         future = asyncio.get_running_loop().run_in_executor(self.threads, work, *arguments)
         self._waiting.add(future)
         try:
             return await future
         except asyncio.CancelledError:
-            if (task := asyncio.current_task()) and not task.cancelling():  # It was `watch`, not our own caller.
+            if (task := asyncio.current_task()) and not task.cancelling():  # Cancelled by `detect_stalls`.
                 raise unavailable() from None
             raise
         finally:
             self._waiting.discard(future)
 
-    def beat(self, beat: Callable[[], None]) -> None:
-        """The pulse waits in line with the requests, so a server too jammed to take a move counts as down."""
-        self._beating_since = time.monotonic()
+    def run_heartbeat(self, beat: Callable[[], None]) -> None:
+        """The heartbeat queues with the requests, so a server that is too stalled to take a move counts as down."""
+        self._heartbeat_started = time.monotonic()
         self.threads.submit(beat).result()
-        self._beating_since, self._jammed = None, False
+        self._heartbeat_started, self._stalled = None, False
 
-    async def watch(self) -> None:
+    async def detect_stalls(self) -> None:
         late_before = None
         while True:
             await asyncio.sleep(0.5)
-            since = self._beating_since
-            late = since if since and time.monotonic() - since > JAMMED_SECONDS else None
-            # Seen twice, since a process that has itself been frozen wakes to find everything late.
-            self._jammed, late_before = late is not None and late == late_before, late
-            if self._jammed:
+            since = self._heartbeat_started
+            late = since if since and time.monotonic() - since > STALL_SECONDS else None
+            # It must be late on two checks in a row: after the whole process was suspended, everything looks late once.
+            self._stalled, late_before = late is not None and late == late_before, late
+            if self._stalled:
                 for future in self._waiting:
                     future.cancel()

@@ -15,7 +15,7 @@ _folder = DataFolder.chosen()
 
 DATA_DIR = _folder.path
 BASE_URL = environment.url("PERUDO_BASE_URL", "https", "http").rstrip("/")
-SITE_URL = BASE_URL or environment.text("PERUDO_LISTENING_URL", "http://127.0.0.1:8000")  # `perudo up` sets that.
+SITE_URL = BASE_URL or environment.text("PERUDO_LISTENING_URL", "http://127.0.0.1:8000")  # Set by `perudo up`.
 RATE_LIMITS = environment.switch("PERUDO_RATE_LIMITS", default=True)
 SECRET_KEY = environment.text("PERUDO_SECRET_KEY") or _folder.secret_key()
 _old_key = "" if environment.text("PERUDO_SECRET_KEY") else _folder.old_secret_key()
@@ -29,16 +29,15 @@ DEBUG = False
 # The Host header is only ever echoed to its sender, in a link to the next page, and not at all once BASE_URL is set.
 ALLOWED_HOSTS = ["*"]
 globals().update(_https := settings_for(BASE_URL))
-# Only the dashboard has cookies, and each of its views checks for forged requests, so no middleware need do it.
+# No CSRF middleware is needed: only the dashboard uses cookies, and each of its views checks the CSRF token itself.
 SILENCED_SYSTEM_CHECKS = ["security.W003"]
-if (
-    _https and not _https["SECURE_HSTS_PRELOAD"]
-):  # Subdomains are other sites, unless the operator says that they are not.
+# HSTS covers subdomains only if the operator opts in, since they may be unrelated sites.
+if _https and not _https["SECURE_HSTS_PRELOAD"]:
     SILENCED_SYSTEM_CHECKS += ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "unfold.apps.BasicAppConfig",
-    "django.contrib.admin.apps.SimpleAdminConfig",  # No app may put a table on the dashboard by itself.
+    "django.contrib.admin.apps.SimpleAdminConfig",  # No autodiscovery, so no app can register its own models.
     "django.contrib.auth",
     "django.contrib.messages",
     "django.contrib.sessions",
@@ -61,7 +60,7 @@ MIDDLEWARE = [
     "corsheaders.middleware.CorsMiddleware",
     "perudo_api.server.middleware.PageStaticFilesMiddleware",
     "django.middleware.common.CommonMiddleware",
-    # These three serve the dashboard, whose views check for forged requests themselves.
+    # These three serve the dashboard, whose views check the CSRF token themselves.
     "perudo_api.server.middleware.PageSessionMiddleware",
     "perudo_api.server.middleware.PageAuthenticationMiddleware",
     "perudo_api.server.middleware.PageMessageMiddleware",
@@ -73,7 +72,7 @@ WSGI_APPLICATION = "perudo_api.wsgi.application"
 APPEND_SLASH = False
 MAX_BODY_BYTES = 64 * 1024
 MAX_MAIL_BYTES = 10 * 2**20
-DATA_UPLOAD_MAX_MEMORY_SIZE = 3 * MAX_MAIL_BYTES  # For a provider's webhook, which encodes a mail again.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 3 * MAX_MAIL_BYTES  # For a provider's webhook, whose encoding enlarges an email.
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -198,9 +197,9 @@ LOGGING = {
     },
     "root": {"handlers": ["stderr"], "level": _log_level},
     "loggers": {
-        "django": {"level": "ERROR"},  # A refused request is the client's business.
-        "celery": {"level": "WARNING" if _log_level == "INFO" else _log_level},  # Or each tick would be three lines.
-        # Below these levels they quote whole mails, and the URLs of endpoints.
+        "django": {"level": "ERROR"},  # Do not log 4xx responses.
+        "celery": {"level": "WARNING" if _log_level == "INFO" else _log_level},  # INFO logs three lines per tick.
+        # Below these levels, these libraries log whole emails and the URLs of endpoints.
         "mail.log": {"level": "ERROR"},
         **{name: {"level": "WARNING"} for name in ("urllib3", "httpx", "httpcore", "botocore")},
     },

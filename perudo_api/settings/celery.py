@@ -11,9 +11,9 @@ CELERY_TASK_TIME_LIMIT = 300
 CELERY_DB_REUSE_MAX = 1000  # Without it, Celery opens a new database connection for every task.
 CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {"celery": {}, "outbox": {"routing_key": "outbox"}}
 CELERY_TASK_ROUTES = {"outbox.*": {"queue": "outbox"}}
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # It keeps no file: due times are rows.
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # No schedule file is needed: due times are in the database.
 CELERY_BEAT_SCHEDULE = {
-    # Ticks expire, or they would pile up while the workers are down.
+    # These tasks expire, or they would pile up while the workers are down.
     "sweep": {"task": "games.sweep", "schedule": 0.5, "options": {"expires": 3}},
     **{
         f"deliver-{lane}": {"task": "outbox.deliver", "args": [lane], "schedule": 2, "options": {"expires": 4}}

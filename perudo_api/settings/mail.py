@@ -1,4 +1,4 @@
-"""Django's and Anymail's settings for mail, from PERUDO_EMAIL_URL and its companions."""
+"""Django's and Anymail's settings for mail, from PERUDO_EMAIL_URL and related variables."""
 
 import importlib.util
 import ipaddress
@@ -47,7 +47,7 @@ def backend() -> dict[str, Any]:
         raise ImproperlyConfigured("PERUDO_EMAIL_URL must name a host, as smtp+tls://NAME:PASSWORD@HOST does.")
     port = url.port or _PORTS[url.scheme]
     # `smtps` means TLS from the first byte to some tools and STARTTLS to others. The port tells which is meant.
-    from_the_start = url.scheme == "smtp+ssl" or (url.scheme == "smtps" and port not in (25, 587))
+    implicit_tls = url.scheme == "smtp+ssl" or (url.scheme == "smtps" and port not in (25, 587))
     return {
         "ANYMAIL": anymail,
         "EMAIL_BACKEND": "django.core.mail.backends.smtp.EmailBackend",
@@ -55,6 +55,6 @@ def backend() -> dict[str, Any]:
         "EMAIL_PORT": port,
         "EMAIL_HOST_USER": unquote(url.username or ""),
         "EMAIL_HOST_PASSWORD": unquote(url.password or ""),
-        "EMAIL_USE_SSL": from_the_start,
-        "EMAIL_USE_TLS": url.scheme != "smtp" and not from_the_start,
+        "EMAIL_USE_SSL": implicit_tls,
+        "EMAIL_USE_TLS": url.scheme != "smtp" and not implicit_tls,
     }

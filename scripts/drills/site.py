@@ -43,7 +43,7 @@ server_login_retry = 1
 class Node(Child):
     """One `perudo ROLE`. Its name is also what Postgres calls its connections."""
 
-    patience = 60
+    stop_timeout = 60
 
     def __init__(self, role: str, number: int, folder: DataFolder, settings: dict[str, str]) -> None:
         self.role, self.port, self.settings = role, free_port(), settings

@@ -13,7 +13,7 @@ TWO_AGAINST_ONE = 0.6
 TOLERANCE = 0.002
 SWEEPS_BETWEEN_CHECKS = 20
 MAX_SWEEPS = 20_000
-GRAIN = 1000  # Chances are whole thousandths.
+GRAIN = 1000  # Chances are rounded to thousandths.
 NEGLIGIBLE = 0.005  # A move rarer than this is dropped, and with it all that follows from it.
 
 
@@ -24,7 +24,7 @@ class Solution:
 
 
 class _Node:
-    """What is learnt about one history. Each table has a row for each die and a column for each move."""
+    """The regrets and strategies of one history. Each table has a row for each die and a column for each move."""
 
     def __init__(self, moves: int) -> None:
         self.visits = 0
@@ -61,7 +61,7 @@ class _Solver:
         self.nodes: dict[str, _Node] = {}
 
     def sweep(self, position: Position, history: str, seat: int, reach: Vector, weight: float) -> Vector:
-        """Improve `seat`'s play below a position, which the other player comes to with the chances `reach`."""
+        """Improve `seat`'s play below a position, which the other player reaches with the chances `reach`."""
         node = self.nodes.get(history) or self.nodes.setdefault(history, _Node(len(position.moves)))
         own_turn = position.seat == seat
         values = []
@@ -110,7 +110,7 @@ def solve(variant: Variant, tolerance: float = TOLERANCE) -> Solution:
             continue
         strategy = solver.average()
         found = bounds(solver.root, strategy, solver.calza_worth)
-        drift = found.value - solver.calza_worth if variant.replay else 0.0  # A replay is worth what the game is.
+        drift = found.value - solver.calza_worth if variant.replay else 0.0  # A replay has the game's own value.
         if found.exploitability < tolerance and abs(drift) < tolerance:
             return Solution(strategy, solver.calza_worth)
         solver.calza_worth = round(solver.calza_worth + drift, 4)

@@ -1,4 +1,4 @@
-"""A one-die game laid out in full. Its moves and its payoffs come from the engine."""
+"""The full game tree of a one-die game. Its moves and its payoffs come from the engine."""
 
 from dataclasses import dataclass
 from operator import mul
@@ -11,7 +11,7 @@ from games.engine.moves import Move, MoveType
 from games.engine.round import Round
 
 Vector = list[float]  # A number for each face of one player's die.
-# The bids so far, as in "13 25", to the chances of each move by the face of the die: {"26": [0, 0, 0, 0, 0.5, 1]}.
+# Maps the bids so far, as in "13 25", to each move's chances by the face of the die: {"26": [0, 0, 0, 0, 0.5, 1]}.
 Strategy = dict[str, dict[str, Vector]]
 
 

@@ -1,4 +1,4 @@
-"""The worth of each move, on the scale of `Stakes`: a call by its chance, and a bid by the replies to it."""
+"""The expected value of each move, on the scale of `Stakes`: a call by its chance, and a bid by the replies to it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -20,7 +20,7 @@ JUMP_FLOOR = 0.4  # Besides the least raise of a face, it weighs the two highest
 JUMPS = 2
 # Heads-up, a raise beyond the horizon is worth the first number, plus the second times its chance to hold.
 LATER_RAISE = (0.28, 0.78)
-# At a table, the turn coming back costs this much, and is the likelier the lower the bid and the fewer the players.
+# With three or more players, the cost of the turn coming back. A lower bid and fewer players make that likelier.
 RETURN_COST = 0.34
 RETURN_DECAY = 0.85
 
@@ -60,7 +60,7 @@ class Lookahead:
         }
 
     def silence(self) -> float:
-        """Weigh letting the standing bid pass, out of turn."""
+        """Return the value of not calling the standing bid out of turn."""
         round_ = self.view.round
         seat, before_me = round_.to_move, 0
         while seat != self.view.seat:
@@ -77,7 +77,7 @@ class Lookahead:
             yield bid(quantity, span.face, palifico=declares), self._after_bid(after, rest)
 
     def _after_bid(self, round_: Round, rest: Count) -> float:
-        """Weigh its own standing bid. `rest` counts the bid's dice in every hand but the next player's."""
+        """Evaluate its own standing bid. `rest` counts the bid's dice in every hand but the next player's."""
         seat, made, replies = self.next_seat, round_.bids[-1], reply(round_)
         hand, by_count = self.beliefs.hands[seat], column(round_.dice[seat], made.face, round_.aces_wild).gather
         dudos, calzas = (by_count(list(map(mul, hand, call))) for call in (replies.dudo, replies.calza))
@@ -95,7 +95,7 @@ class Lookahead:
         )
 
     def _after_raise(self, round_: Round, hand: Weights) -> float:
-        """Weigh its best answer to a raise, heads-up. `hand` adds up to the chance of that raise, which scales this."""
+        """Evaluate its best reply to a raise, heads-up. `hand` sums to that raise's chance, which scales the result."""
         wild, dice, standing = round_.aces_wild, round_.dice[self.next_seat], round_.bids[-1]
         counts = {
             face: Count([0.0] * self.beliefs.held(face, wild) + column(dice, face, wild).gather(hand)) for face in FACES
@@ -114,7 +114,7 @@ def _with_bid(round_: Round, quantity: int, face: int) -> Round:
 
 
 def _passing(round_: Round, before_me: int) -> float:
-    """Weigh a round that goes on, with `before_me` players to move before this one's next turn."""
+    """Evaluate a round that continues, with `before_me` players to move before this one's next turn."""
     standing = round_.bids[-1]
     sides = len(counting_faces(standing.face, aces_wild=round_.aces_wild))
     comes_back: float = at_least(standing.quantity, round_.dice_in_play, sides) ** (RETURN_DECAY * before_me)

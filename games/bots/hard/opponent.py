@@ -1,4 +1,4 @@
-"""How `hard` expects anyone to play: mostly by the odds, fond of what they hold, and sometimes bluffing."""
+"""The opponent model of `hard`: players mostly follow the odds, favour faces that they hold, and sometimes bluff."""
 
 from dataclasses import dataclass
 from math import exp
@@ -13,7 +13,7 @@ from games.engine.round import Round
 SHARPNESS = 4.4  # A move's weight is exp(SHARPNESS × its chance).
 FONDNESS = 0.6  # Added to that exponent for each die of the face that the player holds above the average.
 BLUFFS = 0.25  # The share of raises whose face has nothing to do with the hand.
-TRUST = 0.45  # How far a player credits the last bidder with one die of the face.
+TRUST = 0.45  # The chance, as a player sees it, that the last bidder certainly holds one die of the face.
 PATIENCE = 0.07  # Taken from a dudo's chance with three or more players.
 JUMP_SHARPNESS = 5.2  # As SHARPNESS, for the choice of a quantity once the face is chosen.
 JUMP_COST = 0.9  # Taken from that exponent for each die above the least raise.
@@ -21,7 +21,7 @@ JUMP_COST = 0.9  # Taken from that exponent for each die above the least raise.
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """The chance of each move of the player to move, for each hand they may hold. A raise is known by its face."""
+    """The chance of each move of the player to move, for each hand they may hold. Raises are grouped by face."""
 
     dudo: Weights
     calza: Weights

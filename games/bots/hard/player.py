@@ -1,4 +1,4 @@
-"""The choice of a move."""
+"""Chooses `hard`'s move: from the solved tables with two dice in play, and otherwise by lookahead."""
 
 from math import exp
 from random import Random
@@ -8,11 +8,11 @@ from games.bots.hard.lookahead import Lookahead
 from games.engine.moves import CALZA, DUDO, Move
 from games.engine.view import SeatView
 
-# A move that is worth this much less than the best is e times rarer. The draw makes it harder to read.
+# A move that is worth this much less than the best is e times rarer. Sampling makes the bot less predictable.
 TEMPERATURE = 0.01
 TEMPERATURE_OPENING = 0.02
 LEANING = 0.04  # Added to a calza on its turn and to a declaration of palifico, which the lookahead undervalues.
-DUDO_OUT_OF_TURN = 0.9  # It must be nearly sure, for silence leaves the risk to the player to move.
+DUDO_OUT_OF_TURN = 0.9  # It must be nearly sure, since passing leaves the risk to the player to move.
 
 
 def choose(view: SeatView, rng: Random) -> Move:

@@ -9,7 +9,7 @@ DICE_POWER = 1.3  # A player's chance to win the game is taken as their share of
 
 @dataclass(frozen=True, slots=True)
 class Stakes:
-    """By the seat that loses or regains a die. Losing its own is worth 0, and the average opponent's loss 1."""
+    """Values, by the seat that loses or regains a die. The bot's own loss is 0, and the average opponent's is 1."""
 
     loses: dict[int, float]
     regains: dict[int, float]

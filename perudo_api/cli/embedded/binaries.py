@@ -1,7 +1,4 @@
-"""Finding Postgres and Valkey on this machine, or fetching them.
-
-MERGED: Fetching a program from conda-forge into the cache, which all data folders share.
-"""
+"""Finding Postgres and Valkey on this machine, or fetching them from conda-forge into a cache for all data folders."""
 
 import fcntl
 import os
@@ -21,8 +18,7 @@ FETCHED_POSTGRES = 18
 OLDEST_BROKER = 6
 
 _POSTGRES_HOMES = ("usr/lib/postgresql/*/bin", "usr/pgsql-*/bin", "opt/homebrew/opt/postgresql*/bin")
-
-_PATIENCE_SECONDS = 30 * 60
+_DOWNLOAD_TIMEOUT_SECONDS = 30 * 60
 
 
 def find_postgres(major: int | None) -> Path:
@@ -46,19 +42,19 @@ def find_postgres(major: int | None) -> Path:
 
 def find_broker() -> Path:
     for name in ("valkey-server", "redis-server"):
-        if _may_use_the_machines() and (found := shutil.which(name)) and _major(Path(found)) >= OLDEST_BROKER:
+        if _may_use_installed() and (found := shutil.which(name)) and _major(Path(found)) >= OLDEST_BROKER:
             return Path(found)
     return fetch("valkey-server", 9) / "valkey-server"
 
 
-def _may_use_the_machines() -> bool:
+def _may_use_installed() -> bool:
     return os.environ.get("PERUDO_BINARIES", "").strip().lower() != "fetch"
 
 
 def _postgres_homes() -> Iterator[Path]:
-    """Of two with the same version, the later wins."""
+    """Yield candidate folders. Of two with the same version, the later one is preferred."""
     yield from cache_folder().glob("postgresql-*/bin")
-    if _may_use_the_machines():
+    if _may_use_installed():
         for pattern in _POSTGRES_HOMES:
             yield from Path("/").glob(pattern)
         if on_path := shutil.which("postgres"):
@@ -68,15 +64,15 @@ def _postgres_homes() -> Iterator[Path]:
 def _major(program: Path, **account: Any) -> int:
     """Return a program's major version, or 0 if it does not run."""
     try:
-        said = subprocess.run([program, "--version"], capture_output=True, text=True, timeout=20, cwd="/", **account)
+        done = subprocess.run([program, "--version"], capture_output=True, text=True, timeout=20, cwd="/", **account)
     except (OSError, subprocess.TimeoutExpired):
         return 0
-    version = re.search(r"(?:\) |v=)(\d+)", said.stdout)
+    version = re.search(r"(?:\) |v=)(\d+)", done.stdout)
     return int(version[1]) if version else 0
 
 
 def cache_folder() -> Path:
-    # Root's home is closed to the account that runs Postgres.
+    # The user that runs Postgres cannot read root's home folder.
     return default_folder("PERUDO_CACHE_DIR", for_root="/var/cache/perudo", xdg="XDG_CACHE_HOME", in_home=".cache")
 
 
@@ -103,10 +99,10 @@ def fetch(package: str, major: int) -> Path:
 def _download(package: str, major: int, prefix: Path) -> None:
     print(f"Fetching {package} {major} from conda-forge into {prefix.parent}. This happens once.", flush=True)
     shutil.rmtree(prefix, ignore_errors=True)
-    # A process of its own: it can be stopped at any point, and its threads and memory do not stay with us.
+    # A subprocess can be stopped at any point, and its threads and memory are freed when it exits.
     command = [sys.executable, "-P", "-m", "perudo_api.cli.embedded.installer", f"{package} {major}.*", str(prefix)]
     try:
-        done = subprocess.run(command, stdout=subprocess.PIPE, text=True, timeout=_PATIENCE_SECONDS)
+        done = subprocess.run(command, stdout=subprocess.PIPE, text=True, timeout=_DOWNLOAD_TIMEOUT_SECONDS)
         cause = (done.stdout.strip() or f"the installer ended with status {done.returncode}") if done.returncode else ""
     except subprocess.TimeoutExpired:
         cause = "it took too long"

@@ -1,4 +1,4 @@
-"""The embedded Valkey (or Redis). It only wakes workers, so it keeps nothing on disk."""
+"""The embedded Valkey (or Redis). Its messages only wake workers, so persistence is off."""
 
 import socket
 

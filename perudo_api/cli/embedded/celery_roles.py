@@ -1,6 +1,6 @@
-"""Starting one of Celery's processes with no more loaded than it needs.
+"""Starts a Celery worker or beat, importing only what that process needs.
 
-Celery's own command loads an interactive shell, which would cost each of them 12 MB.
+The `celery` command imports an interactive shell, which would cost each process 12 MB.
 """
 
 import os
@@ -13,27 +13,27 @@ from perudo_api.celery import TASK_MODULES, app
 
 
 def worker(processes: str) -> int:
-    return _work("celery", concurrency=int(processes))
+    return _run_worker("celery", concurrency=int(processes))
 
 
 def outbox_worker() -> int:
-    """It mostly waits on other servers, so it has threads: four for each of the outbox's lanes, and one to spare."""
-    return _work("outbox", pool="threads", concurrency=13)
+    """Delivery is I/O-bound, so it uses threads: four each for mail, push and webhooks, and one spare."""
+    return _run_worker("outbox", pool="threads", concurrency=13)
 
 
 def beat() -> int:
-    """It sends tasks by name, so it has an application of its own, which loads neither them nor Django's models."""
-    clock = Celery("perudo", fixups=[])
-    clock.config_from_object("django.conf:settings", namespace="CELERY")
-    clock.Beat(quiet=True).run()
+    """Beat sends tasks by name, so it gets a separate Celery app that imports neither tasks nor Django's models."""
+    beat_app = Celery("perudo", fixups=[])
+    beat_app.config_from_object("django.conf:settings", namespace="CELERY")
+    beat_app.Beat(quiet=True).run()
     return 0
 
 
-def _work(queue: str, **pool: Any) -> int:
-    os.environ["CELERY_SKIP_CHECKS"] = "true"  # They would load every view.
+def _run_worker(queue: str, **pool: Any) -> int:
+    os.environ["CELERY_SKIP_CHECKS"] = "true"  # Django's system checks would import every view.
     app.conf.include = TASK_MODULES[queue]
-    alone: dict[str, Any] = {"without_mingle": True, "without_gossip": True, "without_heartbeat": True}
-    running = app.Worker(queues=[queue], quiet=True, **alone, **pool)
+    no_clustering: dict[str, Any] = {"without_mingle": True, "without_gossip": True, "without_heartbeat": True}
+    running = app.Worker(queues=[queue], quiet=True, **no_clustering, **pool)
     running.start()
     return running.exitcode or 0
 

@@ -1,4 +1,4 @@
-"""One process that we start, watch and stop."""
+"""Starting, monitoring and stopping one child process."""
 
 import ctypes
 import os
@@ -17,18 +17,18 @@ from perudo_api.common.data_folder import DataFolder, LocalError
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
-_MARK = "PERUDO_STARTED_FOR"
-_DEFAULTS = {"MALLOC_ARENA_MAX": "2"}  # Or glibc gives each thread a heap of its own.
+_MARK = "PERUDO_STARTED_FOR"  # Holds the data folder's path in a child's environment, for `kill_orphans`.
+_DEFAULTS = {"MALLOC_ARENA_MAX": "2"}  # Otherwise glibc gives each thread its own heap.
 _PR_SET_PDEATHSIG = 1
-_PATIENCE_TO_STOP = 15
+_STOP_TIMEOUT_SECONDS = 15
 
 
 class Child:
-    """Runs in a process group of its own, so that Ctrl-C reaches us alone and we can stop things in order."""
+    """Runs in its own process group, so that Ctrl-C reaches only the parent, which stops its children in order."""
 
     stop_signal = signal.SIGTERM
-    patience = _PATIENCE_TO_STOP  # Seconds from that signal to a kill.
-    log: Path | None = None  # Without one, its output is ours.
+    stop_timeout = _STOP_TIMEOUT_SECONDS  # Seconds from `stop_signal` to SIGKILL.
+    log: Path | None = None  # If None, the child inherits our stdout and stderr.
 
     def __init__(self, name: str, folder: DataFolder, command: list[str]) -> None:
         self.name = name
@@ -44,8 +44,8 @@ class Child:
         return True
 
     def status(self) -> int | None:
-        """Return how it ended, or None if it has not."""
-        # A signal's exception inside `poll` could leave Popen's lock taken, and `finish` would wait for ever.
+        """Return the exit status, or None if the process has not exited."""
+        # If a signal handler raised inside `poll`, Popen's lock could stay held, and `finish` would deadlock.
         before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
         try:
             return self.process.poll() if self.process else None
@@ -56,9 +56,9 @@ class Child:
         deadline = time.monotonic() + seconds
         while not self.ready():
             if (status := self.status()) is not None:
-                raise LocalError(f"The {self.name} did not start (status {status}). {self._last_words()}")
+                raise LocalError(f"The {self.name} did not start (status {status}). {self._log_hint()}")
             if time.monotonic() > deadline:
-                raise LocalError(f"The {self.name} was not ready after {seconds:.0f} s. {self._last_words()}")
+                raise LocalError(f"The {self.name} was not ready after {seconds:.0f} s. {self._log_hint()}")
             time.sleep(0.05)
 
     def ask_to_stop(self) -> None:
@@ -66,11 +66,11 @@ class Child:
             self.process.send_signal(self.stop_signal)
 
     def finish(self) -> None:
-        """Wait for it to end, then kill whatever is left of its group."""
+        """Wait up to `stop_timeout` for the process to exit, then kill whatever is left of its process group."""
         if not self.process:
             return
         with suppress(subprocess.TimeoutExpired):
-            self.process.wait(self.patience)
+            self.process.wait(self.stop_timeout)
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
@@ -90,7 +90,7 @@ class Child:
                 stdout=output,
                 stderr=output,
                 start_new_session=True,
-                preexec_fn=_dies_with_us(self.stop_signal),
+                preexec_fn=_signal_on_parent_death(self.stop_signal),
                 **options,
             )
         except OSError as error:
@@ -100,27 +100,27 @@ class Child:
                 os.close(output)
         self.started_at = time.monotonic()
 
-    def _last_words(self) -> str:
+    def _log_hint(self) -> str:
         if not self.log:
             return "Its messages are above."
         lines = self.log.read_text(errors="replace").splitlines()[-20:]
-        grave = [line for line in lines if "FATAL" in line or "PANIC" in line] or lines or [""]
-        return f"The end of {self.log}: {grave[-1]}"
+        fatal = [line for line in lines if "FATAL" in line or "PANIC" in line] or lines or [""]
+        return f"The end of {self.log}: {fatal[-1]}"
 
 
-def end_leftovers(folder: DataFolder) -> None:
-    """Kill what an earlier run on this folder left when it was killed. Call it only with the folder's lock."""
+def kill_orphans(folder: DataFolder) -> None:
+    """Kill processes left by an earlier run on this folder that was itself killed. Hold the folder's lock."""
     ours = {os.getpid(), *(parent.pid for parent in psutil.Process().parents())}
     for process in psutil.process_iter():
         with suppress(psutil.Error):
             marked = process.pid not in ours and process.environ().get(_MARK) == str(folder.path)
-            if marked and process.name() != "postgres":  # That is asked to shut down instead.
+            if marked and process.name() != "postgres":  # `Postgres.start` shuts that down cleanly instead.
                 kill_and_wait(process, signal.SIGKILL)
 
 
 def kill_and_wait(process: psutil.Process, how: signal.Signals) -> None:
-    """End a process that is not our child. It may stay a zombie, where nothing reaps orphans."""
-    deadline = time.monotonic() + _PATIENCE_TO_STOP
+    """Signal a process that is not our child, and wait. A zombie counts as ended: nothing may be reaping orphans."""
+    deadline = time.monotonic() + _STOP_TIMEOUT_SECONDS
     with suppress(psutil.NoSuchProcess):
         process.send_signal(how)
         while process.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
@@ -134,8 +134,8 @@ def _open_log(path: Path) -> int:
     return os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
 
 
-def _dies_with_us(how: signal.Signals) -> Callable[[], object] | None:
-    """On Linux, have the kernel stop a child if we are killed."""
+def _signal_on_parent_death(how: signal.Signals) -> Callable[[], object] | None:
+    """Return a `preexec_fn` that has Linux send `how` to the child when its parent dies."""
     if sys.platform != "linux":
         return None
     prctl = ctypes.CDLL(None).prctl

@@ -1,6 +1,6 @@
-"""The process that checks the settings and brings the database up to date, before a start.
+"""The subprocess that checks the settings and migrates the database before the server starts.
 
-What an operator can mend is one line. `--shared` is for a database that other machines use too.
+An error that an operator can fix is printed as one line. `--shared` is for a database that other machines use too.
 """
 
 import re
@@ -16,23 +16,23 @@ from django.core.management import call_command
 from django.db import DEFAULT_DB_ALIAS, OperationalError, ProgrammingError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 
-PATIENCE_SECONDS = 60
+WAIT_SECONDS = 60
 MAX_CLOCK_ERROR_SECONDS = 1.0
 
 _LOCK = int.from_bytes(b"perudo")
-# A failure to connect has no SQLSTATE, only words.
-_WILL_NOT_PASS = re.compile(r"authentication|password|does not exist|pg_hba|no such (database|user)", re.IGNORECASE)
+# Errors that a retry cannot fix. They are matched by text, since a failure to connect has no SQLSTATE.
+_PERMANENT_ERROR = re.compile(r"authentication|password|does not exist|pg_hba|no such (database|user)", re.IGNORECASE)
 
 
 def main(options: list[str]) -> None:
     try:
         django.setup()
-        settings.FROZEN_SECONDS = 0  # A migration may think for long between two statements.
+        settings.FROZEN_SECONDS = 0  # No idle timeout: a migration can compute for long between two statements.
         if "--shared" in options:
             _wait_for_the_database()
             _compare_clocks()
-        if _is_behind():
-            with _one_at_a_time():
+        if _needs_migrating():
+            with _migration_lock():
                 call_command("migrate", interactive=False, verbosity=0)
     except ImproperlyConfigured as error:
         sys.exit(f"perudo: {error}")
@@ -41,21 +41,19 @@ def main(options: list[str]) -> None:
 
 
 def _wait_for_the_database() -> None:
-    """After a power cut, machines come back in any order."""
-    deadline, told = time.monotonic() + PATIENCE_SECONDS, False
+    """Retry for a while, since after a power cut this machine may boot before the database's."""
+    deadline, warned = time.monotonic() + WAIT_SECONDS, False
     while True:
         try:
             with connection.cursor() as cursor:
-                cursor.execute("SELECT 1")  # A pooler lets us in without the database.
+                cursor.execute("SELECT 1")  # A pooler accepts connections even while the database is down.
             return
         except OperationalError as error:
-            if _WILL_NOT_PASS.search(str(error)) or time.monotonic() > deadline:
+            if _PERMANENT_ERROR.search(str(error)) or time.monotonic() > deadline:
                 raise
-            if not told:
-                print(
-                    f"perudo: Waiting up to {PATIENCE_SECONDS} s for the database: {_one_line(error)}", file=sys.stderr
-                )
-            told = True
+            if not warned:
+                print(f"perudo: Waiting up to {WAIT_SECONDS} s for the database: {_one_line(error)}", file=sys.stderr)
+            warned = True
             connection.close()
             time.sleep(0.5)
 
@@ -65,22 +63,22 @@ def _compare_clocks() -> None:
     with connection.cursor() as cursor:
         before = time.time()
         cursor.execute("SELECT extract(epoch FROM clock_timestamp())::float8")
-        theirs, after = cursor.fetchone()[0], time.time()
-    if (error := max(before - theirs, theirs - after)) > MAX_CLOCK_ERROR_SECONDS:
+        db_time, after = cursor.fetchone()[0], time.time()
+    if (error := max(before - db_time, db_time - after)) > MAX_CLOCK_ERROR_SECONDS:
         raise ImproperlyConfigured(
-            f"This machine's clock is {error:.1f} s {'ahead of' if before > theirs else 'behind'} the database's, "
+            f"This machine's clock is {error:.1f} s {'ahead of' if before > db_time else 'behind'} the database's, "
             "which would cut turns short. Set both by NTP."
         )
 
 
-def _is_behind() -> bool:
+def _needs_migrating() -> bool:
     executor = MigrationExecutor(connection)
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
 @contextmanager
-def _one_at_a_time() -> Iterator[None]:
-    """The lock belongs to a transaction on a second connection, so it holds behind a pooler too."""
+def _migration_lock() -> Iterator[None]:
+    """Let one machine migrate at a time. A transaction's lock, on a second connection, also works behind a pooler."""
     with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as other:
         other.set_autocommit(False)
         with other.cursor() as cursor:

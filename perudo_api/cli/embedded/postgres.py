@@ -1,7 +1,4 @@
-"""The embedded Postgres. It has no TCP port, and its socket is in a folder that only we can enter.
-
-MERGED: The database for a command that runs on its own.
-"""
+"""The embedded Postgres. It has no TCP port, and its socket is in a folder that other users cannot enter."""
 
 import os
 import shutil
@@ -18,10 +15,10 @@ import psycopg
 
 from perudo_api.cli.embedded.binaries import find_postgres
 from perudo_api.cli.embedded.child import Child, kill_and_wait
-from perudo_api.cli.embedded.postgres_user import hand_over, require_no_other_owner, unprivileged
+from perudo_api.cli.embedded.postgres_user import chown_to_postgres_user, require_no_other_owner, unprivileged
 from perudo_api.common.data_folder import DataFolder, LocalError, is_root
 
-NAME = "perudo"  # Of the role and of the database.
+NAME = "perudo"  # The name of both the role and the database.
 RECOVERY_SECONDS = 600
 
 _SETTINGS = {
@@ -29,7 +26,7 @@ _SETTINGS = {
     "port": "5432",
     "unix_socket_directories": ".",
     "unix_socket_permissions": "0700",
-    # A failed statement, or the row that broke a constraint, can hold a hand.
+    # Keep failed statements, and rows that violate a constraint, out of the log: they can contain a player's dice.
     "log_min_error_statement": "panic",
     "log_error_verbosity": "terse",
     "log_checkpoints": "off",
@@ -48,12 +45,12 @@ class Postgres(Child):
     def start(self) -> None:
         if not self.folder.cluster.exists():
             self._make_cluster()
-        self._clear_the_way()
-        with _entry(self.folder.cluster) as (path, options):
+        self._remove_stale_server()
+        with _cluster_access(self.folder.cluster) as (path, options):
             self._spawn([*self.command, "-D", path], env={"LC_ALL": "C"}, **options)
 
     def ready(self) -> bool:
-        return answers(self.folder)
+        return accepts_connections(self.folder)
 
     def create_database(self) -> None:
         with _connect(self.folder) as connection:
@@ -61,29 +58,29 @@ class Postgres(Child):
                 connection.execute(f"CREATE DATABASE {NAME}")
 
     def _make_cluster(self) -> None:
-        """Build it aside, so that a first start that is cut off leaves no half of one."""
+        """Run initdb in a draft folder and rename it, so that an interrupted first start leaves no partial cluster."""
         draft = self.folder.cluster.with_name("draft")
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir(mode=0o700)
         # The C locale sorts alike under every build and C library, so the folder can move between machines.
         arguments = ["--username", NAME, "--auth=trust", "--encoding=UTF8", "--locale=C", "--data-checksums"]
-        with _entry(draft) as (path, options):
+        with _cluster_access(draft) as (path, options):
             command = [str(self.programs / "initdb"), "-D", path, *arguments]
             done = subprocess.run(command, capture_output=True, text=True, **options)
         if done.returncode:
             cause = " ".join(done.stderr.split())[:300]
             raise LocalError(f"Cannot make a database in {self.folder.path} ({cause}). Try another --data-dir.")
-        with (draft / "postgresql.conf").open("a") as configuration:  # There, the operator can change it.
+        with (draft / "postgresql.conf").open("a") as configuration:  # Not a flag, so the operator can change it.
             configuration.write("shared_buffers = 32MB  # The kernel's cache holds the rest.\n")
         draft.rename(self.folder.cluster)
-        # If a power cut undid the rename, the next start would take real games for a draft.
+        # Make the rename durable. If a power cut undid it, the next start would delete real games as a draft.
         for parent in self.folder.cluster.parents[:2]:
             descriptor = os.open(parent, os.O_RDONLY)
             os.fsync(descriptor)
             os.close(descriptor)
 
-    def _clear_the_way(self) -> None:
-        """Stop a server that outlived its `perudo up`, and drop lock files whose process id may now be another's.
+    def _remove_stale_server(self) -> None:
+        """Stop a server that outlived its `perudo up`, and delete lock files, whose PID may have been reused.
 
         Postgres itself still refuses to start while any old process is attached to the cluster's shared memory.
         """
@@ -94,21 +91,21 @@ class Postgres(Child):
             if (
                 process.name() == "postgres"
                 and abs(process.create_time() - int(started)) < 10
-                and self._is_its(process)
+                and self._serves_this_cluster(process)
             ):
                 kill_and_wait(process, self.stop_signal)
         pid_file.unlink(missing_ok=True)
         (self.folder.cluster / ".s.PGSQL.5432.lock").unlink(missing_ok=True)
 
-    def _is_its(self, process: psutil.Process) -> bool:
-        """A copy of a running folder names the original's server, which is not ours to stop."""
+    def _serves_this_cluster(self, process: psutil.Process) -> bool:
+        """In a copy of a running folder, the PID file names the original's server, which must not be stopped."""
         try:
             return Path(process.cwd()) == self.folder.cluster
         except psutil.AccessDenied:
-            return answers(self.folder)
+            return accepts_connections(self.folder)
 
 
-def answers(folder: DataFolder) -> bool:
+def accepts_connections(folder: DataFolder) -> bool:
     try:
         _connect(folder).close()
     except psycopg.OperationalError:
@@ -132,12 +129,12 @@ def _major_version(folder: DataFolder) -> int | None:
 
 
 @contextmanager
-def _entry(cluster: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Yield the path by which Postgres reaches `cluster`, and how to run it.
+def _cluster_access(cluster: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yield the path by which Postgres can open `cluster`, and the `subprocess` options to run it with.
 
-    Under root it runs as `nobody`, who cannot pass through the folders above. It gets the folder already open.
+    Under root it runs as `nobody`, who cannot traverse the parent folders, so it inherits an open descriptor.
     """
-    hand_over(cluster)
+    chown_to_postgres_user(cluster)
     cluster.chmod(0o700)
     if not is_root():
         yield str(cluster), {"cwd": "/"}
@@ -155,14 +152,14 @@ def is_embedded() -> bool:
 
 @contextmanager
 def database(folder: DataFolder) -> Iterator[None]:
-    """Use the folder's Postgres if it is running, or else run it for this while."""
+    """Provide a one-off command with a database: start the embedded Postgres for this block, unless it is running."""
     if not is_embedded():
         yield
         return
     deadline = time.monotonic() + 60
     while time.monotonic() < deadline:
-        with folder.lock() as ours:
-            if ours:
+        with folder.lock() as locked:
+            if locked:
                 require_no_other_owner(folder.cluster)
                 postgres = Postgres(folder)
                 try:
@@ -173,8 +170,8 @@ def database(folder: DataFolder) -> Iterator[None]:
                 finally:
                     postgres.stop()
                 return
-        if answers(folder):
+        if accepts_connections(folder):
             yield
             return
         time.sleep(0.2)
-    raise LocalError(f"Process {folder.holder()} is using {folder.path}, but its database does not answer.")
+    raise LocalError(f"Process {folder.lock_holder()} is using {folder.path}, but its database does not answer.")

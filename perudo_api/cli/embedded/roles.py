@@ -10,7 +10,7 @@ from perudo_api.common.data_folder import DataFolder, LocalError
 
 # -P keeps the current folder off the import path: it may hold another `games` or `accounts`.
 _PYTHON = [sys.executable, "-P", "-m"]
-# Celery's eight lines about root would bury the address. `perudo up` says it in one.
+# -W hides Celery's eight-line warning about root, which would bury the site's URL. `perudo up` warns in one line.
 _CELERY = [sys.executable, "-P", "-Wignore:You're running the worker", "-m", "perudo_api.cli.embedded.celery_roles"]
 
 
@@ -59,7 +59,7 @@ def worker(folder: DataFolder) -> Child:
 
 def outbox_worker(folder: DataFolder) -> Child:
     child = Child("outbox worker", folder, [*_CELERY, "outbox_worker"])
-    child.patience = 30  # Longer than it waits for a mail server.
+    child.stop_timeout = 30  # Longer than EMAIL_TIMEOUT, so that a delivery can finish.
     return child
 
 
@@ -68,9 +68,9 @@ def beat(folder: DataFolder) -> Child:
 
 
 def free_address(host: str, port: int, flag: str) -> str:
-    """Return the IP address of `host`, once sure that `port` is free there.
+    """Return the IP address of `host`, after checking that `port` is free there.
 
-    The web server shares its port with any other that allows it, so it would not notice a second `perudo up`.
+    The web server binds with SO_REUSEPORT, so by itself it would not notice a second `perudo up` on the same port.
     """
     try:
         found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)

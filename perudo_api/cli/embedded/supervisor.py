@@ -1,7 +1,4 @@
-"""Keeping children alive, and stopping them in order.
-
-MERGED: What `perudo up` and the single roles share: running children until a signal comes.
-"""
+"""Runs child processes until a stop signal: restarts those that exit, and stops them in order."""
 
 import signal
 import sys
@@ -12,12 +9,12 @@ from dataclasses import dataclass
 from perudo_api.cli.embedded.child import STOP_SIGNALS, Child
 from perudo_api.common.data_folder import LocalError
 
-_LONGEST_WAIT = 10.0
-_STEADY_AFTER = 30.0
+_MAX_BACKOFF_SECONDS = 10.0
+_STABLE_AFTER_SECONDS = 30.0
 
 
 @dataclass
-class _Watched:
+class _Supervised:
     child: Child
     wait: float = 0.0
     restart_at: float | None = None
@@ -27,45 +24,45 @@ class Supervisor:
     """Groups stop in the reverse order of starting; the children of one group stop together."""
 
     def __init__(self) -> None:
-        self._groups: list[list[_Watched]] = []
+        self._groups: list[list[_Supervised]] = []
 
     def start(self, *children: Child) -> None:
-        self._groups.append([_Watched(child) for child in children])
+        self._groups.append([_Supervised(child) for child in children])
         for child in children:
             child.start()
 
-    def revive(self) -> None:
-        """Restart what has died, waiting longer each time that it dies young."""
-        for watched in (watched for group in self._groups for watched in group):
-            child, now = watched.child, time.monotonic()
+    def restart_exited(self) -> None:
+        """Restart children that have exited, with exponential backoff for one that keeps exiting soon after a start."""
+        for entry in (entry for group in self._groups for entry in group):
+            child, now = entry.child, time.monotonic()
             if (status := child.status()) is not None:
                 child.finish()
-                self._plan_restart(watched, f"The {child.name} ended with status {status}.")
-            elif watched.restart_at is not None and now >= watched.restart_at:
-                watched.restart_at = None
+                self._plan_restart(entry, f"The {child.name} ended with status {status}.")
+            elif entry.restart_at is not None and now >= entry.restart_at:
+                entry.restart_at = None
                 try:
                     child.start()
                 except (LocalError, OSError) as error:
                     child.started_at = now
-                    self._plan_restart(watched, str(error))
+                    self._plan_restart(entry, str(error))
 
     def stop(self) -> None:
         while self._groups:
             group = self._groups.pop()
-            for watched in group:
-                watched.child.ask_to_stop()
-            for watched in group:
-                watched.child.finish()
+            for entry in group:
+                entry.child.ask_to_stop()
+            for entry in group:
+                entry.child.finish()
 
-    def _plan_restart(self, watched: _Watched, cause: str) -> None:
-        steady = time.monotonic() - watched.child.started_at > _STEADY_AFTER
-        watched.wait = 0.25 if steady or not watched.wait else min(2 * watched.wait, _LONGEST_WAIT)
-        watched.restart_at = time.monotonic() + watched.wait
-        print(f"perudo: {cause} Starting it again in {watched.wait:g} s.", file=sys.stderr, flush=True)
+    def _plan_restart(self, entry: _Supervised, cause: str) -> None:
+        stable = time.monotonic() - entry.child.started_at > _STABLE_AFTER_SECONDS
+        entry.wait = 0.25 if stable or not entry.wait else min(2 * entry.wait, _MAX_BACKOFF_SECONDS)
+        entry.restart_at = time.monotonic() + entry.wait
+        print(f"perudo: {cause} Starting it again in {entry.wait:g} s.", file=sys.stderr, flush=True)
 
 
 class _Stop(BaseException):
-    """Raised wherever we are when a signal comes, so that even a download or a first start ends at once."""
+    """Raised by the signal handler, so that even a download or a first start is interrupted at once."""
 
 
 def until_stopped(serve: Callable[[Supervisor], int]) -> int:
@@ -83,8 +80,8 @@ def until_stopped(serve: Callable[[Supervisor], int]) -> int:
         supervisor.stop()
 
 
-def succeeds(child: Child) -> bool:
-    """Run a child to its end."""
+def run_to_completion(child: Child) -> bool:
+    """Run a child until it exits, and return whether it succeeded."""
     try:
         child.start()
         while (status := child.status()) is None:

@@ -1,1 +1,1 @@
-"""What an operator does to a server: backups, checks, metrics and keys."""
+"""The code behind `perudo backup`, `perudo restore` and `perudo doctor`."""

@@ -1,7 +1,7 @@
 """The backup file: a zip with a manifest, and each table in the text format of Postgres's COPY.
 
-It holds rows alone. The schema comes from the migrations that it names, so it needs no `pg_dump` of the server's
-version, and opens on any Postgres.
+It holds only rows. The schema comes from the migrations that the manifest lists, so a backup needs no `pg_dump`
+that matches the server's version, and can be restored on any Postgres.
 """
 
 import json
@@ -20,7 +20,7 @@ from perudo_api.common.data_folder import LocalError
 FORMAT = "perudo-backup/1"
 MAX_MANIFEST_BYTES = 2**20
 _MANIFEST = "manifest.json"
-_DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError, OSError)
+_CORRUPTION_ERRORS = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError, OSError)
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Manifest:
 
 @contextmanager
 def writing(path: Path) -> Iterator[ZipFile]:
-    """The file appears whole or not at all, and only its owner can read it."""
+    """Write the file atomically. Only its owner can read it."""
     try:
         descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".perudo-backup-")
         try:
@@ -58,7 +58,7 @@ def write_manifest(archive: ZipFile, manifest: Manifest) -> None:
 
 @contextmanager
 def reading(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
-    """Every checksum is checked first."""
+    """Open a backup, after verifying every checksum."""
     try:
         file = path.open("rb")
     except OSError as error:
@@ -73,7 +73,7 @@ def reading(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
             manifest = _read_manifest(archive, path)
             if broken := archive.testzip() or next((t for t in manifest.columns if t not in archive.namelist()), None):
                 raise BadZipFile(f"its part {broken} is not as it was written")
-        except _DAMAGE as error:
+        except _CORRUPTION_ERRORS as error:
             cause = "its end is missing" if "not a zip file" in str(error) else error
             raise LocalError(f"{path} is damaged ({cause}). Copy it again, or use another backup.") from None
         yield archive, manifest

@@ -1,6 +1,6 @@
-"""Our tables, as the database has them now. They may be older or newer than the models.
+"""Backs up a consistent snapshot of the database, while play continues.
 
-MERGED: Copying the database as it is at one moment. Play goes on meanwhile.
+Tables and columns come from introspection, since the schema may be older or newer than the models.
 """
 
 from importlib.metadata import version
@@ -23,17 +23,17 @@ WHERE attrelid = %s::regclass AND attnum > 0 AND NOT attisdropped AND attgenerat
 
 
 def our_tables() -> list[str]:
-    """A table of another program in the same database is left alone."""
+    """List this project's tables, leaving out those of any other program in the same database."""
     prefixes = ("django_", *(f"{app.label}_" for app in apps.get_app_configs()))
     return [table for table in connection.introspection.table_names() if table.startswith(prefixes)]
 
 
-def table_names(*identifiers: str) -> str:
+def quote_names(*identifiers: str) -> str:
     return sql.SQL(", ").join(map(sql.Identifier, identifiers)).as_string()
 
 
 def disable_timeouts() -> None:
-    """Lift, for this transaction, the limits that suit a request."""
+    """Turn off, for this transaction, the timeouts that are meant for web requests."""
     with connection.cursor() as cursor:
         for limit in ("statement_timeout", "lock_timeout", "idle_in_transaction_session_timeout"):
             cursor.execute(f"SET LOCAL {limit} = 0")
@@ -45,17 +45,16 @@ def back_up(path: Path) -> Manifest:
         raise LocalError("This database has no data of Perudo's. Check --data-dir and PERUDO_DATABASE_URL.")
     with writing(path) as archive, snapshot(), connection.cursor() as cursor:
         disable_timeouts()
-        cursor.execute(
-            f"LOCK TABLE {table_names(*tables)} IN ACCESS SHARE MODE"
-        )  # It holds off a migration, and no move.
+        # This blocks migrations, but not moves.
+        cursor.execute(f"LOCK TABLE {quote_names(*tables)} IN ACCESS SHARE MODE")
         applied = list(MigrationRecorder(connection).applied_migrations())
         manifest = Manifest(version("perudo-server"), timezone.now(), applied, columns={})
         for table in tables:
-            cursor.execute(_COLUMNS, [table_names(table)])
+            cursor.execute(_COLUMNS, [quote_names(table)])
             columns = manifest.columns[table] = [name for (name,) in cursor.fetchall()]
             with (
                 archive.open(table, "w", force_zip64=True) as member,
-                cursor.copy(f"COPY {table_names(table)} ({table_names(*columns)}) TO STDOUT") as rows,
+                cursor.copy(f"COPY {quote_names(table)} ({quote_names(*columns)}) TO STDOUT") as rows,
             ):
                 for row in rows:
                     member.write(row)

@@ -1,4 +1,4 @@
-"""Putting a backup in place of the database. It is one transaction: if it is cut off, nothing has changed."""
+"""Replaces the database with a backup. It is one transaction, so an interrupted restore changes nothing."""
 
 import time
 from zipfile import ZipFile
@@ -15,7 +15,7 @@ from accounts.models import MailedLink
 from games.clocks.heartbeat import INTERVAL_SECONDS
 from games.restore import restart_games
 from perudo_api.cli.operations.archive import Manifest
-from perudo_api.cli.operations.backup import disable_timeouts, our_tables, table_names
+from perudo_api.cli.operations.backup import disable_timeouts, our_tables, quote_names
 from perudo_api.common.data_folder import LocalError
 
 _TRIGGER_FUNCTIONS = """
@@ -32,7 +32,7 @@ def restore(archive: ZipFile, manifest: Manifest, *, replace: bool) -> int:
             "Upgrade, then restore it."
         )
     _require_no_server()
-    settings.FROZEN_SECONDS = 0  # Or the lock of each game would set a limit again.
+    settings.FROZEN_SECONDS = 0  # Otherwise locking a game would set the idle timeout again.
     with transaction.atomic():
         disable_timeouts()
         if not replace and (accounts := _count_accounts()):
@@ -44,14 +44,14 @@ def restore(archive: ZipFile, manifest: Manifest, *, replace: bool) -> int:
         _make_tables(manifest)
         _load(archive, manifest)
         _migrate()
-        _end_what_may_have_been_used()
+        _revoke_stale_credentials()
         games = restart_games(backup_at=manifest.made_at)
-        connection.run_on_commit.clear()  # There is no server to wake.
+        connection.run_on_commit.clear()  # No server is running, so send no tasks or notifications.
     return games
 
 
 def _require_no_server() -> None:
-    """A server on any machine shows by its heartbeats."""
+    """Detect a running server, on any machine, by whether the heartbeats change."""
 
     def heartbeats() -> list[object]:
         with connection.cursor() as cursor:
@@ -78,7 +78,7 @@ def _drop_tables() -> None:
             cursor.execute(_TRIGGER_FUNCTIONS, [tables])
             functions = [name for (name,) in cursor.fetchall()]
             connection.check_constraints()
-            cursor.execute(f"DROP TABLE {table_names(*tables)} CASCADE")
+            cursor.execute(f"DROP TABLE {quote_names(*tables)} CASCADE")
             for function in functions:
                 cursor.execute(f"DROP FUNCTION {function}")
 
@@ -93,14 +93,14 @@ def _make_tables(manifest: Manifest) -> None:
 def _load(archive: ZipFile, manifest: Manifest) -> None:
     tables = [table for table in our_tables() if table in manifest.columns]
     with connection.cursor() as cursor:
-        cursor.execute(f"TRUNCATE {table_names(*tables)}")
+        cursor.execute(f"TRUNCATE {quote_names(*tables)}")
         cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         for table in tables:
-            command = f"COPY {table_names(table)} ({table_names(*manifest.columns[table])}) FROM STDIN"
+            command = f"COPY {quote_names(table)} ({quote_names(*manifest.columns[table])}) FROM STDIN"
             with archive.open(table) as member, cursor.copy(command) as rows:
                 while chunk := member.read(2**20):
                     rows.write(chunk)
-        cursor.execute(f"ANALYZE {table_names(*tables)}")
+        cursor.execute(f"ANALYZE {quote_names(*tables)}")
         connection.check_constraints()
         models = [model for model in apps.get_models(include_auto_created=True) if model._meta.db_table in tables]
         for command in connection.ops.sequence_reset_sql(no_style(), models):
@@ -108,16 +108,18 @@ def _load(archive: ZipFile, manifest: Manifest) -> None:
 
 
 def _migrate() -> None:
-    """Postgres alters no table while checks of its rows are put off, so they are made after each step."""
+    """Postgres cannot alter a table that has deferred constraint checks pending, so run them after each migration."""
     executor = MigrationExecutor(connection, lambda *progress: connection.check_constraints())
     executor.migrate(executor.loader.graph.leaf_nodes())
     emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
 
 
-def _end_what_may_have_been_used() -> None:
-    """A mailed link works once, and staff may have signed out. A ticket names a token's id, so no id comes again."""
-    MailedLink.objects.exclude(purpose="undo").delete()  # If one was used, the theft that it undid is back.
+def _revoke_stale_credentials() -> None:
+    """Since the backup, single-use links may have been used, and staff may have signed out."""
+    # An undo link stays: if it was used to recover a stolen account, the restore has reverted that recovery.
+    MailedLink.objects.exclude(purpose="undo").delete()
     Session.objects.all().delete()
+    # A stream ticket names a token by id, so ids that were issued after the backup must never be reused.
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT setval(pg_get_serial_sequence('accounts_token', 'id'), greatest(max(id), %s)) FROM accounts_token",

@@ -1,1 +1,1 @@
-"""The client behind `perudo play`. It uses the public API and the standard library, and knows no rule of the game."""
+"""The client behind `perudo play`. It uses the public API, needs no third-party package, and has no game rules."""

@@ -1,9 +1,4 @@
-"""What can go wrong, each as one line for the player.
-
-MERGED: Where a server is.
-
-MERGED: Requests to the API. One that gets no answer is sent again.
-"""
+"""The HTTP client for the API: server addresses, errors, and requests with retries."""
 
 import json
 import time
@@ -20,19 +15,19 @@ DEFAULT_URL = "http://127.0.0.1:8000"
 API_ROOT = "/api/v1"
 
 TIMEOUT_SECONDS = 15
-PAUSES = (0.25, 1, 2, 4, 8)
+PAUSES = (0.25, 1, 2, 4, 8)  # Seconds before each retry.
 
 
 class ClientError(Exception):
-    """The message names the cause."""
+    """The message is one line for the player, which gives the cause."""
 
 
 class Unreachable(ClientError):
-    """No answer came, so the request may or may not have had its effect."""
+    """There was no response, or a 5xx one, so the request may or may not have taken effect."""
 
 
 class Refused(ClientError):
-    """The server answered with a problem."""
+    """The server rejected the request, with an RFC 9457 problem."""
 
     def __init__(self, message: str, *, status: int, code: str, retry_after: int = 0) -> None:
         super().__init__(message)
@@ -48,19 +43,19 @@ class Address:
 
     @classmethod
     def read(cls, url: str) -> "Address":
-        wrong = ClientError(f"'{printable(url)}' is not a server's URL. Give one such as {DEFAULT_URL}.")
+        invalid = ClientError(f"'{printable(url)}' is not a server's URL. Give one such as {DEFAULT_URL}.")
         try:
             parts = urlsplit(url)
             port, host = parts.port, (parts.hostname or "").encode("idna").decode()
         except ValueError:
-            raise wrong from None
+            raise invalid from None
         plain = url.isprintable() and " " not in url and parts.path.isascii()
         if parts.scheme not in ("http", "https") or not host or not plain:
-            raise wrong
+            raise invalid
         if parts.username or parts.password:
             raise ClientError("Leave the name and password out of the URL, and sign in with --user NAME.")
-        usual = 443 if parts.scheme == "https" else 80
-        return cls(parts.scheme, host, usual if port is None else port, parts.path.rstrip("/").removesuffix(API_ROOT))
+        default = 443 if parts.scheme == "https" else 80
+        return cls(parts.scheme, host, default if port is None else port, parts.path.rstrip("/").removesuffix(API_ROOT))
 
     def __str__(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
@@ -75,7 +70,7 @@ class Address:
         return self.prefix + API_ROOT + path
 
     def connection(self, timeout: float) -> HTTPConnection:
-        """It follows no redirect, so a token goes to this server alone."""
+        """`http.client` follows no redirects, so a token is only ever sent to this server."""
         kind = HTTPSConnection if self.scheme == "https" else HTTPConnection
         return kind(self.host, self.port, timeout=timeout)
 
@@ -87,12 +82,12 @@ class Api:
         self._has_answered = False
 
     def get(self, path: str) -> Json:
-        return self._insist("GET", path, None, self.headers())
+        return self._send_with_retries("GET", path, None, self.headers())
 
     def post(self, path: str, body: Json | None = None) -> Json:
-        """Sending it again is safe: a move is protected by its `turn`, and the rest by the key."""
+        """Retries are idempotent: a move through its `turn`, and other requests through the Idempotency-Key."""
         headers = self.headers() | {"Content-Type": "application/json", "Idempotency-Key": str(uuid.uuid4())}
-        return self._insist("POST", path, json.dumps(body or {}).encode(), headers)
+        return self._send_with_retries("POST", path, json.dumps(body or {}).encode(), headers)
 
     def all(self, path: str) -> list[Json]:
         page = self.get(path)
@@ -106,13 +101,13 @@ class Api:
         return {"User-Agent": "perudo-play"} | ({"Authorization": f"Bearer {self.token}"} if self.token else {})
 
     def failure(self, response: HTTPResponse) -> ClientError:
-        """Read an answer that is not the one hoped for."""
+        """Turn an unsuccessful response into the error to raise."""
         problem = decode(response.read()) or {}
         if response.status >= 500:
             return Unreachable(f"{self.address} is failing: {problem.get('detail', f'HTTP {response.status}.')}")
         if "code" not in problem or "detail" not in problem:
             moved = response.getheader("Location")
-            return self.stranger(f"it redirects to {printable(moved)}" if moved else f"HTTP {response.status}")
+            return self.not_perudo_error(f"it redirects to {printable(moved)}" if moved else f"HTTP {response.status}")
         fields = " ".join(f"{name}: {' '.join(texts)}" for name, texts in problem.get("errors", {}).items())
         wait = response.getheader("Retry-After", "")
         retry_after = int(wait) if wait.isdecimal() else 0
@@ -120,11 +115,11 @@ class Api:
             fields or problem["detail"], status=response.status, code=problem["code"], retry_after=retry_after
         )
 
-    def stranger(self, sign: str) -> ClientError:
+    def not_perudo_error(self, sign: str) -> ClientError:
         return ClientError(f"{self.address} does not answer as a Perudo server does ({sign}). Check the URL.")
 
-    def _insist(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> Json:
-        """A server that has never answered is probably not there, and is not waited for."""
+    def _send_with_retries(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> Json:
+        """Retry only if the server has answered before. Otherwise it is probably not running, so fail at once."""
         for attempt, pause in enumerate(self.pauses if self._has_answered else ()):
             try:
                 return self._send(method, path, body, headers)
@@ -147,12 +142,12 @@ class Api:
                     raise self.failure(response)
                 answer = decode(response.read())
         except (OSError, HTTPException) as error:
-            raise Unreachable(self._silence(error)) from None
+            raise Unreachable(self._connection_failure(error)) from None
         if answer is None:
-            raise self.stranger("not a JSON object")
+            raise self.not_perudo_error("not a JSON object")
         return answer
 
-    def _silence(self, error: Exception) -> str:
+    def _connection_failure(self, error: Exception) -> str:
         if isinstance(error, ConnectionRefusedError) and self.address.is_local:
             port = "" if self.address.port == 8000 else f" --port {self.address.port}"
             return f"Nothing answers at {self.address}. Start a server in another terminal with `perudo up{port}`."

@@ -1,4 +1,4 @@
-"""What the client knows of a game: a first view, kept up to date by the stream."""
+"""The client's copy of a game's state: fetched once, then updated from the stream."""
 
 from perudo_api.cli.terminal.decoding import Json
 
@@ -30,8 +30,8 @@ class Board:
         return self.status in ("finished", "cancelled")
 
     @property
-    def in_step(self) -> bool:
-        """Whether the private and the public frames have reached the same position, with dice in our hand."""
+    def is_synced(self) -> bool:
+        """Whether the private and public frames are at the same turn of a running round, and the player has dice."""
         return not self.over and self.you["turn"] == self.turn and self.to_move is not None and bool(self.you["hand"])
 
     def apply(self, frame: Json) -> None:

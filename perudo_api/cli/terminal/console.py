@@ -1,4 +1,4 @@
-"""Lines in and lines out. On a terminal, news is printed above the line that is being typed."""
+"""Line-based input and output. On a terminal, output is printed above the line that is being typed."""
 
 import getpass
 import os
@@ -28,7 +28,7 @@ class Console:
         capable = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
         self.coloured = capable and not os.environ.get("NO_COLOR")
         self._edits = capable and sys.stdin.isatty() and readline is not None
-        self._prompt: str | None = None  # While a line is being edited.
+        self._prompt: str | None = None  # Set while a line is being edited.
         self._lock = threading.Lock()
 
     @property
@@ -39,7 +39,7 @@ class Console:
         return f"\x1b[{STYLES[style]}m{text}\x1b[0m" if self.coloured else text
 
     def say(self, *lines: str) -> None:
-        """Any thread may call this."""
+        """Print lines. This is thread-safe."""
         text = "".join(f"{line}\n" for line in lines)
         with self._lock:
             if text and (prompt := self._prompt) is not None:

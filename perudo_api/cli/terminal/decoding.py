@@ -1,4 +1,4 @@
-"""All that a server sends comes in through here, so none of its text can steer the terminal."""
+"""Decodes everything that a server sends, and escapes control characters to prevent terminal injection."""
 
 import json
 from typing import Any
@@ -7,7 +7,7 @@ Json = dict[str, Any]
 
 
 def printable(text: str) -> str:
-    """Spell out whatever could move the cursor, recolour the screen, reverse the text or begin a line."""
+    """Escape any character that could move the cursor, recolour the screen, reverse the text or begin a line."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 

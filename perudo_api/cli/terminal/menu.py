@@ -1,7 +1,4 @@
-"""Finding, making and joining games.
-
-MERGED: The list of the player's games, and the way from it to a table and back.
-"""
+"""The main menu, where the player lists, creates, joins and opens games."""
 
 import shlex
 from collections.abc import Sequence
@@ -14,7 +11,7 @@ from perudo_api.cli.terminal.console import Console
 from perudo_api.cli.terminal.decoding import Json
 from perudo_api.cli.terminal.session import GameSession
 
-USUAL_BOTS = ("easy", "normal")
+DEFAULT_BOTS = ("easy", "normal")
 
 HELP = """\
   bots [LEVEL...]   a new game against bots: easy, normal or hard
@@ -29,7 +26,7 @@ class Lobby:
         self._rules = {} if dice is None else {"rules": {"dice": dice}}
 
     def open_games(self) -> list[Json]:
-        """Those that await the player come first, by deadline."""
+        """Games in which it is the player's turn come first, by deadline."""
         queries = ("your_turn=true", "status=active", "status=paused", "status=waiting")
         games = {game["id"]: game for query in queries for game in self._api.all(f"/games?mine=true&{query}")}
         return list(games.values())
@@ -44,7 +41,7 @@ class Lobby:
         return fresh
 
     def against_bots(self, levels: Sequence[str] = ()) -> Json:
-        bots = list(levels or USUAL_BOTS)
+        bots = list(levels or DEFAULT_BOTS)
         return self._api.post("/games", {"seats": len(bots) + 1, "bots": bots} | self._rules)
 
     def for_friends(self, friends: int) -> Json:
@@ -69,12 +66,12 @@ class Menu:
         self._api, self._console, self._lobby = api, console, lobby
 
     def run(self, game: Json | None) -> None:
-        """Begins at `game`, if there is one. Ends with EOFError when the player quits."""
+        """Open `game` first, if there is one. Raises EOFError when the player quits."""
         while True:
-            self._sit(game or self._choose())
+            self._play(game or self._choose())
             game = None
 
-    def _sit(self, game: Json) -> None:
+    def _play(self, game: Json) -> None:
         if code := game["join_code"]:
             command = f"perudo play {shlex.quote(str(self._api.address))} --join={code}"
             self._console.say("To join, a friend runs:", f"  {self._console.paint(command, 'bold')}")
@@ -88,15 +85,15 @@ class Menu:
         for invitation in self._lobby.invitations():
             host = invitation["invited_by"]["username"] if invitation["invited_by"] else "Someone"
             self._console.say(f"{host} invites you. To accept, type: join {invitation['code']}")
-        usual = "Type a game's number (Enter opens the first), or:" if games else "Press Enter to play bots, or type:"
-        self._console.say(usual, HELP)
+        hint = "Type a game's number (Enter opens the first), or:" if games else "Press Enter to play bots, or type:"
+        self._console.say(hint, HELP)
         while True:
             try:
-                return self._obey(self._console.ask(), games)
-            except ClientError as trouble:
-                self._console.warn(str(trouble))
+                return self._run_command(self._console.ask(), games)
+            except ClientError as error:
+                self._console.warn(str(error))
 
-    def _obey(self, line: str, games: list[Json]) -> Json:
+    def _run_command(self, line: str, games: list[Json]) -> Json:
         numbered = {str(number): game for number, game in enumerate(games, 1)}
         match line.lower().split():
             case []:

@@ -16,7 +16,7 @@ _EFFECTS = {
     "regained_die": ("{who} regained a die.", "green"),
     "kept_full_hand": ("{who} called it exactly, but had no die to regain.", "green"),
 }
-_NEWS = {
+_SENTENCES = {
     "game_started": "The game has started.",
     "game_resumed": "The game has resumed.",
     "game_paused": "The game is paused until {until}.",
@@ -49,7 +49,7 @@ def format_moment(time: str) -> str:
 
 
 def format_choices(legal: Json) -> list[str]:
-    """All that `legal` allows, as it would be typed."""
+    """List the moves that `legal` allows, as the player would type them."""
 
     def least(spans: list[Json]) -> str:
         return " ".join(f"{span['min']}x{span['face']}" for span in spans)
@@ -88,8 +88,8 @@ class Narrator:
         name = self._board.names[seat]
         return f"@{name}" if name.casefold() == "you" else name
 
-    def tell(self, frame: Json) -> list[str]:
-        """The lines for a frame that the board has taken in. An unknown one has none."""
+    def describe(self, frame: Json) -> list[str]:
+        """Return the lines for a frame that is already applied to the board. An unknown type gives none."""
         match frame["type"]:
             case "chat":
                 return self.chat(frame)
@@ -112,19 +112,19 @@ class Narrator:
                 return [f"{self._who(frame['seat'])} {until or 'came back from vacation'}."]
             case "game_finished" | "game_cancelled":
                 return self.ending()
-            case kind if kind in _NEWS:
+            case kind if kind in _SENTENCES:
                 who = self._who(frame["seat"]) if "seat" in frame else ""
-                return [_NEWS[kind].format(who=who, until=frame.get("until") and format_moment(frame["until"]))]
+                return [_SENTENCES[kind].format(who=who, until=frame.get("until") and format_moment(frame["until"]))]
         return []
 
     def overview(self) -> list[str]:
-        """The whole position, for someone who has just sat down."""
+        """The whole position, for a player who has just opened the game."""
         board = self._board
         if board.over:
             return self.ending()
         if board.status == "waiting":
             return [f"Waiting for players. Seated: {', '.join(map(self._who, range(len(board.names))))}."]
-        return [*self.heading(), *map(self._bid, board.bids), *self.prospects(with_hand=True)]
+        return [*self.heading(), *map(self._bid, board.bids), *self.turn_prompt(with_hand=True)]
 
     def heading(self) -> list[str]:
         board = self._board
@@ -132,8 +132,8 @@ class Narrator:
         held = ", ".join(f"{self.name(seat)}: {count}" for seat, count in enumerate(board.dice) if count)
         return ["", f"{self._paint(title, 'bold')}  ({held})"]
 
-    def prospects(self, *, with_hand: bool) -> list[str]:
-        """Whose turn it is, and what we may do."""
+    def turn_prompt(self, *, with_hand: bool) -> list[str]:
+        """Whose turn it is, and the player's legal moves."""
         board = self._board
         ours = board.to_move == board.you["seat"]
         hand = " ".join(map(str, board.you["hand"]))
@@ -168,7 +168,7 @@ class Narrator:
         return [*lines, " ".join(result)] if result else lines
 
     def chat(self, message: Json) -> list[str]:
-        """Every row is marked, so that a long message cannot wrap into what looks like a line of the game."""
+        """Every row gets a prefix, so that a long message cannot wrap into what looks like a game event."""
         author = message["user"]["username"] if message["user"] else "someone"
         rows = textwrap.wrap(f"{author}: {message['text']}", max(20, self._console.width - 3))
         return [self._paint(f"| {row}", "cyan") for row in rows]

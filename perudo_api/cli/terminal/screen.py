@@ -1,4 +1,4 @@
-"""Shows a game as it unfolds, and remembers which position the player has seen."""
+"""Prints a game's events as they arrive, and tracks which turn the player has seen."""
 
 import threading
 
@@ -7,12 +7,12 @@ from perudo_api.cli.terminal.console import Console
 from perudo_api.cli.terminal.decoding import Json
 from perudo_api.cli.terminal.narrator import Narrator
 
-CATCH_UP_SECONDS = 3
+STREAM_WAIT_SECONDS = 3
 OLD_MESSAGES = 5
 
 
 class Screen:
-    """The stream's thread and the player's both call it."""
+    """Thread-safe: both the stream's thread and the input thread call it."""
 
     def __init__(self, console: Console, game: Json, chat: list[Json]) -> None:
         self.board = Board(game)
@@ -21,7 +21,7 @@ class Screen:
         self._console = console
         self._changed = threading.Condition()
         self._shown, self._hand_shown = self.board.you, self.board.round
-        self._begun: tuple[str, int] | None = None
+        self._begun: tuple[str, int] | None = None  # A partly typed line, and the turn in which typing began.
         if game["last_round"]:
             console.say("", "In the last round:", *self.narrator.reveal(game["last_round"]))
         console.say(*(row for message in chat[-OLD_MESSAGES:] for row in self.narrator.chat(message)))
@@ -31,8 +31,8 @@ class Screen:
         with self._changed:
             self._console.say(*self.narrator.overview())
 
-    def start_over(self, game: Json) -> None:
-        """After a restore from a backup, what we have been told may never have happened."""
+    def reset_after_restore(self, game: Json) -> None:
+        """Replace the board after the server was restored from a backup, which may have undone events already shown."""
         with self._changed:
             self.board = Board(game)
             self.narrator = Narrator(self.board, self._console)
@@ -52,21 +52,21 @@ class Screen:
             self.board.apply(frame)
             if frame["type"] == "chat":
                 self.chat = frame["number"]
-            self._console.say(*self.narrator.tell(frame))
-            if self.board.in_step and any(
+            self._console.say(*self.narrator.describe(frame))
+            if self.board.is_synced and any(
                 self.board.you[part] != self._shown[part] for part in ("turn", "hand", "legal")
             ):
-                self._show_prospects()
+                self._show_turn_prompt()
             self._changed.notify_all()
 
     def turn_seen(self, line: str) -> int:
-        """The turn on screen when `line` was begun. A call must not land on a bid that came during the typing."""
+        """Return the turn shown when typing of `line` began, so that a call never applies to a bid made since."""
         with self._changed:
             begun, self._begun = self._begun, None
             return begun[1] if begun and line.startswith(begun[0]) else int(self._shown["turn"])
 
-    def catch_up(self, *, seq: int = 0, chat: int = 0) -> None:
-        """Let the stream show what the player has just done, before they are asked for more."""
+    def wait_for_stream(self, *, seq: int = 0, chat: int = 0) -> None:
+        """Wait until the stream has shown the player's last action, so that it appears before the next prompt."""
 
         def shown() -> bool:
             board = self.board
@@ -74,11 +74,11 @@ class Screen:
             return board.seq >= seq and self.chat >= chat and settled
 
         with self._changed:
-            self._changed.wait_for(shown, CATCH_UP_SECONDS)
+            self._changed.wait_for(shown, STREAM_WAIT_SECONDS)
 
-    def _show_prospects(self) -> None:
+    def _show_turn_prompt(self) -> None:
         typed = self._console.typed().strip()
         if not (self._begun and typed.startswith(self._begun[0])):
             self._begun = (typed, self._shown["turn"]) if typed else None
-        self._console.say(*self.narrator.prospects(with_hand=self._hand_shown != self.board.round))
+        self._console.say(*self.narrator.turn_prompt(with_hand=self._hand_shown != self.board.round))
         self._shown, self._hand_shown = self.board.you, self.board.round

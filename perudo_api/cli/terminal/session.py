@@ -1,7 +1,4 @@
-"""Moves as people type them. Whether one is legal is for the server to say.
-
-MERGED: One sitting at one game: what the player types goes to the server.
-"""
+"""The input loop for one game: parses what the player types, and sends it. The server decides what is legal."""
 
 import re
 import threading
@@ -45,19 +42,19 @@ class GameSession:
         self._api, self._console, self._path = api, console, f"/games/{game['id']}"
         self._screen = Screen(console, game, api.all(f"{self._path}/chat"))
         self._stream = Stream(api, game["id"], seq=game["seq"], chat=self._screen.chat)
-        self._shut_out = False
+        self._stream_refused = False
 
     def play(self) -> None:
-        """Returns for the menu. Raises EOFError when the player quits."""
+        """Returns when the player goes back to the menu. Raises EOFError when they quit."""
         follower = threading.Thread(target=self._follow, daemon=True)
         follower.start()
         try:
             while True:
                 try:
-                    if not self._obey(self._console.ask()):
+                    if not self._run_command(self._console.ask()):
                         return
-                except ClientError as trouble:
-                    self._console.warn(str(trouble))
+                except ClientError as error:
+                    self._console.warn(str(error))
         finally:
             self._stream.close()
             follower.join(1)
@@ -66,16 +63,16 @@ class GameSession:
         try:
             for frame in self._stream.frames():
                 if frame["type"] == "game_restored":
-                    self._screen.start_over(self._api.get(self._path))
+                    self._screen.reset_after_restore(self._api.get(self._path))
                 self._screen.receive(frame)
-        except ClientError as trouble:
-            self._shut_out = True
-            self._console.warn(f"You cannot follow this game any more. {trouble} Press Enter for the menu.")
-        except BrokenPipeError:  # Nobody reads any more. The main thread finds that out for itself.
+        except ClientError as error:
+            self._stream_refused = True
+            self._console.warn(f"You cannot follow this game any more. {error} Press Enter for the menu.")
+        except BrokenPipeError:  # Standard output is closed. The main thread gets the same error on its next write.
             pass
 
-    def _obey(self, line: str) -> bool:
-        """Return whether to stay at the table."""
+    def _run_command(self, line: str) -> bool:
+        """Return whether to stay in this game."""
         turn = self._screen.turn_seen(line)
         match line.lower().split():
             case ["quit" | "exit" | "q"]:
@@ -83,7 +80,7 @@ class GameSession:
             case ["menu"]:
                 return False
             case []:
-                if self._screen.board.over or self._shut_out:
+                if self._screen.board.over or self._stream_refused:
                     return False
                 self._screen.show_all()
             case ["help" | "?"]:
@@ -92,9 +89,9 @@ class GameSession:
                 raise ClientError("Say what? For example: say good luck")
             case ["say", *_]:
                 message = self._api.post(f"{self._path}/chat", {"text": line.split(maxsplit=1)[1]})
-                self._screen.catch_up(chat=message["number"])
+                self._screen.wait_for_stream(chat=message["number"])
             case ["start"]:
-                self._screen.catch_up(seq=self._api.post(f"{self._path}/start")["seq"])
+                self._screen.wait_for_stream(seq=self._api.post(f"{self._path}/start")["seq"])
             case ["resign"]:
                 return self._resign(turn)
             case _:
@@ -112,20 +109,20 @@ class GameSession:
             self._stream.close()
             try:
                 self._api.post(f"{self._path}/leave")
-            except ClientError as trouble:
-                self._console.warn(str(trouble))
+            except ClientError as error:
+                self._console.warn(str(error))
             return False
         else:
-            self._move({"type": "resign"}, or_else={"type": "resign", "turn": turn})
+            self._move({"type": "resign"}, fallback={"type": "resign", "turn": turn})
         return True
 
-    def _move(self, move: Json, or_else: Json | None = None) -> None:
-        """`or_else` is for a restored game, where a resignation too must name its turn."""
+    def _move(self, move: Json, fallback: Json | None = None) -> None:
+        """`fallback` is sent if `move` gets `stale_turn`: in a restored game, even a resignation needs a turn."""
         try:
             answer = self._api.post(f"{self._path}/moves", move)
-        except Unreachable as silence:
+        except Unreachable as error:
             raise ClientError(
-                f"{silence} If your move arrived, it will show here. It is safe to type it again."
+                f"{error} If your move arrived, it will show here. It is safe to type it again."
             ) from None
         except Refused as refusal:
             board = self._screen.board
@@ -133,12 +130,12 @@ class GameSession:
                 raise ClientError(f"It is {self._screen.narrator.name(board.to_move)}'s turn.") from None
             if refusal.code != "stale_turn":
                 raise
-            if or_else:
-                self._move(or_else)
+            if fallback:
+                self._move(fallback)
                 return
-            self._screen.catch_up(seq=self._api.get(self._path)["seq"])
+            self._screen.wait_for_stream(seq=self._api.get(self._path)["seq"])
             self._console.warn("The game moved on before your move arrived, so it was not made. Look again:")
             self._screen.show_all()
         else:
-            if "game" in answer:  # Not so while the first copy is still queued.
-                self._screen.catch_up(seq=answer["game"]["seq"])
+            if "game" in answer:  # It is missing if this was a retry, and the first request is still queued.
+                self._screen.wait_for_stream(seq=answer["game"]["seq"])

@@ -1,7 +1,4 @@
-"""The tokens kept for one server, in a file that only its owner can read.
-
-MERGED: Signing in: with a kept token, with a password, or as a new guest.
-"""
+"""Signing in with a saved token, with a password, or as a new guest."""
 
 import json
 import os
@@ -15,7 +12,10 @@ from perudo_api.cli.terminal.decoding import Json, decode, printable
 
 
 class TokenStore:
-    """Tokens by username, the last used last. All are kept, since a guest has no other way back in."""
+    """One server's tokens by username, most recently used last, in a file that only its owner can read.
+
+    Signing in as another user keeps the earlier tokens, since a guest has no other credential.
+    """
 
     def __init__(self, address: Address) -> None:
         home = Path(os.environ.get("XDG_CONFIG_HOME", ""))
@@ -23,15 +23,15 @@ class TokenStore:
         self.path = folder / f"{quote(str(address), safe='')}.json"
 
     def find(self, username: str | None) -> tuple[str, str] | None:
-        """The name and token of this user, or with no name of the last one."""
-        kept = reversed(self._read().items())
-        return next((pair for pair in kept if username is None or pair[0].casefold() == username.casefold()), None)
+        """Return the name and token of this user, or of the most recent user if `username` is None."""
+        saved = reversed(self._read().items())
+        return next((pair for pair in saved if username is None or pair[0].casefold() == username.casefold()), None)
 
-    def keep(self, username: str, token: str) -> None:
-        others = {name: kept for name, kept in self._read().items() if name != username and kept != token}
+    def save(self, username: str, token: str) -> None:
+        others = {name: saved for name, saved in self._read().items() if name != username and saved != token}
         self._write(others | {username: token})
 
-    def forget(self, username: str) -> None:
+    def remove(self, username: str) -> None:
         self._write({name: token for name, token in self._read().items() if name != username})
 
     def _read(self) -> dict[str, str]:
@@ -60,45 +60,45 @@ class TokenStore:
 
 
 def sign_in(api: Api, console: Console, username: str | None) -> bool:
-    """Give `api` a token, and return whether it is a newcomer's."""
-    keyring = TokenStore(api.address)
-    account = _resume(api, keyring, username)
+    """Set `api.token`, and return whether a new guest account was created."""
+    store = TokenStore(api.address)
+    account = _use_saved_token(api, store, username)
     newcomer = account is None and username is None
     if account is None:
-        account = _become_guest(api) if username is None else _give_password(api, console, username)
+        account = _create_guest(api) if username is None else _use_password(api, console, username)
     name, token = account.get("username"), api.token
     if not name or not token:
-        raise api.stranger("no account in its answer")
-    keyring.keep(name, token)
+        raise api.not_perudo_error("no account in its answer")
+    store.save(name, token)
     guest = ", a guest" if account.get("kind") == "guest" else ""
     console.say(f"You are {console.paint(name, 'bold')}{guest}, at {api.address}.")
     return newcomer
 
 
-def _resume(api: Api, keyring: TokenStore, username: str | None) -> Json | None:
-    if (kept := keyring.find(username)) is None:
+def _use_saved_token(api: Api, store: TokenStore, username: str | None) -> Json | None:
+    if (saved := store.find(username)) is None:
         return None
-    name, api.token = kept
+    name, api.token = saved
     try:
         return api.get("/me")
     except Refused as refusal:
         if refusal.status != 401:
             raise
     api.token = None
-    keyring.forget(name)
-    if username is None and keyring.find(None):
+    store.remove(name)
+    if username is None and store.find(None):
         raise ClientError(f"The server has signed {name} out. Sign in with --user NAME.")
     api.notify(f"The server has signed {name} out." + ("" if username else " If it has a password, use --user NAME."))
     return None
 
 
-def _become_guest(api: Api) -> Json:
+def _create_guest(api: Api) -> Json:
     account = api.post("/accounts", {"kind": "guest"})
     api.token = account.get("token")
     return account
 
 
-def _give_password(api: Api, console: Console, username: str) -> Json:
+def _use_password(api: Api, console: Console, username: str) -> Json:
     if api.address.scheme == "http" and not api.address.is_local:
         api.notify("This URL is not https, so your password will travel in the clear.")
     password = console.ask_secret(f"Password for {printable(username)}: ")

@@ -1,4 +1,4 @@
-"""A game's server-sent events, followed across dropped connections."""
+"""Reads a game's server-sent events, and reconnects when the connection drops."""
 
 import socket
 import threading
@@ -9,11 +9,11 @@ from http.client import HTTPException
 from perudo_api.cli.terminal.api import Api, Refused, Unreachable
 from perudo_api.cli.terminal.decoding import Json, decode
 
-SILENCE_SECONDS = 40  # Two keep-alives have been missed.
+READ_TIMEOUT_SECONDS = 40  # Long enough for two keep-alives to be missed.
 
 
 def read_frames(lines: Iterable[bytes]) -> Iterator[Json]:
-    """The data of each complete frame. Its `type` says all that the frame's name does."""
+    """Yield the data of each complete frame. The `event:` line is ignored, since the data's `type` repeats it."""
     data: list[bytes] = []
     for line in lines:
         if line.startswith(b"data:"):
@@ -32,9 +32,9 @@ class Stream:
         self._failures = 0
 
     def frames(self) -> Iterator[Json]:
-        """Runs until it is closed, from any thread, or the server refuses for good."""
+        """Runs until any thread calls `close`. Raises Refused for any refusal other than a rate limit."""
         while not self._closed.is_set():
-            asked_to_wait = 0
+            retry_after = 0
             try:
                 yield from self._connect()
             except (OSError, HTTPException, Unreachable):
@@ -42,12 +42,12 @@ class Stream:
             except Refused as refusal:
                 if refusal.status != 429:
                     raise
-                asked_to_wait = refusal.retry_after
-            if self._failures == 1 and not self._closed.is_set():  # A drop that mends at once is no news.
+                retry_after = refusal.retry_after
+            if self._failures == 1 and not self._closed.is_set():  # Only once the first reconnection has failed.
                 self._api.notify("The connection is lost. Reconnecting.")
             self._failures += 1
             pause = self._api.pauses[min(self._failures, len(self._api.pauses) - 1)]
-            self._closed.wait(max(pause, asked_to_wait))
+            self._closed.wait(max(pause, retry_after))
 
     def close(self) -> None:
         self._closed.set()
@@ -57,7 +57,7 @@ class Stream:
 
     def _connect(self) -> Iterator[Json]:
         path = f"/games/{self._game}/stream?after={self._seq}&chat_after={self._chat}"
-        with closing(self._api.address.connection(SILENCE_SECONDS)) as connection:
+        with closing(self._api.address.connection(READ_TIMEOUT_SECONDS)) as connection:
             connection.connect()
             self._socket = connection.sock
             if self._closed.is_set():

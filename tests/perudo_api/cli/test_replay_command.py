@@ -9,7 +9,7 @@ from tests.support.paths import DATA
 EXAMPLE = DATA / "records" / "5-jonti.json"
 
 
-def test_it_tells_the_game_in_words(capsys):
+def test_it_describes_the_game_in_words(capsys):
     assert main(["replay", str(EXAMPLE)]) == 0
     assert "Ann calls calza (Jonti).\n  The table shows 4×6, with aces. Ann is right" in capsys.readouterr().out
 
@@ -33,7 +33,7 @@ def test_a_record_as_windows_saves_it(tmp_path, capsys, encoding):
     assert json.loads(capsys.readouterr().out) == json.loads(EXAMPLE.read_text())["expect"]
 
 
-def test_a_name_cannot_steer_the_terminal(tmp_path, capsys):
+def test_control_characters_in_a_name_are_escaped(tmp_path, capsys):
     (tmp_path / "game").write_text(EXAMPLE.read_text().replace('"Ann"', r'"A\u001b[2J\nBo wins."'))
     main(["replay", str(tmp_path / "game")])
     assert r"A\x1b[2J\nBo wins. bids 3×6." in capsys.readouterr().out

@@ -107,12 +107,12 @@ def test_a_connection_that_the_server_has_closed_is_replaced_before_the_next_req
 
 
 def test_a_jammed_pool_answers_503_and_recovers(monkeypatch):
-    monkeypatch.setattr(thread_pool, "JAMMED_SECONDS", 0)
+    monkeypatch.setattr(thread_pool, "STALL_SECONDS", 0)
     threads, thaw = thread_pool.ThreadPool(), threading.Event()
 
     async def story():
-        watching = asyncio.create_task(threads.watch())
-        beating = asyncio.create_task(asyncio.to_thread(threads.beat, lambda: thaw.wait(60)))
+        watching = asyncio.create_task(threads.detect_stalls())
+        beating = asyncio.create_task(asyncio.to_thread(threads.run_heartbeat, lambda: thaw.wait(60)))
         for work in (lambda: thaw.wait(60), lambda: pytest.fail("A refused request must not run.")):
             with pytest.raises(Problem) as refused:
                 await threads.run(work)

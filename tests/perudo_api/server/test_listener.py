@@ -1,4 +1,4 @@
-"""The check for lost signals wakes those who have missed one, and nobody else."""
+"""Polling wakes the waiters that have missed a NOTIFY, and no others."""
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
@@ -23,17 +23,17 @@ def test_a_change_wakes_its_waiter_once_with_a_signal_or_without(transactional_d
         waiter.clear()
         return woken
 
-    async def story(thread):
+    async def scenario(thread):
         loop, listening, waiter = asyncio.get_running_loop(), listener.ChangeListener(thread), listener.Waiter()
-        listening.follow(waiter, {f"game:{match.id}"})
+        listening.subscribe(waiter, {f"game:{match.id}"})
         waiter.clear()
         tasks = [asyncio.create_task(listening._listen())]
-        await waiter.wait()  # It listens.
+        await waiter.wait()  # LISTEN has started.
         waiter.clear()
         await loop.run_in_executor(thread, match.play, "1x2")
         await waiter.wait()
         waiter.clear()
-        tasks.append(asyncio.create_task(listening._check()))
+        tasks.append(asyncio.create_task(listening._poll_versions()))
         assert not await is_woken(waiter)
         await loop.run_in_executor(thread, lambda: Game.objects.update(chat_count=1))
         assert await is_woken(waiter)
@@ -41,6 +41,6 @@ def test_a_change_wakes_its_waiter_once_with_a_signal_or_without(transactional_d
 
     with ThreadPoolExecutor(1) as thread:
         try:
-            asyncio.run(asyncio.wait_for(story(thread), 60))
+            asyncio.run(asyncio.wait_for(scenario(thread), 60))
         finally:
             thread.submit(lambda: connection.close()).result()

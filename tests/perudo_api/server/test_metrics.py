@@ -14,7 +14,7 @@ def scrape():
     return {(sample.name.removeprefix("perudo_"), *sample.labels.values()): sample.value for sample in samples}
 
 
-def test_metrics_are_for_the_holder_of_their_token_alone(ann, settings):
+def test_metrics_need_their_token(ann, settings):
     assert Client().get("/metrics", headers={"Authorization": "Bearer "}).status_code == 404
     settings.METRICS_TOKEN = TOKEN
     for wrong in ("", "Bearer ", f"Bearer {ann.token}", f"Basic {TOKEN}", "Bearer é"):
@@ -35,7 +35,7 @@ def test_lag_and_age_rise_while_the_workers_are_down(dee, eve, clock, settings):
     assert found["sweep_lag_seconds",] == found["outbox_age_seconds", "mail"] == found["backlog", "clocks"] == 0
 
 
-def test_a_database_that_fails_is_a_figure_too(db, settings):
+def test_a_failing_database_is_reported_as_down(db, settings):
     settings.METRICS_TOKEN = TOKEN
     with connection.cursor() as cursor:
         cursor.execute("ALTER TABLE games_game RENAME TO gone")

@@ -14,7 +14,7 @@ from perudo_api.common.data_folder import DataFolder
 from tests.support.match import rigged
 
 PUBLIC = "https://perudo.example.org"
-_TAKEN = ("SECURE_", "SECRET_KEY", "SILENCED_", "MIDDLEWARE", "SESSION_COOKIE_", "CSRF_", "BASE_URL")
+_RELOADED = ("SECURE_", "SECRET_KEY", "SILENCED_", "MIDDLEWARE", "SESSION_COOKIE_", "CSRF_", "BASE_URL")
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def restart(settings, monkeypatch, tmp_path):
             monkeypatch.setenv(f"PERUDO_{name}", value)
         module = importlib.util.module_from_spec(spec := importlib.util.find_spec("perudo_api.settings"))
         spec.loader.exec_module(module)
-        for name in (name for name in vars(module) if name.startswith(_TAKEN)):
+        for name in (name for name in vars(module) if name.startswith(_RELOADED)):
             setattr(settings, name, getattr(module, name))
 
     return load
@@ -50,7 +50,7 @@ def test_a_public_site_passes_the_deployment_checks(restart, scope):
     assert policy == "max-age=31536000" + "; includeSubDomains; preload" * (scope == "domain")
 
 
-def test_only_what_a_proxy_calls_plain_is_redirected(restart, db):
+def test_only_a_request_forwarded_as_http_is_redirected(restart, db):
     restart(BASE_URL=PUBLIC)
     plain = {"X-Forwarded-Proto": "HTTP"}
     assert Client().get("/api/v1/games?limit=1", headers=plain)["Location"] == f"{PUBLIC}/api/v1/games?limit=1"

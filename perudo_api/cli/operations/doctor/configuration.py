@@ -1,4 +1,4 @@
-"""Settings that load, and yet will not serve."""
+"""Settings that are valid, but unsafe or unusable in production."""
 
 import shutil
 import ssl
@@ -9,7 +9,7 @@ from django.core import checks
 from django.core.exceptions import ImproperlyConfigured
 
 from perudo_api.cli.embedded.postgres import is_embedded
-from perudo_api.cli.operations.doctor.findings import Finding, cause, failure, fine, warning
+from perudo_api.cli.operations.doctor.findings import Finding, cause, failure, ok, warning
 from perudo_api.outbox.push.service_account import Credentials
 
 LEAST_FREE_BYTES = 500 * 2**20
@@ -22,7 +22,7 @@ _DEPLOY = {
 
 
 def check() -> list[Finding]:
-    return [*_key(), *_address(), *_files()] or [fine(f"They suit a public site at {settings.BASE_URL}.")]
+    return [*_key(), *_address(), *_files()] or [ok(f"They suit a public site at {settings.BASE_URL}.")]
 
 
 def _key() -> Iterator[Finding]:

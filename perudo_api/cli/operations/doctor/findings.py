@@ -1,4 +1,4 @@
-"""What a check can find."""
+"""The result of a check."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -16,7 +16,7 @@ class Finding(NamedTuple):
     fix: str = ""
 
 
-def fine(what: str) -> Finding:
+def ok(what: str) -> Finding:
     return Finding(Level.OK, what)
 
 

@@ -1,4 +1,4 @@
-"""Whether mail can go out and come in. None is sent."""
+"""Whether email can be sent and received. The checks send none."""
 
 import smtplib
 import ssl
@@ -8,8 +8,8 @@ from django.conf import settings
 from django.core.mail import get_connection
 
 from games.models import InboundMail, Role
-from perudo_api.cli.operations.doctor.findings import Finding, cause, failure, fine, warning
-from perudo_api.cli.operations.doctor.workers import silence
+from perudo_api.cli.operations.doctor.findings import Finding, cause, failure, ok, warning
+from perudo_api.cli.operations.doctor.workers import downtime
 from perudo_api.outbox.models import Channel
 from perudo_api.server import health
 
@@ -34,7 +34,7 @@ def _smtp_server() -> Finding:
     server = f"{settings.EMAIL_HOST}:{settings.EMAIL_PORT}"
     try:
         with get_connection(timeout=10):
-            return fine(f"{server} answers{', and takes the password' * bool(settings.EMAIL_HOST_USER)}.")
+            return ok(f"{server} answers{', and takes the password' * bool(settings.EMAIL_HOST_USER)}.")
     except (smtplib.SMTPAuthenticationError, UnicodeError) as error:
         return failure(
             f"{server} does not sign us in: {cause(error)}.",
@@ -57,7 +57,7 @@ def _provider() -> Finding:
         get_connection()
     except Exception as error:  # A missing key, or a missing package.
         return failure(f"The provider is not set up: {cause(error)}.", "Give its options in PERUDO_EMAIL_URL's query.")
-    return fine("The provider's options are complete. Only a real mail can try its key.")
+    return ok("The provider's options are complete. Only a real mail can try its key.")
 
 
 def _traffic() -> Iterator[Finding]:
@@ -67,12 +67,12 @@ def _traffic() -> Iterator[Finding]:
             f"The oldest of {pending:,} unsent mails has waited {age / 60:,.0f} minutes.",
             "If all above is well, its recipient's server is putting it off. That player's notifications say why.",
         )
-    if kept := InboundMail.objects.filter(due_at__isnull=False).count():
-        yield warning(f"Replies that could not be acted on are being retried: {kept}.", "The log has the error.")
-    if not (since := silence(Role.LISTENER)):
-        yield fine("Replies are taken by SMTP.")
+    if retrying := InboundMail.objects.filter(due_at__isnull=False).count():
+        yield warning(f"Replies that could not be acted on are being retried: {retrying}.", "The log has the error.")
+    if not (since := downtime(Role.LISTENER)):
+        yield ok("Replies are taken by SMTP.")
     elif settings.MAIL_WEBHOOK_SECRET:
-        yield fine("Replies are taken by the provider's webhook.")
+        yield ok("Replies are taken by the provider's webhook.")
     else:
         yield warning(
             f"No mail listener has run {since}, so nobody can play by mail.",

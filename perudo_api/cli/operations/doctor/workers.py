@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from games.models import Role
 from games.play.outages import MAX_HEARTBEAT_GAP
-from perudo_api.cli.operations.doctor.findings import Finding, failure, fine, warning
+from perudo_api.cli.operations.doctor.findings import Finding, failure, ok, warning
 from perudo_api.server import health
 
 MAX_LAG_SECONDS = 30
@@ -14,8 +14,8 @@ _NEEDED = {
 }
 
 
-def silence(role: Role) -> str:
-    """Say for how long a role has been down, or nothing if it is up."""
+def downtime(role: Role) -> str:
+    """Return "for N s" if the role is down, "yet" if it has never run, or "" if it is up."""
     if (age := health.heartbeat_ages().get(role)) is None:
         return "yet"
     return f"for {age:,.0f} s" if age > MAX_HEARTBEAT_GAP[role].total_seconds() else ""
@@ -25,11 +25,11 @@ def check() -> Iterator[Finding]:
     down = [
         failure(f"{what} {since}, so all clocks stand still.", fix)
         for role, (what, fix) in _NEEDED.items()
-        if (since := silence(role))
+        if (since := downtime(role))
     ]
     if down:
         yield from down
     elif (lag := health.sweep_lag()) > MAX_LAG_SECONDS:
         yield warning(f"The sweep is {lag:,.0f} s behind.", "If that lasts, raise PERUDO_WORKERS or add a worker.")
     else:
-        yield fine(f"The web server and the sweep run. No game is more than {lag:.1f} s late.")
+        yield ok(f"The web server and the sweep run. No game is more than {lag:.1f} s late.")

@@ -12,7 +12,7 @@ from perudo_api.common.database.transactions import default_idle_timeout_setting
 @pytest.mark.parametrize(
     ("command", "limit"), [("migrate", "'0s'"), ("loaddata", "'0s'"), ("shell", "'15s'"), ("ingest_mail", "'15s'")]
 )
-def test_only_work_on_a_stopped_site_may_fall_silent_in_a_transaction(settings, monkeypatch, command, limit):
+def test_only_migrate_and_loaddata_have_no_idle_timeout(settings, monkeypatch, command, limit):
     seen = []
     del settings.FROZEN_SECONDS
     monkeypatch.setenv("PERUDO_DATABASE_URL", "postgres://so-that-none-is-started")

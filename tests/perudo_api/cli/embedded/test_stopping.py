@@ -39,14 +39,14 @@ def handlers_restored():
         signal.signal(number, handler)
 
 
-def test_a_signal_during_a_look_at_a_child_still_stops_it(tmp_path, handlers_restored):
+def test_a_signal_while_polling_a_child_still_stops_it(tmp_path, handlers_restored):
     child = Child("sleeper", DataFolder(tmp_path), [sys.executable, "-c", "import time; time.sleep(30)"])
-    child.patience = 2
+    child.stop_timeout = 2
 
     def serve(supervisor):
         supervisor.start(child)
         child.process._waitpid_lock = SignallingLock()
-        supervisor.revive()
+        supervisor.restart_exited()
         return 1
 
     assert until_stopped(serve) == 0

@@ -96,12 +96,12 @@ def test_a_stolen_account_can_still_be_taken_back(dee, anyone, file, restore):
     dee.user.set_password(PASSWORD)
     dee.user.save()
     dee.ok("PATCH", "/me", {"email": "thief@example.org"})
-    way_back = {"token": dee.inbox.one().link("reset"), "password": "a cup with no dice under it"}
+    recovery = {"token": dee.inbox.one().link("reset"), "password": "a cup with no dice under it"}
     back_up(file)
-    assert anyone.send("POST", "/password/reset", way_back).status == 204
+    assert anyone.send("POST", "/password/reset", recovery).status == 204
     restore()
     assert dee.get("/me")["email"] == "thief@example.org"
-    assert anyone.send("POST", "/password/reset", way_back).status == 204
+    assert anyone.send("POST", "/password/reset", recovery).status == 204
     assert dee.send("GET", "/me").status == 401
 
 

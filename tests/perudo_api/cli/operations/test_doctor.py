@@ -16,7 +16,7 @@ from tests.support.match import HOUR, Match
 from tests.support.system import free_port, perudo
 
 
-def said(findings):
+def report(findings):
     return "\n".join(f"{finding.level} {finding.what} {finding.fix}" for finding in findings)
 
 
@@ -42,8 +42,8 @@ def test_a_broker_that_is_down_or_has_no_worker(tmp_path, settings, monkeypatch)
     folder = DataFolder(tmp_path)
     folder.prepare()
     settings.CELERY_BROKER_URL = f"redis+socket://{folder.broker_socket}"
-    monkeypatch.setattr(broker, "PATIENCE_SECONDS", 0.1)
-    assert "FAIL The broker of" in said(broker.check()[:1])
+    monkeypatch.setattr(broker, "QUEUE_WAIT_SECONDS", 0.1)
+    assert "FAIL The broker of" in report(broker.check()[:1])
     server = Broker(folder)
     server.start()
     try:
@@ -51,7 +51,7 @@ def test_a_broker_that_is_down_or_has_no_worker(tmp_path, settings, monkeypatch)
         assert broker.check() == (("ok", "It answers.", ""), [])
         with Redis(unix_socket_path=str(folder.broker_socket)) as client:
             client.lpush("outbox", "a task")
-        assert "FAIL No worker takes tasks from the queue `outbox`" in said(broker.check()[1])
+        assert "FAIL No worker takes tasks from the queue `outbox`" in report(broker.check()[1])
     finally:
         server.stop()
 
@@ -66,11 +66,11 @@ def test_a_broker_that_is_down_or_has_no_worker(tmp_path, settings, monkeypatch)
         ("FCM_CREDENTIALS", __file__, "is not JSON"),
     ],
 )
-def test_settings_that_load_but_will_not_serve(settings, name, value, fix):
+def test_settings_that_are_valid_but_unfit_for_production(settings, name, value, fix):
     settings.SECRET_KEY = "0123456789" * 5
-    assert fix not in said(configuration.check())
+    assert fix not in report(configuration.check())
     setattr(settings, name, value)
-    assert fix in said(configuration.check())
+    assert fix in report(configuration.check())
 
 
 @pytest.mark.parametrize(
@@ -82,33 +82,33 @@ def test_settings_that_load_but_will_not_serve(settings, name, value, fix):
         ("SET LOCAL transaction_read_only = on", "read-only"),
     ],
 )
-def test_a_database_that_answers_but_will_not_serve(db, harm, finding):
-    assert "FAIL" not in said([database.reach(), *database.check()])
+def test_a_database_that_is_reachable_but_unusable(db, harm, finding):
+    assert "FAIL" not in report([database.check_connection(), *database.check()])
     with connection.cursor() as cursor:
         cursor.execute(harm)
-    assert finding in said([database.reach(), *database.check()])
+    assert finding in report([database.check_connection(), *database.check()])
 
 
 def test_streams_that_cannot_listen(db, settings, monkeypatch):
-    assert "LISTEN" not in said(database.check())
-    monkeypatch.setattr(database, "is_direct", lambda link: False)
-    assert "a pooler is in the way" in said(database.check())
+    assert "LISTEN" not in report(database.check())
+    monkeypatch.setattr(database, "is_direct", lambda connection: False)
+    assert "a pooler is in the way" in report(database.check())
     monkeypatch.setitem(settings.DATABASES["default"], "LISTEN_URL", f"postgres://127.0.0.1:{free_port()}/p")
-    assert "LISTEN cannot connect" in said(database.check())
+    assert "LISTEN cannot connect" in report(database.check())
 
 
 def test_clocks_that_differ(clock):
-    assert "NTP" in said(database.check())
+    assert "NTP" in report(database.check())
 
 
 def test_workers_that_are_down_or_behind(dee, eve, clock):
     Match(dee, eve, clock={"turn_seconds": HOUR})
-    assert said(workers.check()).startswith("ok")
+    assert report(workers.check()).startswith("ok")
     clock.skip(HOUR)
-    assert "The sweep is 1,800 s behind" in said(workers.check())
+    assert "The sweep is 1,800 s behind" in report(workers.check())
     clock.skip(60, down=list(Role))
-    assert all(f"FAIL No {part} has run for 60 s" in said(workers.check()) for part in ("web server", "sweep"))
-    found = said(mail.check(with_database=True))
+    assert all(f"FAIL No {part} has run for 60 s" in report(workers.check()) for part in ("web server", "sweep"))
+    found = report(mail.check(with_database=True))
     assert "has waited 61 minutes" in found
     assert "No mail listener has run for 60 s" in found
 
@@ -130,7 +130,7 @@ def test_the_mail_server_is_signed_in_to_and_sent_nothing(settings, monkeypatch)
         monkeypatch.setenv("PERUDO_EMAIL_URL", url.format(f"127.0.0.1:{inbox.port}"))
         for name, value in backend().items():
             setattr(settings, name, value)
-        return said(mail.check(with_database=False))
+        return report(mail.check(with_database=False))
 
     server.start()
     try:

@@ -17,7 +17,7 @@ def frames(*data):
     return b"".join(b"data: %s\n\n" % json.dumps(frame).encode() for frame in data)
 
 
-def test_a_lost_answer_is_asked_for_again_with_the_same_request(server, api, notices):
+def test_a_lost_response_is_retried_with_the_same_request(server, api, notices):
     server.answers += [(200, {}), None, problem(503, "unavailable"), problem(409, "key_in_use"), (200, {"made": 1})]
     api.get("/me")
     assert api.post("/games/g/moves", {"turn": 4, "type": "dudo"}) == {"made": 1}
@@ -27,7 +27,7 @@ def test_a_lost_answer_is_asked_for_again_with_the_same_request(server, api, not
     assert notices == ["No answer from the server. Sending it again."]
 
 
-def test_it_gives_up_in_the_end(server, api):
+def test_retries_are_limited(server, api):
     server.answers += [(200, {}), None, None, None, None]
     api.get("/me")
     with pytest.raises(Unreachable, match=f"No answer from {server.url}"):
@@ -99,7 +99,7 @@ def test_a_stream_that_is_refused_ends(server, api):
         ("http://dice.example/perudo", "http://dice.example/perudo"),
     ],
 )
-def test_a_server_has_one_spelling(url, read):
+def test_a_url_is_normalised(url, read):
     assert str(Address.read(url)) == read
 
 

@@ -116,7 +116,7 @@ def test_a_long_message_cannot_wrap_into_a_line_of_the_game(show, monkeypatch):
     assert all(row.startswith("| ") and len(row) < 40 for row in rows)
 
 
-def test_an_unknown_event_is_passed_over(show, screen):
+def test_an_unknown_event_is_ignored(show, screen):
     assert show({"type": "fireworks", "seq": 6}) == []
     assert screen.board.seq == 6
 

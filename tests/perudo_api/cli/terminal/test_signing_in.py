@@ -24,18 +24,18 @@ def test_a_guest_is_remembered_in_a_private_file_for_that_server_alone(server, a
 
 
 def test_signing_in_does_not_lose_the_guest(server, api, monkeypatch):
-    keyring = TokenStore(api.address)
-    keyring.keep("guest-1", "first")
+    store = TokenStore(api.address)
+    store.save("guest-1", "first")
     monkeypatch.setattr("sys.stdin", io.StringIO(" a secret \n"))
     server.answers += [(201, {"token": "second"}), (200, {"username": "ann"})]
     sign_in(api, Console(), "ANN")
     assert server.requests[0]["body"] == {"username": "ANN", "password": " a secret "}
-    assert keyring.find(None) == ("ann", "second")
-    assert keyring.find("Guest-1") == ("guest-1", "first")
+    assert store.find(None) == ("ann", "second")
+    assert store.find("Guest-1") == ("guest-1", "first")
 
 
 def test_a_revoked_token_is_dropped(server, api, notices):
-    TokenStore(api.address).keep("ann", "old")
+    TokenStore(api.address).save("ann", "old")
     server.answers += [SIGNED_OUT, (201, GUEST)]
     assert sign_in(api, Console(), None) is True
     assert "signed ann out" in notices[0]
@@ -44,12 +44,12 @@ def test_a_revoked_token_is_dropped(server, api, notices):
 
 
 def test_a_damaged_file_is_named_and_left_alone(api):
-    keyring = TokenStore(api.address)
-    keyring.keep("ann", "token")
-    keyring.path.write_text('{"ann": ')
+    store = TokenStore(api.address)
+    store.save("ann", "token")
+    store.path.write_text('{"ann": ')
     with pytest.raises(ClientError, match=r"\.json is damaged"):
         sign_in(api, Console(), None)
-    assert keyring.path.read_text() == '{"ann": '
+    assert store.path.read_text() == '{"ann": '
 
 
 def test_the_client_needs_only_the_standard_library():

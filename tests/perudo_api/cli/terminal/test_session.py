@@ -51,11 +51,11 @@ def test_after_a_restore_the_game_is_fetched_again_and_a_resignation_names_the_t
     monkeypatch.setattr(Stream, "frames", lambda self: iter(frames))
     monkeypatch.setattr("sys.stdin", io.StringIO("resign\ny\nmenu\n"))
     server.answers += [(200, {"results": [], "next": None}), (200, restored)]
-    table = GameSession(api, Console(), GAME)
-    table._follow()
+    session = GameSession(api, Console(), GAME)
+    session._follow()
     frames.clear()
     server.answers += [(409, {"code": "stale_turn", "detail": "Restored."}), (200, {})]
-    table.play()
+    session.play()
     after = capsys.readouterr().out.partition("restored from a backup")[2]
     assert "Your dice: 6" in after
     assert "paused" not in after
