@@ -1,1 +1,1 @@
-"""People and programs that play: who they are, and how they prove it."""
+"""User accounts: profiles, authentication, notification preferences and rate limits."""

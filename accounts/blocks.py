@@ -1,10 +1,10 @@
-"""Keeping away from someone. They are not told."""
+"""Blocking another player, who is not notified of it."""
 
 from collections.abc import Iterable
 from uuid import UUID
 
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from accounts.models import Block, User
 from perudo_api.common.problems import invalid_field, rate_limited
@@ -22,6 +22,10 @@ def block(*, user: User, other: User) -> None:
 
 def unblock(*, user: User, other: User) -> None:
     user.blocks.filter(blocked=other).delete()
+
+
+def list_blocks(user: User) -> QuerySet[Block]:
+    return user.blocks.filter(blocked__leaving=False).select_related("blocked")
 
 
 def blocked_either_way(user: User) -> set[UUID]:

@@ -1,4 +1,4 @@
-"""The browsers, apps and programs that a user wants told."""
+"""Adding and removing a user's push subscriptions and webhooks."""
 
 from uuid import UUID
 
@@ -14,7 +14,7 @@ MAX_ENDPOINTS = 10
 
 
 def add_endpoint(*, token: Token, channel: str, target: str, keys: dict[str, str]) -> Endpoint:
-    """Adding one again replaces it. A device that changes hands stops getting its last owner's alerts."""
+    """Adding one again replaces it. A device that another user adds stops getting the first user's pushes."""
     if channel == Channel.FCM and not settings.FCM_CREDENTIALS:
         raise conflict("not_offered", "This server does not send through Firebase. Use Web Push or a webhook.")
     hook = channel == Channel.WEBHOOK

@@ -1,4 +1,4 @@
-"""What a link in a mail can do: verify its address, set a new password, sign in, or undo a change."""
+"""Links sent by email: to verify an address, reset a password, sign in, or undo a change of address."""
 
 import secrets
 from datetime import datetime, timedelta
@@ -26,7 +26,7 @@ UNDO_LIFE = timedelta(days=7)
 
 
 def send_verification(*, user: User) -> bool:
-    """Return whether a mail will go. Past the ration none does, which must not stop anyone from signing up."""
+    """Return whether an email will be sent. Over the daily quota none is, but signing up must still succeed."""
     return bool(user.email) and send_mail(user=user, purpose="verify")
 
 
@@ -40,7 +40,7 @@ def resend_verification(*, user: User) -> None:
 
 
 def mail_link_to(*, address: str, purpose: str) -> None:
-    """It says nothing either way, or it would tell who has an account."""
+    """It returns the same whether or not the address is known, so as not to reveal who has an account."""
     if user := User.objects.owner_of(name_key(address)):
         send_mail(user=user, purpose=purpose)
 
@@ -51,7 +51,7 @@ def new_link(user: User, purpose: str) -> str:
 
 
 def undo_link(user: User, *, address_key: str, moved_at: datetime) -> str:
-    """Return a reset link for an address that was replaced. Whoever replaced it may have had no more than a token."""
+    """Return a reset link for an address that was replaced. The change may have been made with a stolen token."""
     return f"{settings.SITE_URL}/reset/{_store_link(user, 'undo', address_key, moved_at + UNDO_LIFE)}"
 
 
@@ -60,7 +60,7 @@ def user_of_link(token: str, purpose: str, *, lock: bool = False) -> User:
 
 
 def revoke_links(*, user: User) -> None:
-    """A new password ends the links that would get round it, but not the way back, or a thief could end that."""
+    """Revoke the links that would bypass a new password. Undo links stay, or a thief could revoke the owner's."""
     user.links.exclude(purpose__in=["verify", "undo"]).delete()
 
 
@@ -76,7 +76,7 @@ def _link(token: str, purpose: str, *, lock: bool) -> MailedLink:
     links = MailedLink.objects.filter(digest=digest(token), purpose__in=purposes, expires_at__gt=timezone.now())
     if link := links.select_related("user").first():
         link.user = User.objects.lock(link.user) if lock else link.user
-        # Asked again: it may have been used meanwhile.
+        # Query again, since another request may have used the link before we got the lock.
         if links.filter(Q(purpose="undo") | Q(address_key=link.user.email_key)).exists():
             return link
     raise invalid_field("token", "This link is wrong, used or too old. Ask for a new one.")
@@ -89,18 +89,18 @@ def verify(*, token: str) -> User:
             user.email_verified = True
             user.save()
             clear_bounce(user.email)
-    except IntegrityError:  # Whoever holds the link owns the address, so they may be told.
+    except IntegrityError:  # Whoever has the link owns the address, so this reveals nothing to a stranger.
         raise conflict("address_in_use", "Another account has this address. Reset its password to get in.") from None
     return user
 
 
 def reset_password(*, token: str, password: str) -> None:
-    """Whoever else had got in is put out: every device, and every endpoint that they may have added."""
+    """Also sign out every device and delete every endpoint, since an intruder may have added some."""
     with transaction.atomic():
         link = _link(token, "reset", lock=True)
         user = link.user
         if link.purpose == "undo":
-            _move_back(link)
+            _restore_address(link)
         user.set_password(password)
         user.save()
         revoke_links(user=user)
@@ -109,12 +109,12 @@ def reset_password(*, token: str, password: str) -> None:
         clear_bounce(user.email)
 
 
-def _move_back(link: MailedLink) -> None:
-    """This undoes every later change too, so that a thief who moved on again holds no link that still works."""
+def _restore_address(link: MailedLink) -> None:
+    """This also undoes every later change, so that a thief who changed the address twice has no working undo link."""
     user = link.user
     user.email, user.email_verified = link.address_key, User.objects.owner_of(link.address_key) in (None, user)
     user.links.filter(purpose="undo", expires_at__gte=link.expires_at).delete()
-    # The rows stay, since they count towards the rations.
+    # The rows stay, since they count towards the daily quotas.
     later = user.notifications.filter(kind="moved", created_at__gte=link.expires_at - UNDO_LIFE)
     later.update(data={"undone": True})
 

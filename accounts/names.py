@@ -1,4 +1,4 @@
-"""What a username may be, and when one only looks like another."""
+"""Validating usernames, and detecting names that look alike."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from django.core.exceptions import ValidationError
 MIN_LENGTH = 2
 MAX_LENGTH = 30
 
-# Letters and marks that show nothing.
+# Invisible letters and marks.
 _INVISIBLE = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 
 
@@ -26,20 +26,20 @@ def validate_username(name: str) -> None:
 def looks(name: str) -> str:
     """Return the same text for names that look alike in some letter case, by Unicode's table of confusables."""
     plain = re.sub("(?<=[ij])\u0307", "", unicodedata.normalize("NFKD", name))
-    return "".join(map(_first_twin, plain)).casefold().translate(str.maketrans("i10", "llo")).replace("rn", "m")
+    return "".join(map(_canonical, plain)).casefold().translate(str.maketrans("i10", "llo")).replace("rn", "m")
 
 
-def _first_twin(char: str) -> str:
+def _canonical(char: str) -> str:
     if char.isascii():
         return char
-    return _twins().get(char) or _twins().get(char.swapcase(), char)
+    return _lookalikes().get(char) or _lookalikes().get(char.swapcase(), char)
 
 
 @cache
-def _twins() -> dict[str, str]:
-    """Each character, with the lowest of the letters and digits that it looks like."""
+def _lookalikes() -> dict[str, str]:
+    """Map each character to the lowest of the letters and digits that it looks like."""
     table = json.loads((files("confusable_homoglyphs") / "confusables.json").read_bytes())
     alike = {
-        char.strip("\u200e"): [twin["c"] for twin in found if twin["c"].isalnum()] for char, found in table.items()
+        char.strip("\u200e"): [other["c"] for other in found if other["c"].isalnum()] for char, found in table.items()
     }
-    return {char: min([char, *twins]) for char, twins in alike.items()}
+    return {char: min([char, *others]) for char, others in alike.items()}

@@ -1,7 +1,4 @@
-"""Who wants to hear what, and by which way.
-
-MERGED: Choosing what to be told.
-"""
+"""A user's notification preferences, and the outbox rows that follow from them."""
 
 from typing import Any
 
@@ -15,7 +12,7 @@ from perudo_api.outbox.mailboxes import mailbox
 from perudo_api.outbox.messages import Drop
 from perudo_api.outbox.models import Channel, DeliveryStatus, Mailbox, Notification
 
-# The kinds that a user can choose, and whether each is on at first.
+# The kinds that a user can turn on or off, with their defaults.
 KINDS = {
     "turn": True,
     "nudge": True,
@@ -26,32 +23,32 @@ KINDS = {
     "bid": False,
 }
 CHANNEL_GROUPS = ("mail", "push", "webhook")
-_WAY_OF = {"mail": "mail", "webpush": "push", "fcm": "push", "webhook": "webhook"}
+_GROUP_OF_CHANNEL = {"mail": "mail", "webpush": "push", "fcm": "push", "webhook": "webhook"}
 
 
 def preferences(user: User) -> dict[str, dict[str, bool]]:
     return {
-        kind: dict.fromkeys(CHANNEL_GROUPS, usual) | user.preferences.get(kind, {}) for kind, usual in KINDS.items()
+        kind: dict.fromkeys(CHANNEL_GROUPS, default) | user.preferences.get(kind, {}) for kind, default in KINDS.items()
     }
 
 
 def wants(user: User, kind: str, channel: str) -> bool:
-    return bool(user.preferences.get(kind, {}).get(_WAY_OF[channel], KINDS.get(kind, True)))
+    return bool(user.preferences.get(kind, {}).get(_GROUP_OF_CHANNEL[channel], KINDS.get(kind, True)))
 
 
 def notifications_for(user: User, kind: str, topic: str, *, by_mail: bool = True, **data: Any) -> list[Notification]:
-    """Return a row, not yet stored, for each way in which `user` wants to hear this."""
-    ways: list[dict[str, Any]] = (
+    """Return a row, not yet stored, for each channel on which `user` wants this kind."""
+    channels: list[dict[str, Any]] = (
         [{"channel": Channel.MAIL}] if by_mail and user.email_verified and not user.leaving else []
     )
     if user.has_endpoints:
-        ways += [{"channel": point.channel, "endpoint": point} for point in user.endpoints.filter(disabled="")]
-    wanted = (way for way in ways if wants(user, kind, way["channel"]))
-    return [Notification(user=user, kind=kind, topic=topic, data=data, **way) for way in wanted]
+        channels += [{"channel": point.channel, "endpoint": point} for point in user.endpoints.filter(disabled="")]
+    wanted = (option for option in channels if wants(user, kind, option["channel"]))
+    return [Notification(user=user, kind=kind, topic=topic, data=data, **option) for option in wanted]
 
 
 def check_recipient(notification: Notification) -> User:
-    """Check again, at the moment of sending, and address a mail to where its user is now."""
+    """At sending time, check that the user still wants it, and set an email's address to their current one."""
     user = notification.user
     assert user is not None
     if not wants(user, notification.kind, notification.channel):
@@ -73,21 +70,23 @@ def unsubscribe_link(address: str, language: str) -> tuple[str, str]:
 def change_preferences(*, user: User, changes: dict[str, dict[str, bool]]) -> User:
     with transaction.atomic():
         user = User.objects.lock(user)
-        for kind, ways in changes.items():
-            user.preferences[kind] = user.preferences.get(kind, {}) | ways
+        for kind, channels in changes.items():
+            user.preferences[kind] = user.preferences.get(kind, {}) | channels
         user.save()
     return user
 
 
 def set_subscribed(*, mailbox: Mailbox, subscribed: bool) -> None:
-    """Turn all mail that can be chosen off, or back to how it is at first."""
+    """Turn off all optional mail, or restore the defaults."""
     if user := User.objects.owner_of(mailbox.key):
-        change_preferences(user=user, changes={kind: {"mail": subscribed and usual} for kind, usual in KINDS.items()})
+        change_preferences(
+            user=user, changes={kind: {"mail": subscribed and default} for kind, default in KINDS.items()}
+        )
     else:
         Mailbox.objects.filter(pk=mailbox.pk).update(wants_no_invitations=not subscribed)
 
 
 def release_held(*, user: User) -> None:
-    """Look again at what was waiting for the end of quiet hours, since those have changed."""
+    """After a change of quiet hours, make due whatever was held until their end, so that it is checked again."""
     now = timezone.now()
     user.notifications.filter(fate=DeliveryStatus.PENDING, ready_at__gt=now).update(ready_at=now, due_at=now)

@@ -10,7 +10,7 @@ MAX_PASSWORD_LENGTH = 1024
 class Argon2Hasher(Argon2PasswordHasher):
     """Argon2id with 19 MiB. Django's 100 MiB would let eight sign-ins at once take most of a gigabyte.
 
-    Keyboards spell an accented letter in two ways, so a password is normalised first.
+    Keyboards encode an accented letter in two ways, so a password is normalised first.
     """
 
     time_cost = 2

@@ -1,4 +1,4 @@
-"""Making and changing an account."""
+"""Creating and changing an account."""
 
 import re
 import secrets
@@ -25,7 +25,7 @@ def sign_up(*, username: str = "", password: str | None = None, device: str, **f
 
 
 def account_for_address(*, address: str, language: str, zone: str) -> User:
-    """Return the account of an address whose owner has proved it. A new one has no password, and is named after it."""
+    """Get or create the account of an address that is known to be the caller's. A new one has no password."""
     if user := User.objects.owner_of(name_key(address)):
         return user
     name = free_name((re.findall(r"[A-Za-z]{2,20}", address.partition("@")[0]) or ["player"])[0], digits=0)
@@ -33,7 +33,7 @@ def account_for_address(*, address: str, language: str, zone: str) -> User:
 
 
 def change_profile(*, user: User, changes: dict[str, Any]) -> User:
-    """`changes` holds new values by field. Running games follow them only through `games.players.availability`."""
+    """`changes` has new values by field. To update running games too, go through `games.players.availability`."""
     with _claiming_a_username():
         user = User.objects.lock(user)
         if looks(changes.get("username", "")) in user.barred_names:
@@ -43,7 +43,7 @@ def change_profile(*, user: User, changes: dict[str, Any]) -> User:
             raise invalid_field("email", "A guest has no address. Become a full account with POST /me/registration.")
         if moved and user.email_verified and not user.has_usable_password():
             raise invalid_field("email", "This address is your only way in. Set a password first, by a reset.")
-        if moved and user.email_verified:  # Whoever did it may have had no more than a token.
+        if moved and user.email_verified:  # Warn the old address, in case the token was stolen.
             send_mail(user=user, purpose="moved")
         user.email_verified &= not moved
         for field, value in changes.items():

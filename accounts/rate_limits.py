@@ -11,7 +11,7 @@ from perudo_api.common.database.reading import run
 from perudo_api.common.problems import rate_limited
 from perudo_api.common.text import digest
 
-# How many, in how many seconds, and what a refusal calls them.
+# The limit, the window in seconds, and the noun for the error message.
 RATES = {
     "write": (600, 60, "requests"),
     "anonymous_write": (120, 60, "requests from your network"),

@@ -21,9 +21,9 @@ from perudo_api.common.text import digest, name_key
 
 MAX_TOKENS = 100
 TICKET_SECONDS = 60
-_USE_IS_NOTED_EVERY = timedelta(hours=1)
+_USED_AT_PRECISION = timedelta(hours=1)
 _WITH_ITS_USER = "SELECT json_build_array(t, u)::text FROM accounts_token t JOIN accounts_user u ON u.id = t.user_id"
-_STANDINGS = """
+_VERSIONS = """
     SELECT t.id::text, (SELECT (banned, suspended_until)::text FROM accounts_user WHERE id = t.user_id)
     FROM accounts_token t WHERE t.id = ANY(%s::bigint[])"""
 
@@ -37,7 +37,7 @@ def sign_in(*, username: str, password: str, network: str, device: str) -> str:
 
 @contextmanager
 def limit_password_attempts(username: str, network: str) -> Iterator[None]:
-    """An attempt is counted before it is checked, or many at once would all get through."""
+    """An attempt is counted before it is checked, or concurrent attempts would all pass the limit."""
     guesses = {"guess": f"{name_key(username)} {network}", "guess_from_anywhere": name_key(username)}
     for rate, who in guesses.items():
         rate_limits.count_request(rate, who)
@@ -47,7 +47,7 @@ def limit_password_attempts(username: str, network: str) -> Iterator[None]:
 
 
 def confirm_password(user: User, field: str, password: str) -> None:
-    """Call it outside a transaction, whose rollback would undo the count."""
+    """Call it outside a transaction, since a rollback would undo the counting of a wrong attempt."""
     rate_limits.count_request("guess", user.pk)
     if not user.check_password(password):
         raise invalid_field(field, "Give your current password.")
@@ -55,7 +55,7 @@ def confirm_password(user: User, field: str, password: str) -> None:
 
 
 def issue_token(*, user: User, device: str = "") -> str:
-    """Past MAX_TOKENS the oldest device is signed out. A refusal would lock out a user who has lost them all."""
+    """Past MAX_TOKENS the oldest device is signed out. An error would lock out a user who has lost them all."""
     token = secrets.token_urlsafe(32)
     Token.objects.create(user=user, digest=digest(token), device=device)
     if settings.RATE_LIMITS:
@@ -79,7 +79,7 @@ def revoke(*, user: User, public_id: UUID) -> None:
 
 def find_token(text: str) -> Token:
     token, now = _token("digest", digest(text)), timezone.now()
-    if now - token.used_at > _USE_IS_NOTED_EVERY:
+    if now - token.used_at > _USED_AT_PRECISION:
         Token.objects.filter(pk=token.pk).update(used_at=now)
     return token
 
@@ -91,12 +91,12 @@ def require_valid_token(token_id: int) -> Token:
 
 
 def versions(token_ids: list[str]) -> dict[str, object]:
-    """What an open stream watches, in order to end with its token."""
-    return dict(run(_STANDINGS, array(token_ids)))
+    """Open streams poll these, and end when their token is revoked or their user is banned or suspended."""
+    return dict(run(_VERSIONS, array(token_ids)))
 
 
 def require_not_banned(user: User) -> None:
-    if user.is_shut_out(timezone.now()):
+    if user.is_banned_or_suspended(timezone.now()):
         state = "banned" if user.banned else f"suspended until {format_time(user.suspended_until)}"
         detail = f"This account is {state}. /me/sanctions says why. You can appeal, and export or delete the account."
         raise Problem(403, "banned", detail)

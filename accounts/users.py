@@ -1,10 +1,16 @@
-"""Finding a user, and showing one."""
+"""Finding a user by name, and what other players are shown of one."""
 
-from typing import Any
+from typing import Annotated, TypedDict
 
 from accounts.models import User
 from perudo_api.common.problems import not_found
 from perudo_api.common.text import name_key
+
+
+class PublicUserJson(TypedDict):
+    id: str
+    username: str
+    kind: Annotated[str, User.Kind]
 
 
 def find_user(username: str) -> User | None:
@@ -19,6 +25,10 @@ def get_user_or_404(username: str) -> User:
     raise not_found("Nobody has this name. Check its spelling.")
 
 
-def user_json(user: User | None) -> dict[str, Any] | None:
-    """All that others are shown of a user."""
-    return {"id": str(user.id), "username": user.username, "kind": user.kind} if user and not user.leaving else None
+def user_json(user: User | None) -> PublicUserJson | None:
+    """Return None for an account that is deleted, or being deleted."""
+    return public_user_json(user) if user and not user.leaving else None
+
+
+def public_user_json(user: User) -> PublicUserJson:
+    return {"id": str(user.id), "username": user.username, "kind": user.kind}

@@ -1,4 +1,4 @@
-"""The yearly allowance of vacation. Running games follow it only through `games.players.availability`."""
+"""The yearly allowance of vacation. To update running games too, call this through `games.players.availability`."""
 
 import math
 from datetime import datetime, timedelta
@@ -11,7 +11,7 @@ from perudo_api.common.problems import conflict
 
 DAYS_A_YEAR = 30
 _DAY = timedelta(days=1)
-_SAME_PLAN = timedelta(minutes=10)  # A request that is sent again must not begin another day.
+_SAME_PLAN = timedelta(minutes=10)  # A retry within this time is the same plan, and costs no further day.
 
 
 def is_away(user: User, now: datetime) -> bool:

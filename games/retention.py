@@ -1,4 +1,4 @@
-"""Deleting the traces that play leaves, once they are old. Games, their moves and reply addresses stay."""
+"""Deleting old rejected moves, received mail and notifications. Games, their moves and reply addresses are kept."""
 
 import time
 from datetime import datetime, timedelta
@@ -17,7 +17,7 @@ from perudo_api.outbox import folder_backend
 from perudo_api.outbox.models import Notification
 
 BATCH = 1000
-BUDGET_SECONDS = 1  # For each table. A backlog goes over many runs, and holds no worker from the clocks.
+BUDGET_SECONDS = 1  # For each table. A backlog is spread over many runs, so that it does not delay the sweep.
 
 
 def delete_old_rows() -> None:
@@ -29,7 +29,7 @@ def delete_old_rows() -> None:
 
 
 def _old_notifications(cutoff: datetime) -> QuerySet[Notification]:
-    """The news of a turn that is still running stays: if it went out late, it is why the clock stood still."""
+    """Keep the notification of a turn that is still running: if it was sent late, the deadline depends on it."""
     turn_runs = Game.objects.filter(pk=OuterRef("game"), turn=OuterRef("turn"), status__in=RUNNING)
     return (
         Notification.objects.filter(created_at__lt=cutoff, due_at=None)

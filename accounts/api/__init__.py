@@ -1,1 +1,1 @@
-"""The routes of accounts, and what the other routes need from them."""
+"""The routes of accounts, and the authentication that all routes use."""

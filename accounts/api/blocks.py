@@ -6,8 +6,7 @@ from rest_framework.response import Response
 
 from accounts import blocks
 from accounts.api.authentication import signed_in
-from accounts.api.outputs import PublicUser
-from accounts.users import get_user_or_404, user_json
+from accounts.users import PublicUserJson, get_user_or_404, public_user_json
 from perudo_api.common.api.responses import PageQuery, page_of, page_response
 from perudo_api.common.api.views import PrivateView
 from perudo_api.common.paging import Page, paginate
@@ -15,12 +14,12 @@ from perudo_api.common.paging import Page, paginate
 
 @extend_schema(tags=["players"])
 class BlocksView(PrivateView):
-    @extend_schema("list_blocks", parameters=[PageQuery], responses=page_of(PublicUser, "UserPage"))
+    @extend_schema("list_blocks", parameters=[PageQuery], responses=page_of(PublicUserJson, "UserPage"))
     def get(self, request: Request) -> Response:
         """List the players whom you have blocked."""
-        rows = signed_in(request).blocks.select_related("blocked")
+        rows = blocks.list_blocks(signed_in(request))
         page = paginate(rows, "-created_at", **PageQuery.read(request.query_params))
-        return page_response(request, Page([user_json(row.blocked) for row in page.items], page.cursor))
+        return page_response(request, Page([public_user_json(row.blocked) for row in page.items], page.cursor))
 
 
 @extend_schema(tags=["players"])

@@ -1,4 +1,4 @@
-"""`Idempotency-Key`: a POST that is sent again gets its first answer, and has no second effect."""
+"""`Idempotency-Key`: a POST that is sent again gets its first response, and has no second effect."""
 
 import hashlib
 import json
@@ -20,7 +20,7 @@ MAX_KEY_LENGTH = 255
 
 
 def idempotent(handler: Callable[..., Response]) -> Callable[..., Response]:
-    """The answer is stored in the transaction of its effect. A refusal has no effect, and is not stored."""
+    """The response is stored in the same transaction as the request's changes. An error is not stored."""
 
     @wraps(handler)
     def wrapper(view: Any, request: Request, **kwargs: Any) -> Response:
@@ -34,14 +34,14 @@ def idempotent(handler: Callable[..., Response]) -> Callable[..., Response]:
             if first := live.filter(user=user, key=key).first():
                 return _repeat(first, fingerprint)
             response = handler(view, request, **kwargs)
-            answer = {
+            stored = {
                 "fingerprint": fingerprint,
                 "status": response.status_code,
                 "body": orjson.dumps(response.data),
                 "location": response.get("Location", ""),
                 "created_at": timezone.now(),
             }
-            IdempotencyKey.objects.update_or_create(user=user, key=key, defaults=answer)
+            IdempotencyKey.objects.update_or_create(user=user, key=key, defaults=stored)
             return response
 
     wrapper.idempotent = True  # type: ignore[attr-defined]  # For the schema.

@@ -1,7 +1,8 @@
 """Verifying an address, and resetting a password."""
 
-from drf_spectacular.utils import extend_schema, inline_serializer
-from rest_framework import serializers
+from typing import TypedDict
+
+from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -9,27 +10,29 @@ from accounts import links
 from accounts.api import inputs
 from accounts.api.authentication import signed_in
 from perudo_api.common.api.fields import NoFields
+from perudo_api.common.api.schema import schema_of
 from perudo_api.common.api.views import OpenView, PrivateView
 
-_Verified = inline_serializer(
-    "Verified", {"email": serializers.CharField(), "email_verified": serializers.BooleanField()}
-)
+
+class VerifiedJson(TypedDict):
+    email: str
+    email_verified: bool
 
 
 @extend_schema(tags=["accounts"])
 class VerifyView(OpenView):
-    @extend_schema("verify_address", request=inputs.LinkToken, responses=_Verified)
+    @extend_schema("verify_address", request=inputs.LinkToken, responses=schema_of(VerifiedJson))
     def post(self, request: Request) -> Response:
         """Verify an address, with the token from the mail that was sent to it."""
         user = links.verify(**inputs.LinkToken.read(request.data))
-        return Response({"email": user.email, "email_verified": user.email_verified})
+        return Response(VerifiedJson(email=user.email, email_verified=user.email_verified))
 
 
 @extend_schema(tags=["accounts"])
 class VerificationsView(PrivateView):
     @extend_schema("resend_verification", request=None, responses={202: None})
     def post(self, request: Request) -> Response:
-        """Send the mail that verifies your address again. This is also the way back after a bounce."""
+        """Send the mail that verifies your address again. Verifying also restarts mail after a bounce."""
         NoFields.read(request.data)
         links.resend_verification(user=signed_in(request))
         return Response(status=202)

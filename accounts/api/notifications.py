@@ -1,9 +1,8 @@
-"""What a user is told: their choices, and what has been sent."""
+"""A user's notification preferences, and the list of what has been sent to them."""
 
-from typing import Any
+from typing import Annotated, TypedDict
 
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -12,32 +11,32 @@ from accounts.notifications import CHANNEL_GROUPS, KINDS, change_preferences, pr
 from perudo_api.common.api.fields import Boolean, Input
 from perudo_api.common.api.responses import PageQuery, page_of, page_response
 from perudo_api.common.api.views import PrivateView
-from perudo_api.common.json_types import format_time
+from perudo_api.common.json_types import Timestamp, format_time
 from perudo_api.common.paging import Page, paginate
 from perudo_api.outbox import models
 
-Ways: type[Input] = type("Ways", (Input,), {way: Boolean(required=False) for way in CHANNEL_GROUPS})
+Ways: type[Input] = type("Ways", (Input,), {group: Boolean(required=False) for group in CHANNEL_GROUPS})
 Preferences: type[Input] = type("Preferences", (Input,), {kind: Ways(required=False) for kind in KINDS})
 
 
-class Notification(serializers.Serializer[Any]):
-    kind = serializers.CharField()
-    game = serializers.CharField(allow_null=True)
-    channel = serializers.ChoiceField(models.Channel.values)
-    to = serializers.CharField(allow_null=True, help_text="The address, or the id of the endpoint.")
-    subject = serializers.CharField(allow_null=True)
-    status = serializers.ChoiceField(models.DeliveryStatus.values)
-    detail = serializers.CharField(allow_null=True, help_text="Why it has not arrived.")
-    attempts = serializers.IntegerField()
-    created_at = serializers.DateTimeField()
-    finished_at = serializers.DateTimeField(allow_null=True)
+class NotificationJson(TypedDict):
+    kind: str
+    game: str | None
+    channel: Annotated[str, models.Channel]
+    to: Annotated[str | None, "The address, or the id of the endpoint."]
+    subject: str | None
+    status: Annotated[str, models.DeliveryStatus]
+    detail: Annotated[str | None, "Why it has not arrived."]
+    attempts: int
+    created_at: Timestamp
+    finished_at: Timestamp | None
 
 
 @extend_schema(tags=["notifications"])
 class PreferencesView(PrivateView):
     @extend_schema("get_preferences", responses=Preferences)
     def get(self, request: Request) -> Response:
-        """Read what you are told, by kind and by way."""
+        """Read which notifications you get, by kind and by channel."""
         return Response(preferences(signed_in(request)))
 
     @extend_schema("change_preferences", request=Preferences, responses=Preferences)
@@ -50,14 +49,16 @@ class PreferencesView(PrivateView):
 
 @extend_schema(tags=["notifications"])
 class NotificationsView(PrivateView):
-    @extend_schema("list_notifications", parameters=[PageQuery], responses=page_of(Notification, "NotificationPage"))
+    @extend_schema(
+        "list_notifications", parameters=[PageQuery], responses=page_of(NotificationJson, "NotificationPage")
+    )
     def get(self, request: Request) -> Response:
         """List what was sent to you, newest first, and what became of it."""
         page = paginate(signed_in(request).notifications.all(), "-created_at", **PageQuery.read(request.query_params))
         return page_response(request, Page([notification_json(row) for row in page.items], page.cursor))
 
 
-def notification_json(row: models.Notification) -> dict[str, Any]:
+def notification_json(row: models.Notification) -> NotificationJson:
     return {
         "kind": row.kind,
         "game": row.topic or None,

@@ -1,6 +1,5 @@
 """Signing up, and signing devices in and out. `/me` changes running games too, so it is in `games.api.me`."""
 
-from typing import Any
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
@@ -13,29 +12,31 @@ from accounts.api.authentication import device, signed_in
 from perudo_api.common.api.clients import client_network
 from perudo_api.common.api.fields import NoFields
 from perudo_api.common.api.responses import PageQuery, page_of, page_response
+from perudo_api.common.api.schema import schema_of
 from perudo_api.common.api.views import OpenView, PrivateView
 from perudo_api.common.paging import Page, paginate
 
 
 @extend_schema(tags=["accounts"])
 class AccountsView(OpenView):
-    @extend_schema("sign_up", request=inputs.NewAccount, responses={201: outputs.AccountWithToken})
+    @extend_schema("sign_up", request=inputs.NewAccount, responses={201: schema_of(outputs.AccountWithTokenJson)})
     def post(self, request: Request) -> Response:
         """Make an account, and sign in to it. A guest needs only `kind`."""
         given = inputs.NewAccount.read(request.data)
         rate_limits.count_request("sign_up", client_network(request))
         user, token = profiles.sign_up(device=_device_name(request), **given)
-        return _with_a_secret(outputs.account_json(user) | {"token": token})
+        body: outputs.AccountWithTokenJson = {**outputs.account_json(user), "token": token}
+        return _uncached_response(body)
 
 
 @extend_schema(tags=["accounts"])
 class TokensView(OpenView):
-    @extend_schema("sign_in", request=inputs.Credentials, responses={201: outputs.IssuedToken})
+    @extend_schema("sign_in", request=inputs.Credentials, responses={201: schema_of(outputs.IssuedTokenJson)})
     def post(self, request: Request) -> Response:
         """Get a token for this device."""
         given = inputs.Credentials.read(request.data)
         token = tokens.sign_in(network=client_network(request), device=_device_name(request), **given)
-        return _with_a_secret({"token": token})
+        return _uncached_response(outputs.IssuedTokenJson(token=token))
 
 
 @extend_schema(tags=["accounts"])
@@ -49,11 +50,11 @@ class SignInLinksView(OpenView):
 
 @extend_schema(tags=["accounts"])
 class TokenByLinkView(OpenView):
-    @extend_schema("sign_in_by_link", request=inputs.LinkToken, responses={201: outputs.IssuedToken})
+    @extend_schema("sign_in_by_link", request=inputs.LinkToken, responses={201: schema_of(outputs.IssuedTokenJson)})
     def post(self, request: Request) -> Response:
         """Get a token for this device, with the link from the mail. It works once."""
         token = links.sign_in_by_link(device=_device_name(request), **inputs.LinkToken.read(request.data))
-        return _with_a_secret({"token": token})
+        return _uncached_response(outputs.IssuedTokenJson(token=token))
 
 
 @extend_schema(tags=["accounts"])
@@ -69,7 +70,7 @@ class CurrentTokenView(PrivateView):
 
 @extend_schema(tags=["accounts"])
 class DevicesView(PrivateView):
-    @extend_schema("list_devices", parameters=[PageQuery], responses=page_of(outputs.Device, "DevicePage"))
+    @extend_schema("list_devices", parameters=[PageQuery], responses=page_of(outputs.DeviceJson, "DevicePage"))
     def get(self, request: Request) -> Response:
         """List where you are signed in."""
         page = paginate(signed_in(request).tokens.all(), "-created_at", **PageQuery.read(request.query_params))
@@ -88,7 +89,7 @@ class DeviceView(PrivateView):
 
 @extend_schema(tags=["accounts"])
 class RegistrationView(PrivateView):
-    @extend_schema("register", request=inputs.Registration, responses=outputs.Account)
+    @extend_schema("register", request=inputs.Registration, responses=schema_of(outputs.AccountJson))
     def post(self, request: Request) -> Response:
         """As a guest, become a full account. Your games and your token stay."""
         user = profiles.register(user=signed_in(request), **inputs.Registration.read(request.data))
@@ -106,16 +107,18 @@ class PasswordView(PrivateView):
 
 @extend_schema(tags=["live"])
 class TicketsView(PrivateView):
-    @extend_schema("get_ticket", request=None, responses={201: outputs.Ticket})
+    @extend_schema("get_ticket", request=None, responses={201: schema_of(outputs.TicketJson)})
     def post(self, request: Request) -> Response:
         """Get a `ticket` with which a browser's EventSource can open streams for the next minute."""
         NoFields.read(request.data)
-        return _with_a_secret({"ticket": tokens.issue_ticket(device(request)), "expires_in": tokens.TICKET_SECONDS})
+        return _uncached_response(
+            outputs.TicketJson(ticket=tokens.issue_ticket(device(request)), expires_in=tokens.TICKET_SECONDS)
+        )
 
 
 def _device_name(request: Request) -> str:
     return "".join(filter(str.isprintable, request.headers.get("User-Agent", "")[:200]))
 
 
-def _with_a_secret(body: dict[str, Any]) -> Response:
+def _uncached_response(body: object) -> Response:
     return Response(body, status=201, headers={"Cache-Control": "no-store"})

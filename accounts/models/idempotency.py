@@ -7,7 +7,7 @@ from accounts.models.user import User
 
 
 class IdempotencyKey(models.Model):
-    """The first answer to a POST, kept so that a retry gets it again. It may hold its user's hand."""
+    """The first response to a POST, stored so that a retry gets it again. It may contain its user's hidden dice."""
 
     LIFE = timedelta(days=1)
 

@@ -2,7 +2,7 @@ from django.db import models
 
 
 class RateCounter(models.Model):
-    """Requests in one window. The table is unlogged: it costs no disk flush, and a crash only forgives a few."""
+    """Requests in one time window. The table is unlogged: a write needs no disk flush, and a crash resets it."""
 
     key = models.CharField(max_length=64, primary_key=True)
     count = models.PositiveIntegerField()

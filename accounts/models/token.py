@@ -13,7 +13,7 @@ class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True, editable=False)
     public_id = models.UUIDField(default=uuid.uuid4, editable=False)
     device = models.CharField(max_length=200, blank=True)
-    used_at = models.DateTimeField(default=timezone.now)  # To the hour.
+    used_at = models.DateTimeField(default=timezone.now)  # Updated at most once an hour.
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -15,22 +15,22 @@ from perudo_api.common.text import name_key
 
 class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
-        """A verified address serves as a username too. No username has an @."""
+        """A verified address works as a username too. The two cannot be confused, since no username has an @."""
         key = name_key(username or "")
         return self.get(email_key=key, email_verified=True) if "@" in key else self.get(username_key=key)
 
     def owner_of(self, address_key: str) -> "User | None":
-        """Return who has verified an address. Others may claim it, and they do not count."""
+        """Return the user who has verified an address. Other accounts may have it unverified."""
         return self.filter(email_key=address_key, email_verified=True).first()
 
     def lock(self, user: "User") -> "User":
-        """Read a user again, to change them."""
+        """Reload a user, locked for update."""
         return self.select_for_update(no_key=True).get(pk=user.pk)
 
-    def keep(self, user: "User") -> bool:
-        """Hold off a user's deletion or ban until this transaction ends. Return False if either came first."""
+    def lock_if_active(self, user: "User") -> bool:
+        """Block a user's deletion or ban until this transaction ends. Return False if either has already happened."""
         found = self.raw("SELECT * FROM accounts_user WHERE id = %s AND NOT leaving FOR SHARE", [user.pk])
-        return any(not current.is_shut_out(timezone.now()) for current in found)
+        return any(not current.is_banned_or_suspended(timezone.now()) for current in found)
 
     def create_user(self, username: str, password: str | None = None, **fields: Any) -> "User":
         user = self.model(username=self.model.normalize_username(username), **fields)
@@ -50,7 +50,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     username = models.CharField(max_length=MAX_LENGTH, unique=True, validators=[validate_username])
-    # Letter case is folded in Python: what the database would fold depends on its locale.
+    # Letter case is folded in Python, because the database's folding depends on its locale.
     username_key = models.TextField(editable=False)
     username_looks = models.TextField(editable=False)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.PERSON)
@@ -58,7 +58,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     banned = models.BooleanField(default=False)
     suspended_until = models.DateTimeField(null=True, blank=True)
     muted_until = models.DateTimeField(null=True, blank=True)
-    barred_names = models.JSONField(default=list, blank=True)  # The looks of names that a moderator has taken away.
+    barred_names = models.JSONField(default=list, blank=True)  # `looks` of each name that a moderator has removed.
     leaving = models.BooleanField(default=False)  # Its deletion has begun.
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -71,8 +71,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     quiet_start = models.TimeField(null=True, blank=True)
     quiet_end = models.TimeField(null=True, blank=True)
 
-    preferences = models.JSONField(default=dict, blank=True)  # By kind and way, only what the user has chosen.
-    has_endpoints = models.BooleanField(default=False)  # Spares each move a query for users who have never had one.
+    preferences = models.JSONField(default=dict, blank=True)  # By kind and channel. Defaults are not stored.
+    has_endpoints = models.BooleanField(default=False)  # If false, a move skips the query for endpoints.
 
     # The latest vacation, and the days taken in the year in which it began.
     vacation_from = models.DateTimeField(null=True, blank=True)
@@ -89,7 +89,7 @@ class User(AbstractBaseUser, PermissionsMixin):
         constraints = [
             models.UniqueConstraint(fields=["username_key"], name="user_username_in_any_case"),
             models.UniqueConstraint(fields=["username_looks"], name="user_username_unlike_others"),
-            # Anyone may claim an address, so that a refusal never tells who has an account. One can prove it.
+            # Any account may enter any address, so that no error reveals who has one. Only one can verify it.
             models.UniqueConstraint(fields=["email_key"], condition=Q(email_verified=True), name="user_verified_email"),
             models.CheckConstraint(condition=Q(email_verified=False) | ~Q(email=""), name="user_verified_has_email"),
             models.CheckConstraint(
@@ -109,7 +109,7 @@ class User(AbstractBaseUser, PermissionsMixin):
         self.username_looks = looks(self.username)
         super().save(*args, **kwargs)
 
-    def is_shut_out(self, now: datetime) -> bool:
+    def is_banned_or_suspended(self, now: datetime) -> bool:
         return self.banned or (self.suspended_until is not None and now < self.suspended_until)
 
     def is_muted(self, now: datetime) -> bool:

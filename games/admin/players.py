@@ -102,7 +102,7 @@ class PlayerAdmin(ReadOnlyAdmin):
         now = timezone.now()
         marks = {
             "administrator" if player.is_superuser else "moderator": player.is_staff,
-            "banned" if player.banned else "suspended": player.is_shut_out(now),
+            "banned" if player.banned else "suspended": player.is_banned_or_suspended(now),
             "muted": player.is_muted(now),
         }
         return ", ".join(mark for mark, holds in marks.items() if holds) or "in good standing"

@@ -23,7 +23,7 @@ class Dashboard(UnfoldAdminSite):  # type: ignore[misc]
 
     def has_permission(self, request: HttpRequest) -> bool:
         user = request.user
-        return isinstance(user, User) and user.is_staff and not user.is_shut_out(timezone.now())
+        return isinstance(user, User) and user.is_staff and not user.is_banned_or_suspended(timezone.now())
 
     def password_change(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         """Django's page would leave the other devices signed in, and let the old password be guessed without limit."""

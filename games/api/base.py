@@ -8,15 +8,18 @@ from rest_framework.response import Response
 
 from accounts.api.authentication import viewer
 from games.play.presenters import game_json
+from games.play.responses import GameJson
 from games.play.state import GameState
 from perudo_api.common.api.clients import client_network
-from perudo_api.common.api.responses import page_response
+from perudo_api.common.api.responses import page_of, page_response
 from perudo_api.common.api.views import PrivateView
 from perudo_api.common.paging import Page
 
+GAME_PAGE = page_of(GameJson, "GamePage")
+
 
 class PublicReadView(PrivateView):
-    """Anyone may read it, as far as the game is public."""
+    """A view that can be read without signing in. It shows a private game only to its players."""
 
     permission_classes = (IsAuthenticatedOrReadOnly,)
 
@@ -30,5 +33,5 @@ def games_response(request: Request, page: Page[GameState]) -> Response:
 
 
 def stream_owner(request: Request) -> str:
-    """Whom a stream or a long poll is counted against."""
+    """Return the user or network whose limit of open streams and long polls this request counts towards."""
     return str(request.user.pk) if request.user else client_network(request)

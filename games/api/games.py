@@ -11,25 +11,26 @@ from rest_framework.response import Response
 from accounts.api.authentication import signed_in, viewer
 from accounts.api.idempotency import idempotent
 from games.api import inputs
-from games.api.base import PublicReadView, game_response, games_response
-from games.api.shapes.game import Game, GamePage
+from games.api.base import GAME_PAGE, PublicReadView, game_response, games_response
 from games.lobby import listing, seats
 from games.play.etags import etag_of, query_etag
+from games.play.responses import GameJson
 from games.play.state import load_visible_state
 from perudo_api.common.api.fields import NoFields
 from perudo_api.common.api.responses import absolute_url, request_etags
+from perudo_api.common.api.schema import schema_of
 from perudo_api.common.api.views import PrivateView
 
 
 class GamesView(PublicReadView):
-    @extend_schema("list_games", parameters=[inputs.GamesQuery], responses=GamePage)
+    @extend_schema("list_games", parameters=[inputs.GamesQuery], responses=GAME_PAGE)
     def get(self, request: Request) -> Response:
         """List public games, or your own."""
         query = inputs.GamesQuery.read(request.query_params)
         personal = query.pop("mine") or query["your_turn"] is not None
         return games_response(request, listing.list_games(player=signed_in(request) if personal else None, **query))
 
-    @extend_schema("create_game", request=inputs.NewGame, responses={201: Game})
+    @extend_schema("create_game", request=inputs.NewGame, responses={201: schema_of(GameJson)})
     @idempotent
     def post(self, request: Request) -> Response:
         """Make a game, and take seat 0."""
@@ -42,7 +43,7 @@ class GameView(PublicReadView):
     @extend_schema(
         "get_game",
         parameters=[OpenApiParameter("If-None-Match", str, OpenApiParameter.HEADER, description="An earlier `ETag`.")],
-        responses={200: Game, 304: OpenApiResponse(description="Nothing that you can see has changed.")},
+        responses={200: schema_of(GameJson), 304: OpenApiResponse(description="Nothing that you can see has changed.")},
     )
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """Read a game, as far as you may see it."""
@@ -54,7 +55,7 @@ class GameView(PublicReadView):
 
 
 class JoinView(PrivateView):
-    @extend_schema("join_game", request=inputs.Contribution, responses=Game)
+    @extend_schema("join_game", request=inputs.Contribution, responses=schema_of(GameJson))
     @idempotent
     def post(self, request: Request, id: UUID) -> Response:
         """Take a seat in a public game. Joining twice changes nothing."""
@@ -63,7 +64,7 @@ class JoinView(PrivateView):
 
 
 class StartView(PrivateView):
-    @extend_schema("start_game", request=inputs.Contribution, responses=Game)
+    @extend_schema("start_game", request=inputs.Contribution, responses=schema_of(GameJson))
     @idempotent
     def post(self, request: Request, id: UUID) -> Response:
         """Start a game that you host, with the players who are there."""
@@ -72,7 +73,7 @@ class StartView(PrivateView):
 
 
 class LeaveView(PrivateView):
-    @extend_schema("leave_game", request=None, responses=Game)
+    @extend_schema("leave_game", request=None, responses=schema_of(GameJson))
     @idempotent
     def post(self, request: Request, id: UUID) -> Response:
         """Give up your seat, before the start."""

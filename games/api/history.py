@@ -9,18 +9,19 @@ from rest_framework.response import Response
 from accounts.api.authentication import device, viewer
 from games.api import inputs
 from games.api.base import PublicReadView, stream_owner
-from games.api.shapes.events import event
-from games.api.shapes.history import Record, ReviewedRound
-from games.play.history import game_record, list_events, review
+from games.play.events import ANY_EVENT
+from games.play.history import list_events
+from games.play.records import RecordJson, ReviewedRoundJson, game_record, review
 from games.play.state import get_visible_game
 from perudo_api.common.api.responses import page_of, page_response
+from perudo_api.common.api.schema import schema_of
 from perudo_api.common.database.transactions import snapshot
 from perudo_api.common.feeds import Follow
 
 
 @extend_schema(tags=["history"])
 class EventsView(PublicReadView):
-    @extend_schema("list_events", parameters=[inputs.EventsQuery], responses=page_of(event, "EventPage"))
+    @extend_schema("list_events", parameters=[inputs.EventsQuery], responses=page_of(ANY_EVENT, "EventPage"))
     def get(self, request: Request, id: UUID) -> Response:
         """List what happened, oldest first. `seq` counts from 1, with no gaps but at `game_restored`."""
         query = inputs.EventsQuery.read(request.query_params)
@@ -35,16 +36,16 @@ class EventsView(PublicReadView):
 
 @extend_schema(tags=["history"])
 class RecordView(PublicReadView):
-    @extend_schema("get_record", responses=Record)
+    @extend_schema("get_record", responses=schema_of(RecordJson))
     def get(self, request: Request, id: UUID) -> Response:
-        """Get the finished rounds as a file that `perudo replay` referees."""
+        """Get the finished rounds as a file that `perudo replay` checks."""
         with snapshot():
             return Response(game_record(game=get_visible_game(game_id=id, viewer=viewer(request))))
 
 
 @extend_schema(tags=["history"])
 class ReviewView(PublicReadView):
-    @extend_schema("get_review", parameters=[inputs.ReviewQuery], responses=page_of(ReviewedRound, "ReviewPage"))
+    @extend_schema("get_review", parameters=[inputs.ReviewQuery], responses=page_of(ReviewedRoundJson, "ReviewPage"))
     def get(self, request: Request, id: UUID) -> Response:
         """For each bid and call of the finished rounds, the chance that it was true as its player saw it."""
         query = inputs.ReviewQuery.read(request.query_params)

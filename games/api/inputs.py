@@ -1,37 +1,69 @@
-"""What clients send about games. The engine reads moves, rules and orders, as it does for records."""
+"""The requests about games. The engine parses moves, rules and orders, so their types here are for the schema only."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
 from accounts.api.inputs import MAX_EMAIL_LENGTH, Email, Language
-from games.api.shapes.moves import RuleChoices
 from games.bots.levels import LEVELS
 from games.clocks.late_players import MAX_EXTRA_SECONDS
 from games.engine import pace
 from games.engine.dice import MAX_ENTROPY_LENGTH, read_entropy
 from games.engine.errors import Malformed
 from games.engine.moves import PLAYER_MOVES, Move, MoveType, read_move
-from games.engine.orders import Order, read_orders
+from games.engine.orders import MAX_ORDERS, Order, read_orders
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules, read_rules
 from games.engine.values import read_integer, read_object
 from games.models.game import MAX_NAME_LENGTH, Status, Visibility
 from games.models.social import MAX_CHAT_LENGTH
+from games.play.orders import OrderJson
+from games.play.responses import RULE_HINTS, BidActionJson, CallActionJson
 from perudo_api.common.api.fields import Boolean, Choice, Input, Integer, Line, Moment, QueryInteger, Text
 from perudo_api.common.api.responses import PageQuery
+from perudo_api.common.api.schema import schema_of
+from perudo_api.common.json_types import Choices, Fields, Limits, OneOf
 from perudo_api.common.languages import LANGUAGES
 from perudo_api.common.problems import invalid_field
 
 MAX_COUNTER = 2**31 - 1
-_USUAL = pace.Pace()
+_DEFAULT_CLOCK = pace.Pace()
+
+
+_Turn = Annotated[int, Limits(0), "The game's `turn` as you saw it."]
+
+
+class BidMoveJson(BidActionJson):
+    turn: _Turn
+
+
+class CallMoveJson(CallActionJson):
+    turn: _Turn
+
+
+class ResignMoveJson(TypedDict):
+    type: Literal["resign"]
+    turn: NotRequired[int]
+
+
+class NewOrdersJson(TypedDict):
+    round: Annotated[int, Limits(1), "The round that they are for."]
+    orders: Annotated[list[OrderJson], Limits(max_length=MAX_ORDERS)]
+
+
+MOVE_REQUEST = OneOf("Move", [BidMoveJson, CallMoveJson, ResignMoveJson])
+RULE_CHOICES = Fields(
+    "RuleChoices",
+    {"preset": NotRequired[Annotated[str, Choices(PRESETS), 'Default: `"standard"`.']]}
+    | {name: NotRequired[hint] for name, hint in RULE_HINTS.items()},
+)
 
 
 @contextmanager
-def _engine_reads(prefix: str = "") -> Iterator[None]:
+def _as_field_errors(prefix: str = "") -> Iterator[None]:
     try:
         yield
     except Malformed as fault:
@@ -41,7 +73,7 @@ def _engine_reads(prefix: str = "") -> Iterator[None]:
 
 
 def read_move_request(data: object) -> tuple[Move, int | None]:
-    with _engine_reads():
+    with _as_field_errors():
         given = read_object("body", data)
         turn = given.pop("turn", None)
         move = read_move(given, PLAYER_MOVES)
@@ -53,7 +85,7 @@ def read_move_request(data: object) -> tuple[Move, int | None]:
 
 
 def read_orders_request(data: object) -> tuple[int, tuple[Order, ...]]:
-    with _engine_reads():
+    with _as_field_errors():
         given = read_object("body", data)
         number, orders = given.pop("round", None), given.pop("orders", None)
         if given:
@@ -61,14 +93,14 @@ def read_orders_request(data: object) -> tuple[int, tuple[Order, ...]]:
         return read_integer("round", number, 1, MAX_COUNTER), read_orders(orders)
 
 
-@extend_schema_field(RuleChoices)
+@extend_schema_field(schema_of(RULE_CHOICES))
 class RulesField(serializers.Field[Rules, Any, Any, Any]):
     def to_internal_value(self, data: Any) -> Rules:
-        with _engine_reads("rules."):
+        with _as_field_errors("rules."):
             return read_rules(data)
 
 
-class Part(serializers.FloatField):
+class TurnFraction(serializers.FloatField):
     def to_internal_value(self, data: Any) -> float:
         if type(data) is not float or not 0 < data < 1:
             raise ValidationError("Give a part of the turn, between 0 and 1, such as 0.5.")
@@ -83,21 +115,24 @@ class ShortList(serializers.ListField):
 
 
 class ClockChoices(Input):
-    turn_seconds = Integer(pace.MIN_TURN_SECONDS, pace.MAX_TURN_SECONDS, default=_USUAL.turn_seconds)
+    turn_seconds = Integer(pace.MIN_TURN_SECONDS, pace.MAX_TURN_SECONDS, default=_DEFAULT_CLOCK.turn_seconds)
     nudges = ShortList(
-        child=Part(),
+        child=TurnFraction(),
         max_length=pace.MAX_NUDGES,
-        default=list(_USUAL.nudges),
+        default=list(_DEFAULT_CLOCK.nudges),
         help_text="The parts of the turn after which an idle player is reminded.",
     )
-    on_timeout = Choice(pace.TIMEOUT_POLICIES, default=_USUAL.on_timeout)
+    on_timeout = Choice(pace.TIMEOUT_POLICIES, default=_DEFAULT_CLOCK.on_timeout)
     max_timeouts = Integer(
-        1, pace.MAX_TIMEOUTS, default=_USUAL.max_timeouts, help_text="This many timeouts in a row are a forfeit."
+        1,
+        pace.MAX_TIMEOUTS,
+        default=_DEFAULT_CLOCK.max_timeouts,
+        help_text="This many timeouts in a row are a forfeit.",
     )
     bank_seconds = Integer(
         0, pace.MAX_BANK_SECONDS, default=0, help_text="Each player's reserve, spent only when a turn runs over."
     )
-    vacation = Boolean(default=_USUAL.vacation, help_text="Whether a player's vacation stops their clock here.")
+    vacation = Boolean(default=_DEFAULT_CLOCK.vacation, help_text="Whether a player's vacation stops their clock here.")
 
     def validate(self, attrs: dict[str, Any]) -> pace.Pace:
         attrs["nudges"] = tuple(sorted(set(attrs["nudges"])))
@@ -111,7 +146,7 @@ class NewGame(Input):
     name = Line(max_length=MAX_NAME_LENGTH, allow_blank=True, default="")
     seats = Integer(MIN_PLAYERS, MAX_PLAYERS, default=MIN_PLAYERS)
     visibility = Choice(Visibility.values, default=Visibility.PRIVATE.value)
-    bots = ShortList(child=Choice(LEVELS), max_length=MAX_PLAYERS - 1, default=[], help_text="They sit down at once.")
+    bots = ShortList(child=Choice(LEVELS), max_length=MAX_PLAYERS - 1, default=[], help_text="They are seated at once.")
     auto_start = Boolean(default=True, help_text="Start when the last seat is taken.")
     rated = Boolean(required=False, help_text="By default, a public game with no bots is.")
     min_reliability = Integer(0, 100, default=0, help_text="The percentage of turns made in time that a joiner needs.")
@@ -126,13 +161,13 @@ class NewGame(Input):
         return {
             "rated": attrs["visibility"] == Visibility.PUBLIC,
             "rules": Rules(),
-            "pace": attrs.pop("clock", _USUAL),
+            "pace": attrs.pop("clock", _DEFAULT_CLOCK),
         } | attrs
 
 
 class Entropy(Text):
     def to_internal_value(self, data: Any) -> str:
-        with _engine_reads():
+        with _as_field_errors():
             return read_entropy(data)
 
 

@@ -10,24 +10,26 @@ from accounts.api.authentication import signed_in
 from accounts.api.idempotency import idempotent
 from games.api import inputs
 from games.api.base import PublicReadView, game_response
-from games.api.shapes.game import Game, Invitation, SentInvitation
 from games.lobby import invitations, seats
 from games.lobby import invitations as selectors
+from games.lobby.invitations import InvitationJson, SentInvitationJson
+from games.play.responses import GameJson
 from games.play.state import load_visible_state
 from perudo_api.common.api.fields import NoFields
 from perudo_api.common.api.responses import PageQuery, page_of, page_response
+from perudo_api.common.api.schema import schema_of
 from perudo_api.common.api.views import OpenView, PrivateView
 
 
 class InvitationView(PublicReadView):
-    @extend_schema("get_invitation", responses=Invitation)
+    @extend_schema("get_invitation", responses=schema_of(InvitationJson))
     def get(self, request: Request, code: str) -> Response:
         """See what you are invited to. It needs no account."""
         return Response(selectors.invitation_json(*selectors.find_invitation(code=code)))
 
 
 class AcceptView(PrivateView):
-    @extend_schema("accept_invitation", request=inputs.Contribution, responses=Game)
+    @extend_schema("accept_invitation", request=inputs.Contribution, responses=schema_of(GameJson))
     @idempotent
     def post(self, request: Request, code: str) -> Response:
         """Take a seat by invitation, in a private game too."""
@@ -49,7 +51,7 @@ class DeclineView(OpenView):
 
 @extend_schema(tags=["invitations"])
 class ReceivedView(PrivateView):
-    @extend_schema("list_my_invitations", parameters=[PageQuery], responses=page_of(Invitation, "InvitationPage"))
+    @extend_schema("list_my_invitations", parameters=[PageQuery], responses=page_of(InvitationJson, "InvitationPage"))
     def get(self, request: Request) -> Response:
         """List the games in which a seat is held for you."""
         page = selectors.list_received(user=signed_in(request), **PageQuery.read(request.query_params))
@@ -58,7 +60,9 @@ class ReceivedView(PrivateView):
 
 @extend_schema(tags=["invitations"])
 class SentView(PrivateView):
-    @extend_schema("list_invitations", parameters=[PageQuery], responses=page_of(SentInvitation, "SentInvitationPage"))
+    @extend_schema(
+        "list_invitations", parameters=[PageQuery], responses=page_of(SentInvitationJson, "SentInvitationPage")
+    )
     def get(self, request: Request, id: UUID) -> Response:
         """List who has been invited to a game of yours."""
         player, query = signed_in(request), PageQuery.read(request.query_params)
@@ -66,7 +70,7 @@ class SentView(PrivateView):
         state.require_seat(player)
         return page_response(request, selectors.list_sent(game=state.game, viewer=player, **query))
 
-    @extend_schema("invite", request=inputs.Invitee, responses={201: SentInvitation})
+    @extend_schema("invite", request=inputs.Invitee, responses={201: schema_of(SentInvitationJson)})
     @idempotent
     def post(self, request: Request, id: UUID) -> Response:
         """As host, hold a seat for a user or for an address, and tell them."""

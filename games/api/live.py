@@ -11,16 +11,16 @@ from accounts.api.authentication import BearerAuthentication, TicketAuthenticati
 from accounts.api.idempotency import idempotent
 from games.api import inputs
 from games.api.base import PublicReadView, stream_owner
-from games.api.feeds import GameFeed, PlayerFeed
-from games.api.shapes.events import ChatMessage, Frame
+from games.api.feeds import ANY_FRAME, GameFeed, PlayerFeed
 from games.play import chat
-from games.play.chat import list_messages
+from games.play.chat import ChatFrameJson, list_messages
 from games.play.state import load_visible_state
 from perudo_api.common.api.responses import page_of, page_response
+from perudo_api.common.api.schema import schema_of
 from perudo_api.common.api.views import PrivateView
 from perudo_api.common.feeds import stream_response
 
-_FRAMES = {(200, "text/event-stream"): Frame}
+_FRAMES = {(200, "text/event-stream"): schema_of(ANY_FRAME)}
 _RESUME = OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER, description="It overrides `after`.")
 
 
@@ -49,14 +49,14 @@ class PlayerStreamView(PrivateView):
 
 @extend_schema(tags=["live"])
 class ChatView(PrivateView):
-    @extend_schema("list_chat", parameters=[inputs.ChatQuery], responses=page_of(ChatMessage, "ChatPage"))
+    @extend_schema("list_chat", parameters=[inputs.ChatQuery], responses=page_of(ChatFrameJson, "ChatPage"))
     def get(self, request: Request, id: UUID) -> Response:
         """Read what the players have said, oldest first."""
         reader, query = signed_in(request), inputs.ChatQuery.read(request.query_params)
         page = list_messages(state=load_visible_state(game_id=id, viewer=reader), reader=reader, **query)
         return page_response(request, page, "after")
 
-    @extend_schema("say", request=inputs.NewMessage, responses={201: ChatMessage})
+    @extend_schema("say", request=inputs.NewMessage, responses={201: schema_of(ChatFrameJson)})
     @idempotent
     def post(self, request: Request, id: UUID) -> Response:
         """Say something to the other players."""

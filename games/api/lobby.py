@@ -1,4 +1,4 @@
-"""Finding a game, and arranging one before its start."""
+"""The lobby, matchmaking, rematches, and the host's tools before the start."""
 
 from uuid import UUID
 
@@ -9,20 +9,20 @@ from rest_framework.response import Response
 from accounts.api.authentication import signed_in, viewer
 from accounts.api.idempotency import idempotent
 from games.api import inputs
-from games.api.base import PublicReadView, game_response, games_response
-from games.api.shapes.game import Game, GamePage
-from games.api.shapes.players import Matchmaking
+from games.api.base import GAME_PAGE, PublicReadView, game_response, games_response
 from games.lobby import host_tools, matchmaking, rematches
 from games.lobby.listing import open_lobbies
-from games.lobby.matchmaking import search_json
+from games.lobby.matchmaking import MatchmakingJson, search_json
 from games.models import Search
+from games.play.responses import GameJson
 from perudo_api.common.api.fields import NoFields
+from perudo_api.common.api.schema import schema_of
 from perudo_api.common.api.views import PrivateView
 
 
 @extend_schema(tags=["finding"])
 class LobbyView(PublicReadView):
-    @extend_schema("list_lobby", parameters=[inputs.LobbyQuery], responses=GamePage)
+    @extend_schema("list_lobby", parameters=[inputs.LobbyQuery], responses=GAME_PAGE)
     def get(self, request: Request) -> Response:
         """List the public games that have a free seat, newest first. Signed in: those that you can join."""
         return games_response(
@@ -32,12 +32,12 @@ class LobbyView(PublicReadView):
 
 @extend_schema(tags=["finding"])
 class MatchmakingView(PrivateView):
-    @extend_schema("get_search", responses=Matchmaking)
+    @extend_schema("get_search", responses=schema_of(MatchmakingJson))
     def get(self, request: Request) -> Response:
-        """See what has come of your search. Its game also appears on `/me/stream`."""
+        """Read the state of your search. Its game also appears on `/me/stream`."""
         return Response(search_json(Search.objects.filter(user=signed_in(request)).first()))
 
-    @extend_schema("search", request=inputs.WantedGame, responses=Matchmaking)
+    @extend_schema("search", request=inputs.WantedGame, responses=schema_of(MatchmakingJson))
     def put(self, request: Request) -> Response:
         """Ask to be seated with players near your rating, under the standard rules."""
         return Response(
@@ -53,7 +53,7 @@ class MatchmakingView(PrivateView):
 
 @extend_schema(tags=["finding"])
 class RematchView(PrivateView):
-    @extend_schema("rematch", request=inputs.Contribution, responses=Game)
+    @extend_schema("rematch", request=inputs.Contribution, responses=schema_of(GameJson))
     @idempotent
     def post(self, request: Request, id: UUID) -> Response:
         """Open a new game like this one, or join the one that another player has opened. It returns the new game."""
@@ -62,7 +62,7 @@ class RematchView(PrivateView):
 
 
 class CancelView(PrivateView):
-    @extend_schema("cancel_game", request=None, responses=Game)
+    @extend_schema("cancel_game", request=None, responses=schema_of(GameJson))
     @idempotent
     def post(self, request: Request, id: UUID) -> Response:
         """As host, cancel a game that has not started."""
@@ -71,7 +71,7 @@ class CancelView(PrivateView):
 
 
 class BotsView(PrivateView):
-    @extend_schema("add_bot", request=inputs.NewBot, responses=Game)
+    @extend_schema("add_bot", request=inputs.NewBot, responses=schema_of(GameJson))
     @idempotent
     def post(self, request: Request, id: UUID) -> Response:
         """As host, seat a bot. The game is then unrated."""
@@ -80,9 +80,9 @@ class BotsView(PrivateView):
 
 
 class RemoveView(PrivateView):
-    @extend_schema("remove_player", request=inputs.SeatChoice, responses=Game)
+    @extend_schema("remove_player", request=inputs.SeatChoice, responses=schema_of(GameJson))
     @idempotent
     def post(self, request: Request, id: UUID) -> Response:
-        """As host, remove a player or a bot before the start. The seats close up."""
+        """As host, remove a player or a bot before the start. The remaining seats are renumbered."""
         seat = inputs.SeatChoice.read(request.data)["seat"]
         return game_response(request, host_tools.remove_player(game_id=id, host=signed_in(request), seat_number=seat))

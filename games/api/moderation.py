@@ -1,10 +1,9 @@
 """A player's side of moderation: reports, sanctions and appeals."""
 
-from typing import Any
+from typing import Annotated, Literal, TypedDict
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -13,13 +12,13 @@ from accounts.api.authentication import signed_in
 from accounts.api.idempotency import idempotent
 from games import models
 from games.api.inputs import MAX_COUNTER
-from games.api.shapes.moves import Shape
 from games.models.moderation import MAX_TEXT_LENGTH
 from games.moderation import reports, sanctions
 from perudo_api.common.api.fields import Choice, Input, Integer, Line, Text
 from perudo_api.common.api.responses import PageQuery, page_of, page_response
+from perudo_api.common.api.schema import schema_of
 from perudo_api.common.api.views import PrivateView
-from perudo_api.common.json_types import format_time
+from perudo_api.common.json_types import Choices, Timestamp, format_time
 from perudo_api.common.paging import Page, paginate
 
 
@@ -41,41 +40,41 @@ class NewAppeal(Input):
     text = Line(max_length=MAX_TEXT_LENGTH)
 
 
-class Report(Shape):
-    id = serializers.CharField()
-    username = serializers.CharField()
-    reason = serializers.ChoiceField(models.Report.Reason.values)
-    text = serializers.CharField()
-    status = serializers.ChoiceField(["open", "handled"])
-    created_at = serializers.DateTimeField()
+class ReportJson(TypedDict):
+    id: str
+    username: str
+    reason: Annotated[str, models.Report.Reason]
+    text: str
+    status: Literal["open", "handled"]
+    created_at: Timestamp
 
 
-class Appeal(Shape):
-    status = serializers.ChoiceField(["open", "granted", "denied"])
-    text = serializers.CharField()
-    answer = serializers.CharField(allow_null=True)
+class AppealJson(TypedDict):
+    status: Annotated[str, Choices(["open", "granted", "denied"])]
+    text: str
+    answer: str | None
 
 
-class Sanction(Shape):
-    id = serializers.CharField()
-    kind = serializers.ChoiceField(models.Sanction.Kind.values)
-    reason = serializers.CharField()
-    status = serializers.ChoiceField(["active", "expired", "lifted"])
-    created_at = serializers.DateTimeField()
-    until = serializers.DateTimeField(allow_null=True)
-    appeal = Appeal(allow_null=True)
+class SanctionJson(TypedDict):
+    id: str
+    kind: Annotated[str, models.Sanction.Kind]
+    reason: str
+    status: Annotated[str, Choices(["active", "expired", "lifted"])]
+    created_at: Timestamp
+    until: Timestamp | None
+    appeal: AppealJson | None
 
 
 @extend_schema(tags=["moderation"])
 class ReportsView(PrivateView):
-    @extend_schema("list_reports", parameters=[PageQuery], responses=page_of(Report, "ReportPage"))
+    @extend_schema("list_reports", parameters=[PageQuery], responses=page_of(ReportJson, "ReportPage"))
     def get(self, request: Request) -> Response:
         """List the reports that you have made."""
         rows = signed_in(request).reports_made.select_related("subject")
         page = paginate(rows, "-created_at", **PageQuery.read(request.query_params))
         return page_response(request, Page([report_json(row) for row in page.items], page.cursor))
 
-    @extend_schema("report", request=NewReport, responses={201: Report})
+    @extend_schema("report", request=NewReport, responses={201: schema_of(ReportJson)})
     @idempotent
     def post(self, request: Request) -> Response:
         """Tell the moderators about a player."""
@@ -88,7 +87,7 @@ class ReportsView(PrivateView):
 class SanctionsView(PrivateView):
     open_to_the_banned = True
 
-    @extend_schema("list_sanctions", parameters=[PageQuery], responses=page_of(Sanction, "SanctionPage"))
+    @extend_schema("list_sanctions", parameters=[PageQuery], responses=page_of(SanctionJson, "SanctionPage"))
     def get(self, request: Request) -> Response:
         """List what moderators have done to your account, and why."""
         page = paginate(signed_in(request).sanctions.all(), "-created_at", **PageQuery.read(request.query_params))
@@ -99,7 +98,7 @@ class SanctionsView(PrivateView):
 class AppealView(PrivateView):
     open_to_the_banned = True
 
-    @extend_schema("appeal", request=NewAppeal, responses=Sanction)
+    @extend_schema("appeal", request=NewAppeal, responses=schema_of(SanctionJson))
     def post(self, request: Request, id: UUID) -> Response:
         """Appeal against a sanction, once."""
         return Response(
@@ -107,7 +106,7 @@ class AppealView(PrivateView):
         )
 
 
-def report_json(report: models.Report) -> dict[str, Any]:
+def report_json(report: models.Report) -> ReportJson:
     return {
         "id": str(report.pk),
         "username": report.subject.username,
@@ -118,8 +117,8 @@ def report_json(report: models.Report) -> dict[str, Any]:
     }
 
 
-def sanction_json(sanction: models.Sanction) -> dict[str, Any]:
-    appeal = {"status": sanction.appeal_state, "text": sanction.appeal, "answer": sanction.appeal_answer or None}
+def sanction_json(sanction: models.Sanction) -> SanctionJson:
+    state = sanction.appeal_state
     return {
         "id": str(sanction.pk),
         "kind": sanction.kind,
@@ -127,5 +126,7 @@ def sanction_json(sanction: models.Sanction) -> dict[str, Any]:
         "status": sanction.state,
         "created_at": format_time(sanction.created_at),
         "until": format_time(sanction.until),
-        "appeal": appeal if sanction.appealed_at else None,
+        "appeal": {"status": state, "text": sanction.appeal, "answer": sanction.appeal_answer or None}
+        if state
+        else None,
     }

@@ -1,16 +1,18 @@
 """The choices of a new game, as data for a client's form."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
-from typing import Any
+from typing import Annotated, TypedDict
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.api.shapes.players import Options
 from games.bots.levels import LEVELS
 from games.engine import pace
 from games.engine.rules import CHOICES, MAX_DICE, MAX_PLAYERS, MIN_PLAYERS, PRESETS
+from games.play.responses import ClockJson, RulesJson
+from perudo_api.common.api.schema import schema_of
 from perudo_api.common.api.views import OpenView
 
 _MEANINGS = {
@@ -28,24 +30,47 @@ _MEANINGS = {
 }
 
 
+class RangeJson(TypedDict):
+    min: int
+    max: int
+
+
+class RuleOptionJson(TypedDict):
+    name: str
+    meaning: str
+    values: list[bool | int | str]
+
+
+class OptionsJson(TypedDict):
+    presets: dict[str, RulesJson]
+    options: list[RuleOptionJson]
+    seats: RangeJson
+    bots: list[str]
+    clock: Annotated[ClockJson, "The defaults."]
+    turn_seconds: RangeJson
+    on_timeout: list[str]
+    speeds: Annotated[dict[str, int], "The `turn_seconds` of each speed in matchmaking."]
+
+
 class OptionsView(OpenView):
-    @extend_schema("get_rules", responses=Options, tags=["games"])
+    @extend_schema("get_rules", responses=schema_of(OptionsJson), tags=["games"])
     def get(self, request: Request) -> Response:
         """Get the presets, every rule option with its values, and the ranges of the other settings."""
-        return Response(
-            {
-                "presets": {name: asdict(rules) for name, rules in PRESETS.items()},
-                "options": [_option(name, usual) for name, usual in asdict(PRESETS["standard"]).items()],
-                "seats": {"min": MIN_PLAYERS, "max": MAX_PLAYERS},
-                "bots": LEVELS,
-                "clock": asdict(pace.Pace()),
-                "turn_seconds": {"min": pace.MIN_TURN_SECONDS, "max": pace.MAX_TURN_SECONDS},
-                "on_timeout": pace.TIMEOUT_POLICIES,
-                "speeds": pace.SPEEDS,
-            }
-        )
+        options: OptionsJson = {
+            "presets": {name: asdict(rules) for name, rules in PRESETS.items()},
+            "options": [_option(name, default) for name, default in asdict(PRESETS["standard"]).items()],
+            "seats": {"min": MIN_PLAYERS, "max": MAX_PLAYERS},
+            "bots": list(LEVELS),
+            "clock": asdict(pace.Pace()),
+            "turn_seconds": {"min": pace.MIN_TURN_SECONDS, "max": pace.MAX_TURN_SECONDS},
+            "on_timeout": list(pace.TIMEOUT_POLICIES),
+            "speeds": pace.SPEEDS,
+        }
+        return Response(options)
 
 
-def _option(name: str, usual: object) -> dict[str, Any]:
-    values = [False, True] if isinstance(usual, bool) else CHOICES.get(name, range(1, MAX_DICE + 1))
+def _option(name: str, default: object) -> RuleOptionJson:
+    values: Iterable[bool | int | str] = (
+        [False, True] if isinstance(default, bool) else CHOICES.get(name, range(1, MAX_DICE + 1))
+    )
     return {"name": name, "meaning": _MEANINGS[name], "values": list(values)}

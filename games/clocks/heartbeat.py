@@ -1,7 +1,4 @@
-"""Finding outages with no operator: a gap between two heartbeats is one.
-
-MERGED: The heartbeat of a process that takes moves: the proof that it could.
-"""
+"""Heartbeats. Each process records that it can reach the database, and a gap between two records is an outage."""
 
 import logging
 import threading
@@ -24,13 +21,13 @@ INTERVAL_SECONDS = 0.5
 
 
 def record_heartbeat(role: Role) -> None:
-    """The usual beat is one statement, so a process that freezes holds no lock on the others' beats."""
+    """Normally this is one statement and no transaction, so a process that freezes cannot block the others."""
     now = timezone.now()
     if not run(_BEAT, now, str(role), now - MAX_HEARTBEAT_GAP[role]):
-        _beat_after_a_gap(role)
+        _record_after_gap(role)
 
 
-def _beat_after_a_gap(role: Role) -> None:
+def _record_after_gap(role: Role) -> None:
     with transaction.atomic():
         run(f"SELECT {SET_IDLE_TIMEOUT}", idle_timeout())
         last, _ = Heartbeat.objects.select_for_update().get_or_create(role=role, defaults={"at": timezone.now()})
@@ -43,7 +40,7 @@ def _beat_after_a_gap(role: Role) -> None:
                     [[status.value for status in RUNNING]],
                 )
                 cursor.execute("ANALYZE games_recheck")  # The sweep's statements were planned for an empty table.
-            connection.check_constraints()  # Now, not in the commit: with many games it takes seconds.
+            connection.check_constraints()  # With many games this takes seconds, so do it before reading the time.
             now = timezone.now()  # Read again, or a slow insert would look like the next outage.
             Outage.objects.create(role=role, started_at=last.at, ended_at=now)
             logger.warning("No %s ran for %.0f s. Clocks get that time back.", role, (now - last.at).total_seconds())
@@ -52,15 +49,17 @@ def _beat_after_a_gap(role: Role) -> None:
 
 
 class HeartbeatThread:
+    """Records a heartbeat for `role` every INTERVAL_SECONDS. `run` decides in which thread each is recorded."""
+
     def __init__(self, role: Role = Role.WEB, run: Callable[[Callable[[], None]], None] = lambda beat: beat()) -> None:
         self._role, self._run = role, run
         self._stopped = threading.Event()
         self._failing = False
 
     def start(self) -> None:
-        """The first beat comes before the first request, so that no request meets an outage that is not on record."""
+        """Record the first heartbeat before returning, so that any outage is stored before a request is served."""
         self._run(self._beat)
-        threading.Thread(target=self._keep_beating, name="pulse", daemon=True).start()
+        threading.Thread(target=self._keep_beating, name="heartbeat", daemon=True).start()
 
     def stop(self) -> None:
         self._stopped.set()

@@ -1,16 +1,16 @@
-"""The story of one player's clock, turn by turn, newest first."""
+"""The history of one player's clock in a game, turn by turn, newest first."""
 
 from datetime import datetime
+from typing import Annotated, TypedDict
 
 from django.utils import timezone
 
 from accounts.models import User
-from games.engine.clock import TurnClock
+from games.engine.clock import Reason, TurnClock
 from games.models import StoredMove
 from games.models.move import MoveStatus, Source
-from games.play.presenters import Json
 from games.play.state import GameState
-from perudo_api.common.json_types import format_time
+from perudo_api.common.json_types import Choices, Timestamp, format_time
 from perudo_api.common.paging import Page, paginate
 
 OUTCOMES = {
@@ -22,7 +22,24 @@ OUTCOMES = {
 INTERRUPTED = "interrupted"  # Someone else ended the round.
 
 
-def clock_history(*, state: GameState, player: User, cursor: str | None, limit: int) -> Page[Json]:
+ClockStopJson = TypedDict("ClockStopJson", {"reason": Reason, "from": Timestamp, "until": Timestamp})
+
+
+class ClockedTurnJson(TypedDict):
+    turn: int
+    began_at: Timestamp
+    turn_seconds: int
+    extra_seconds: Annotated[int, "Given by the host."]
+    bank_seconds: Annotated[int, "In the bank when the turn began."]
+    stops: Annotated[list[ClockStopJson], "When the clock was stopped, or will be. Stops that overlap count once."]
+    nudged_at: list[Timestamp]
+    deadline: Timestamp
+    used_seconds: int
+    ended_at: Timestamp | None
+    outcome: Annotated[str | None, Choices([*OUTCOMES.values(), INTERRUPTED])]
+
+
+def clock_history(*, state: GameState, player: User, cursor: str | None, limit: int) -> Page[ClockedTurnJson]:
     game, seat = state.game, state.require_seat(player)
     ended = StoredMove.objects.filter(game=game, status=MoveStatus.APPLIED, clock_seat=seat.number, turn__lt=game.turn)
     page = paginate(ended, "-turn", cursor, limit)
@@ -32,12 +49,13 @@ def clock_history(*, state: GameState, player: User, cursor: str | None, limit: 
     return Page(turns, page.cursor)
 
 
-def _ended_turn(move: StoredMove) -> Json:
+def _ended_turn(move: StoredMove) -> ClockedTurnJson:
+    assert move.turn is not None
     outcome = OUTCOMES.get(move.source, INTERRUPTED) if move.seat == move.clock_seat else INTERRUPTED
     return _turn(move.turn, TurnClock.from_json(move.clock), move.received_at, outcome)
 
 
-def _turn(turn: int | None, clock: TurnClock, ended_at: datetime | None, outcome: str | None) -> Json:
+def _turn(turn: int, clock: TurnClock, ended_at: datetime | None, outcome: str | None) -> ClockedTurnJson:
     deadline = clock.deadline
     return {
         "turn": turn,
@@ -46,7 +64,7 @@ def _turn(turn: int | None, clock: TurnClock, ended_at: datetime | None, outcome
         "extra_seconds": clock.extra_seconds,
         "bank_seconds": clock.bank_seconds,
         "stops": [
-            {"reason": stop.reason.value, "from": format_time(stop.start), "until": format_time(stop.end)}
+            {"reason": stop.reason, "from": format_time(stop.start), "until": format_time(stop.end)}
             for stop in clock.stops_before(ended_at or deadline)
         ],
         "nudged_at": [format_time(moment) for moment in clock.nudged],

@@ -6,9 +6,9 @@ from uuid import UUID
 from accounts.models import User
 from games.engine.pace import DAY
 from games.models.game import Visibility
-from games.play import apply, turns
+from games.play import apply, events, turns
 from games.play.guards import require_host, require_playing, require_running, require_slow, stale_turn
-from games.play.locking import apply_queued_moves, locked_game
+from games.play.locking import locked_game
 from games.play.state import GameState
 from games.play.store import LockedGame
 from perudo_api.common.problems import conflict, invalid_field
@@ -17,53 +17,51 @@ MAX_EXTRA_SECONDS = 30 * DAY  # In one turn.
 
 
 def extend_deadline(*, game_id: UUID, player: User, seconds: int, turn: int | None) -> GameState:
-    with locked_game(game_id) as table:
-        _require_power(table, player)
-        if turn is not None and turn != table.game.turn:
-            raise stale_turn(table, turn)
-        add_time(table, seconds)
-    return table
+    with locked_game(game_id) as locked:
+        _require_host_of_friendly_game(locked, player)
+        if turn is not None and turn != locked.game.turn:
+            raise stale_turn(locked, turn)
+        add_time(locked, seconds)
+    return locked
 
 
-def add_time(table: LockedGame, seconds: int) -> None:
-    clock = table.clock
+def add_time(locked: LockedGame, seconds: int) -> None:
+    clock = locked.clock
     if seconds > (left := MAX_EXTRA_SECONDS - clock.extra_seconds):
         raise invalid_field("seconds", f"A turn is extended by 30 days at most. This one can take {left} more.")
-    turns.set_clock(table, replace(clock, extra_seconds=clock.extra_seconds + seconds))
+    turns.set_clock(locked, replace(clock, extra_seconds=clock.extra_seconds + seconds))
 
 
 def substitute(*, game_id: UUID, player: User, seat_number: int) -> GameState:
-    """Hand a seat to the stand-in. Its player must have gone silent, or a host could unseat a rival at will."""
-    with locked_game(game_id) as table:
-        _require_power(table, player)
-        seat = table.seats[seat_number] if seat_number < len(table.seats) else None
-        if seat is None or seat.bot or seat.out or seat.number == table.game.host:
+    """Hand a seat to the stand-in. Its player must be late, or a host could replace a rival at will."""
+    with locked_game(game_id) as locked:
+        _require_host_of_friendly_game(locked, player)
+        seat = locked.seats[seat_number] if seat_number < len(locked.seats) else None
+        if seat is None or seat.bot or seat.out or seat.number == locked.game.host:
             raise invalid_field("seat", "Give the seat of another person who is still in the game.")
         if not seat.substituted:
-            late = seat is table.mover and 2 * table.clock.used(table.now) >= table.game.pace.turn_seconds
+            late = seat is locked.mover and 2 * locked.clock.used(locked.now) >= locked.game.pace.turn_seconds
             if not (late or seat.timeouts):
                 raise conflict("player_present", "Wait until this player has timed out, or used half of a turn.")
             seat.substituted = True
-            table.emit("seat_substituted", seat=seat.number)
-            turns.schedule_bots(table)
-            turns.pause_if_agreed(table)
-    return table
+            locked.add_event(events.SeatSubstituted(seat=seat.number))
+            turns.schedule_bots(locked)
+            turns.pause_if_agreed(locked)
+    return locked
 
 
 def reclaim_seat(*, game_id: UUID, player: User) -> GameState:
-    with locked_game(game_id) as table:
-        seat = table.require_seat(player)
-        apply_queued_moves(table)
-        require_playing(table, seat)
-        apply.end_substitution(table, seat)
-    return table
+    with locked_game(game_id) as locked:
+        seat = locked.require_seat(player)
+        require_playing(locked, seat)
+        apply.end_substitution(locked, seat)
+    return locked
 
 
-def _require_power(table: LockedGame, player: User) -> None:
-    require_host(table, table.require_seat(player))
-    apply_queued_moves(table)
-    require_running(table)
-    require_slow(table)
-    if table.game.visibility != Visibility.PRIVATE or table.game.rated:
+def _require_host_of_friendly_game(locked: LockedGame, player: User) -> None:
+    require_host(locked, locked.require_seat(player))
+    require_running(locked)
+    require_slow(locked)
+    if locked.game.visibility != Visibility.PRIVATE or locked.game.rated:
         raise conflict("not_offered", "A host can do this only in a private game that is not rated.")
-    turns.refresh_clock(table)
+    turns.refresh_clock(locked)

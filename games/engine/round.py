@@ -36,7 +36,7 @@ class Round:
 
     @property
     def aces_wild(self) -> bool:
-        return self.rules.aces_wild and not self.palifico
+        return self.rules.aces_are_wild(palifico=self.palifico)
 
 
 def players_left(dice: Sequence[int]) -> int:

@@ -34,6 +34,9 @@ class Rules:
     calza_heads_up: bool = True
     dudo_by: str = "next"
 
+    def aces_are_wild(self, *, palifico: bool) -> bool:
+        return self.aces_wild and not palifico
+
 
 OPTIONS = tuple(field.name for field in fields(Rules))
 

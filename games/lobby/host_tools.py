@@ -1,4 +1,4 @@
-"""What a host can do before the start."""
+"""What a host can do before the game starts: cancel it, add bots and remove players."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,36 +15,36 @@ from perudo_api.common.problems import invalid_field
 
 
 def cancel_game(*, game_id: UUID, host: User) -> GameState:
-    with hosted_lobby(game_id, host) as table:
-        seats.cancel(table, "by_host")
-    return table
+    with hosted_lobby(game_id, host) as locked:
+        seats.cancel(locked, "by_host")
+    return locked
 
 
 def add_bot(*, game_id: UUID, host: User, level: str) -> GameState:
-    with hosted_lobby(game_id, host) as table:
-        require_free_seat(table)
-        seats.take_seat(table, bot=level)
-    return table
+    with hosted_lobby(game_id, host) as locked:
+        require_free_seat(locked)
+        seats.take_seat(locked, bot=level)
+    return locked
 
 
 def remove_player(*, game_id: UUID, host: User, seat_number: int) -> GameState:
-    """A person who is removed comes back only by a new invitation."""
-    with hosted_lobby(game_id, host) as table:
-        if seat_number >= len(table.seats) or seat_number == table.game.host:
+    """A person who is removed can rejoin only with a new invitation."""
+    with hosted_lobby(game_id, host) as locked:
+        if seat_number >= len(locked.seats) or seat_number == locked.game.host:
             raise invalid_field("seat", "Give the seat of another player.")
-        seat = table.seats[seat_number]
+        seat = locked.seats[seat_number]
         if seat.user_id:
-            table.game.turned_away = [*table.game.turned_away[-99:], seat.user_id]
-            table.game.invitations.filter(user=seat.user).exclude(state=Invitation.State.PENDING).update(
+            locked.game.turned_away = [*locked.game.turned_away[-99:], seat.user_id]
+            locked.game.invitations.filter(user=seat.user).exclude(state=Invitation.State.PENDING).update(
                 state=Invitation.State.WITHDRAWN
             )
-        seats.remove_seat(table, seat)
-    return table
+        seats.remove_seat(locked, seat)
+    return locked
 
 
 @contextmanager
 def hosted_lobby(game_id: UUID, host: User) -> Iterator[LockedGame]:
-    with locked_game(game_id) as table:
-        require_host(table, table.require_seat(host))
-        require_waiting(table)
-        yield table
+    with locked_game(game_id) as locked:
+        require_host(locked, locked.require_seat(host))
+        require_waiting(locked)
+        yield locked

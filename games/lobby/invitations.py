@@ -1,26 +1,29 @@
-"""Holding a seat for someone, and giving it up again. `lobby.join` takes it.
+"""Invitations. A personal one holds a seat for one user or address; a game's `join_code` admits anyone.
 
-MERGED: Invitations: a game's `join_code`, which is for anyone, and those that hold a seat for one person.
+`seats.join` accepts both.
 """
 
+from typing import Annotated, TypedDict
 from uuid import UUID
 
 from accounts.models import User
 from accounts.notifications import notifications_for
-from accounts.users import find_user, user_json
+from accounts.users import PublicUserJson, find_user, user_json
 from games.lobby.host_tools import hosted_lobby
 from games.lobby.seats import CODE_LENGTH, no_such_invitation, pending_invitations, release_seat
 from games.models import Game, Invitation
 from games.models.game import Status
+from games.play import events
 from games.play.guards import require_free_seat
 from games.play.locking import locked_game
-from games.play.presenters import Json, settings_json
+from games.play.presenters import settings_json
+from games.play.responses import GameSettingsJson
 from games.play.state import GameState, load_states
 from games.play.store import LockedGame
 from perudo_api.common.database.reading import run
 from perudo_api.common.database.transactions import snapshot
 from perudo_api.common.feeds import notify
-from perudo_api.common.json_types import format_time
+from perudo_api.common.json_types import Timestamp, format_time
 from perudo_api.common.paging import Page, paginate
 from perudo_api.common.problems import invalid_field, rate_limited
 from perudo_api.common.text import CODE_ALPHABET, name_key, new_code
@@ -28,29 +31,44 @@ from perudo_api.outbox.enqueue import enqueue
 from perudo_api.outbox.mailboxes import within_recipient_quota, within_sender_quota
 from perudo_api.outbox.models import Channel, Notification
 
-_AS_TYPED = str.maketrans("oil", "011", "- ")
+_TYPING_FIXES = str.maketrans("oil", "011", "- ")
+
+
+class InvitationJson(GameSettingsJson):
+    code: str
+    invited_by: PublicUserJson | None
+    free_seats: int
+    commitment: str
+
+
+class SentInvitationJson(TypedDict):
+    id: str
+    user: Annotated[PublicUserJson | None, "If they were invited by name."]
+    email: Annotated[str | None, "Only the inviter sees it."]
+    status: Annotated[str, Invitation.State]
+    created_at: Timestamp
 
 
 def invite(*, game_id: UUID, host: User, username: str = "", email: str = "", language: str = "") -> Invitation:
-    """Inviting someone again changes nothing. Nothing here shows whether an address has an account."""
-    with hosted_lobby(game_id, host) as table:
+    """Inviting someone again changes nothing. The result does not reveal whether an address has an account."""
+    with hosted_lobby(game_id, host) as locked:
         if email:
             guest = User.objects.owner_of(name_key(email))
         elif not (guest := find_user(username)):
             raise invalid_field("username", "Nobody has this name. Check its spelling.")
-        pending = table.game.invitations.filter(state=Invitation.State.PENDING, address_key=name_key(email))
+        pending = locked.game.invitations.filter(state=Invitation.State.PENDING, address_key=name_key(email))
         if same := (pending if email else pending.filter(user=guest)).first():
             return same
-        if table.seat_of(guest) and (not email or guest == host):
+        if locked.seat_of(guest) and (not email or guest == host):
             raise invalid_field("email" if email else "username", "This player already has a seat.")
-        require_free_seat(table)
-        return hold_seat(table, host=host, guest=guest, email=email, language=language)
+        require_free_seat(locked)
+        return hold_seat(locked, host=host, guest=guest, email=email, language=language)
 
 
 def hold_seat(
-    table: LockedGame, *, host: User, guest: User | None, email: str = "", language: str = "", rationed: bool = True
+    locked: LockedGame, *, host: User, guest: User | None, email: str = "", language: str = "", use_quota: bool = True
 ) -> Invitation:
-    game = table.game
+    game = locked.game
     invitation = game.invitations.create(
         inviter=host,
         code=new_code(CODE_LENGTH),
@@ -58,38 +76,38 @@ def hold_seat(
         address=email,
         address_key=name_key(email),
         language=language or host.language,
-        created_at=table.now,
+        created_at=locked.now,
     )
     game.held_seats += 1
-    table.emit("seats_held", held_seats=game.held_seats)
+    locked.add_event(events.SeatsHeld(held_seats=game.held_seats))
     topic, data = str(game.pk), {"invitation": str(invitation.pk)}
     if guest:
         notify(f"user:{guest.pk}")
-        enqueue(notifications_for(guest, "invitation", topic, by_mail=not rationed, invitation=data["invitation"]))
-    if rationed and not within_sender_quota(kind="invitation", asked_by=host.pk):
+        enqueue(notifications_for(guest, "invitation", topic, by_mail=not use_quota, invitation=data["invitation"]))
+    if use_quota and not within_sender_quota(kind="invitation", asked_by=host.pk):
         raise rate_limited("You have sent enough invitations for today. Share the `join_code`.", 3600)
-    # Past the address's ration only the mail is left out. A refusal would let one match addresses to names.
+    # Over the recipient's quota, only the email is skipped. An error would reveal which name has which address.
     address = guest.email if guest and guest.email_verified else email
-    if rationed and address and within_recipient_quota(kind="invitation", asked_by=host.pk, address=address):
+    if use_quota and address and within_recipient_quota(kind="invitation", asked_by=host.pk, address=address):
         asked = {"address": address, "address_key": name_key(address), "asked_by": host.pk}
         enqueue([Notification(user=guest, kind="invitation", topic=topic, data=data, channel=Channel.MAIL, **asked)])
     return invitation
 
 
 def decline(*, invitation: Invitation) -> None:
-    with locked_game(invitation.game_id) as table:
-        release_seat(table, invitation.pk, Invitation.State.DECLINED)
+    with locked_game(invitation.game_id) as locked:
+        release_seat(locked, invitation.pk, Invitation.State.DECLINED)
 
 
 def withdraw(*, game_id: UUID, host: User, invitation_id: UUID) -> None:
-    with hosted_lobby(game_id, host) as table:
-        release_seat(table, invitation_id, Invitation.State.WITHDRAWN)
-        if not table.game.invitations.filter(pk=invitation_id).update(state=Invitation.State.WITHDRAWN):
+    with hosted_lobby(game_id, host) as locked:
+        release_seat(locked, invitation_id, Invitation.State.WITHDRAWN)
+        if not locked.game.invitations.filter(pk=invitation_id).update(state=Invitation.State.WITHDRAWN):
             raise no_such_invitation()
 
 
 def find_invitation(*, code: str) -> tuple[GameState, Invitation | None]:
-    code = code.strip().casefold().translate(_AS_TYPED)
+    code = code.strip().casefold().translate(_TYPING_FIXES)
     if set(code) <= set(CODE_ALPHABET):
         with snapshot():
             personal = Invitation.objects.filter(code=code).exclude(state=Invitation.State.WITHDRAWN).first()
@@ -99,29 +117,30 @@ def find_invitation(*, code: str) -> tuple[GameState, Invitation | None]:
 
 
 def may_be_invited(user: User) -> bool:
-    """A cheap question, which spares most streams the dearer `held_for`."""
+    """A cheap query that lets most streams skip the slower `pending_invitations`."""
     pending = "SELECT 1 FROM games_invitation WHERE state = 'pending' AND (user_id = %s OR address_key = %s) LIMIT 1"
     return bool(run(pending, str(user.pk), user.email_key if user.email_verified else None))
 
 
-def list_received(*, user: User, cursor: str | None, limit: int) -> Page[Json]:
+def list_received(*, user: User, cursor: str | None, limit: int) -> Page[InvitationJson]:
     with snapshot():
         page = paginate(pending_invitations(user).select_related("game", "inviter"), "-created_at", cursor, limit)
         states = {state.game.pk: state for state in load_states([invitation.game for invitation in page.items])}
     return Page([invitation_json(states[row.game_id], row) for row in page.items], page.cursor)
 
 
-def list_sent(*, game: Game, viewer: User, cursor: str | None, limit: int) -> Page[Json]:
+def list_sent(*, game: Game, viewer: User, cursor: str | None, limit: int) -> Page[SentInvitationJson]:
     page = paginate(game.invitations.select_related("user"), "created_at", cursor, limit)
     return Page([sent_invitation_json(invitation, viewer) for invitation in page.items], page.cursor)
 
 
-def invitation_json(state: GameState, personal: Invitation | None) -> Json:
+def invitation_json(state: GameState, personal: Invitation | None) -> InvitationJson:
     game = state.game
     host = None if game.host is None else state.seats[game.host].user
     held_for_them = personal is not None and personal.state == Invitation.State.PENDING
     free = game.seat_count - len(state.seats) - game.held_seats + held_for_them
-    return settings_json(game) | {
+    return {
+        **settings_json(game),
         "code": personal.code if personal else game.join_code,
         "invited_by": user_json(personal.inviter if personal else host),
         "free_seats": free if game.status == Status.WAITING else 0,
@@ -129,7 +148,7 @@ def invitation_json(state: GameState, personal: Invitation | None) -> Json:
     }
 
 
-def sent_invitation_json(invitation: Invitation, viewer: User) -> Json:
+def sent_invitation_json(invitation: Invitation, viewer: User) -> SentInvitationJson:
     return {
         "id": str(invitation.pk),
         "user": None if invitation.address else user_json(invitation.user),

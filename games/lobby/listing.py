@@ -1,4 +1,4 @@
-"""Finding games."""
+"""Listing games: a player's own, the public ones, and those with a free seat."""
 
 from dataclasses import asdict
 
@@ -53,7 +53,8 @@ def open_lobbies(
         visibility=Visibility.PUBLIC,
         status=Status.WAITING,
     )
-    # Postgres takes a range within JSON to leave next to nothing, and would then sort every lobby for one page.
+    # Postgres estimates that a range on a JSON field matches almost no rows, and then sorts every waiting game to
+    # return one page. So the filter is left out when it would match everything.
     if (min_turn_seconds, max_turn_seconds) != (0, MAX_TURN_SECONDS):
         games = games.filter(
             clock_options__turn_seconds__gte=min_turn_seconds, clock_options__turn_seconds__lte=max_turn_seconds

@@ -1,7 +1,8 @@
-"""Seating strangers together, by speed, table size and rating."""
+"""Matchmaking: seating strangers together by speed, table size and rating."""
 
 from collections import defaultdict
 from datetime import datetime, timedelta
+from typing import Annotated, TypedDict
 from uuid import UUID
 
 from django.db import connection, transaction
@@ -15,22 +16,35 @@ from games.lobby.seats import create_game, is_under_game_limit, require_can_play
 from games.models import Search
 from games.models.game import OPEN, Visibility
 from games.models.stats import stats_of
-from games.play.presenters import Json
-from perudo_api.common.json_types import format_time
+from perudo_api.common.json_types import Choices, Timestamp, format_time
 from perudo_api.common.problems import Problem, forbidden
 
-FIRST_GAP = 150  # In rating points. It doubles with each `patience` of waiting.
-# By speed: the patience, and how long a search lasts. A live game must not start for someone who has walked away.
+FIRST_GAP = 150  # The largest difference in rating that a new search accepts.
+# By speed: the time in which that difference doubles, and how long a search lasts. A live search expires soon, so
+# that a game does not start for someone who has left.
 _WAITS = {
     "live": (timedelta(seconds=15), timedelta(minutes=3)),
     "hourly": (timedelta(minutes=2), timedelta(hours=1)),
     "daily": (timedelta(minutes=10), timedelta(days=3)),
 }
-_MOST_CONSIDERED = 1000
+_MAX_SEARCHES = 1000
+
+
+class SearchJson(TypedDict):
+    speed: Annotated[str, Choices(SPEEDS)]
+    seats: int
+    rated: bool
+    expires_at: Timestamp
+
+
+class MatchmakingJson(TypedDict):
+    status: Annotated[str, Choices(["none", "waiting", "matched", "expired"])]
+    search: SearchJson | None
+    game: str | None
 
 
 def search(*, player: User, speed: str, seats: int, rated: bool) -> Search:
-    """Asking for the same again keeps the player's place and renews it, or shows the game that has come of it."""
+    """Repeating a search renews it and keeps its place in the queue, or returns it if it has found a game."""
     if rated and player.kind == User.Kind.GUEST:
         raise forbidden("Guests are not rated. Search with `rated` false, or register.")
     with transaction.atomic():
@@ -58,7 +72,7 @@ def make_matches() -> None:
         _lock_the_queue()
         now = timezone.now()
         live = Search.objects.filter(game=None, expires_at__gt=now, user__banned=False, user__leaving=False)
-        waiting = list(live.select_related("user").order_by("created_at")[:_MOST_CONSIDERED])
+        waiting = list(live.select_related("user").order_by("created_at")[:_MAX_SEARCHES])
         blocked = blocked_pairs(search.pk for search in waiting)
         pools: dict[tuple[str, int, bool], list[Search]] = defaultdict(list)
         for search in waiting:
@@ -71,7 +85,7 @@ def make_matches() -> None:
 
 
 def _table_for(first: Search, others: list[Search], blocked: set[frozenset[UUID]], now: datetime) -> list[Search]:
-    """Whoever has waited longest gets those nearest in rating."""
+    """Fill a table for `first`, who has waited longest, with the searches nearest in rating."""
     gap = FIRST_GAP * 2 ** min((now - first.created_at) / _WAITS[first.speed][0], 10)
     table = [first]
     for other in sorted(others, key=lambda other: abs(other.rating - first.rating)):
@@ -109,14 +123,14 @@ def _lock_the_queue() -> None:
         cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended('matchmaking', 0))")
 
 
-def search_json(search: Search | None) -> Json:
+def search_json(search: Search | None) -> MatchmakingJson:
     if search is None:
         return {"status": "none", "search": None, "game": None}
-    wanted = {
+    wanted: SearchJson = {
         "speed": search.speed,
         "seats": search.seats,
         "rated": search.rated,
         "expires_at": format_time(search.expires_at),
     }
     status = "matched" if search.game_id else "waiting" if search.expires_at > timezone.now() else "expired"
-    return {"status": status, "search": wanted, "game": search.game_id and str(search.game_id)}
+    return {"status": status, "search": wanted, "game": str(search.game_id) if search.game_id else None}

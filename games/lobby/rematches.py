@@ -1,4 +1,4 @@
-"""Playing again: the first to ask opens one lobby, with a seat held for each of the others."""
+"""Rematches. The first player to ask creates one new game, with a seat held for each of the others."""
 
 from uuid import UUID
 
@@ -7,6 +7,7 @@ from accounts.models import User
 from games.lobby import invitations, seats
 from games.models import Game
 from games.models.game import Status
+from games.play import events
 from games.play.locking import locked_game
 from games.play.state import GameState
 from games.play.store import LockedGame
@@ -14,38 +15,38 @@ from perudo_api.common.problems import conflict
 
 
 def rematch(*, game_id: UUID, player: User, entropy: str | None) -> GameState:
-    with locked_game(game_id) as table:
-        game = table.game
-        table.require_seat(player)
+    with locked_game(game_id) as locked:
+        game = locked.game
+        locked.require_seat(player)
         if game.status != Status.FINISHED:
             raise conflict("game_not_finished", "A rematch comes after the end of a game.")
         offered = (
             Game.objects.filter(pk=game.rematch).exclude(status=Status.CANCELLED).first() if game.rematch else None
         )
         if offered is None:
-            return _offer(table, player)
+            return _offer(locked, player)
     return seats.join(game_id=offered.pk, player=player, entropy=entropy, invited=True)
 
 
-def _offer(table: LockedGame, player: User) -> GameState:
+def _offer(locked: LockedGame, player: User) -> GameState:
     """Nobody else can see the new game until this commits, so there is no wait for its lock."""
-    old = table.game
+    old = locked.game
     state = seats.create_game(
         host=player,
-        # A name is its author's to answer for, so only they carry it over.
-        name=old.name if old.events.get(seq=1).user == player and not player.is_muted(table.now) else "",
-        seats=len(table.seats),
+        # A game's creator is accountable for its name, so only the same person can reuse it.
+        name=old.name if seats.creator_of(old) == player and not player.is_muted(locked.now) else "",
+        seats=len(locked.seats),
         visibility=old.visibility,
-        bots=[seat.bot for seat in table.seats if seat.bot],
+        bots=[seat.bot for seat in locked.seats if seat.bot],
         rated=old.rated,
         rules=old.rules,
         pace=old.pace,
     )
     avoided = blocked_either_way(player) | {player.pk}
     with locked_game(state.game.pk) as new:
-        for seat in table.seats:
+        for seat in locked.seats:
             if seat.user and seat.user.pk not in avoided and not seat.user.leaving:
-                invitations.hold_seat(new, host=player, guest=seat.user, rationed=False)
+                invitations.hold_seat(new, host=player, guest=seat.user, use_quota=False)
     old.rematch = new.game.pk
-    table.emit("rematch_offered", rematch=str(old.rematch))
+    locked.add_event(events.RematchOffered(rematch=str(old.rematch)))
     return new

@@ -1,4 +1,4 @@
-"""A game before its start: making it, taking and leaving seats, starting it."""
+"""Creating a game, taking and leaving its seats, and starting it."""
 
 import secrets
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from games.engine.rules import MIN_PLAYERS, Rules
 from games.models import Game, Invitation, Seat
 from games.models.game import OPEN, Status
 from games.models.stats import stats_of
-from games.play import apply
+from games.play import apply, events
 from games.play.guards import require_free_seat, require_host, require_not_muted, require_waiting
 from games.play.locking import locked_game
 from games.play.state import GameState
@@ -42,7 +42,7 @@ CODE_LENGTH = 16
 
 def create_game(
     *,
-    host: User,
+    host: User | None,
     seats: int,
     visibility: str,
     rated: bool,
@@ -54,10 +54,12 @@ def create_game(
     auto_start: bool = True,
     min_reliability: int = 0,
 ) -> GameState:
-    if name:
+    """The host takes seat 0. A game with no host never gets one, and is not cancelled when its players leave."""
+    if name and host:
         require_not_muted(host)
     game = Game(
         name=name,
+        host=0 if host else None,
         visibility=visibility,
         seat_count=seats,
         auto_start=auto_start,
@@ -70,104 +72,110 @@ def create_game(
         created_at=timezone.now(),
     )
     with transaction.atomic():
-        table = LockedGame(GameState(game))
-        for player in (host, *others):
-            take_seat(table, user=player)
+        locked = LockedGame(GameState(game))
+        for player in (host, *others) if host else others:
+            take_seat(locked, user=player)
         for level in bots:
-            take_seat(table, bot=level)
-        table.save()
-    return table
+            take_seat(locked, bot=level)
+        locked.save()
+    return locked
+
+
+def creator_of(game: Game) -> User | None:
+    """Return the first host, who chose the game's name, unless there never was one or their account is deleted."""
+    abandoned = game.events.filter(type=events.GameCancelled.type, data__reason="abandoned")
+    return game.events.get(seq=1).user if game.host is not None or abandoned.exists() else None
 
 
 def join(
     *, game_id: UUID, player: User, entropy: str | None, invited: bool = False, invitation_id: UUID | None = None
 ) -> GameState:
-    """However a player comes in, a seat that is held for them is theirs."""
-    with locked_game(game_id) as table:
-        game = table.game
+    """A player who has a seat held for them takes it, whether they come by that invitation, a code or the lobby."""
+    with locked_game(game_id) as locked:
+        game = locked.game
         held = list(pending_invitations(player).filter(game=game)) if game.held_seats else []
         if invitation_id:
             held.append(game.invitations.get(pk=invitation_id))
             if not held[-1].admits(player):
                 raise no_such_invitation()
         if not (invited or held):
-            table.require_visible(player)
+            locked.require_visible(player)
         for invitation in held:
-            release_seat(table, invitation.pk, Invitation.State.ACCEPTED)
+            release_seat(locked, invitation.pk, Invitation.State.ACCEPTED)
             game.invitations.filter(pk=invitation.pk).update(state=Invitation.State.ACCEPTED, user=player)
-        if not table.seat_of(player):
-            require_waiting(table)
-            require_free_seat(table)
+        if not locked.seat_of(player):
+            require_waiting(locked)
+            require_free_seat(locked)
             if not held:
-                _require_welcome(table, player)
-            _add_entropy(table, entropy)
-            take_seat(table, user=player, entropy=entropy)
-    return table
+                _require_allowed_to_join(locked, player)
+            _add_entropy(locked, entropy)
+            take_seat(locked, user=player, entropy=entropy)
+    return locked
 
 
 def start(*, game_id: UUID, player: User, entropy: str | None) -> GameState:
-    with locked_game(game_id) as table:
-        require_host(table, table.require_seat(player))
-        require_waiting(table)
-        if len(table.seats) < MIN_PLAYERS:
+    with locked_game(game_id) as locked:
+        require_host(locked, locked.require_seat(player))
+        require_waiting(locked)
+        if len(locked.seats) < MIN_PLAYERS:
             raise conflict("too_few_players", "A game needs two players. Share its `join_code`, and wait for one more.")
-        _add_entropy(table, entropy)
-        apply.start_game(table)
-    return table
+        _add_entropy(locked, entropy)
+        apply.start_game(locked)
+    return locked
 
 
 def leave(*, game_id: UUID, player: User) -> GameState:
-    with locked_game(game_id) as table:
-        seat = table.require_seat(player)
-        require_waiting(table, advice=" To give it up, send the move `resign`.")
-        remove_seat(table, seat)
-    return table
+    with locked_game(game_id) as locked:
+        seat = locked.require_seat(player)
+        require_waiting(locked, advice=" To give it up, send the move `resign`.")
+        remove_seat(locked, seat)
+    return locked
 
 
-def take_seat(table: LockedGame, *, user: User | None = None, bot: str = "", entropy: str | None = None) -> None:
-    game = table.game
+def take_seat(locked: LockedGame, *, user: User | None = None, bot: str = "", entropy: str | None = None) -> None:
+    game = locked.game
     if user:
         require_can_play(user)
         notify(f"user:{user.pk}")
     game.rated &= not bot
     seat = Seat(
         game=game,
-        number=len(table.seats),
+        number=len(locked.seats),
         user=user,
         bot=bot,
         dice=game.rules.dice,
         bank_seconds=game.pace.bank_seconds,
     )
-    table.seats.append(table.add(seat))
-    table.emit("player_joined", user, seat=seat.number, bot=bot or None, entropy=entropy or None)
-    if game.auto_start and len(table.seats) == game.seat_count:
-        apply.start_game(table)
+    locked.seats.append(locked.add(seat))
+    locked.add_event(events.PlayerJoined(seat=seat.number, bot=bot or None, entropy=entropy or None), user)
+    if game.auto_start and len(locked.seats) == game.seat_count:
+        apply.start_game(locked)
 
 
-def remove_seat(table: LockedGame, seat: Seat) -> None:
-    table.seats.remove(seat)
+def remove_seat(locked: LockedGame, seat: Seat) -> None:
+    locked.seats.remove(seat)
     Seat.objects.filter(pk=seat.pk).delete()
-    for number, other in enumerate(table.seats):
+    for number, other in enumerate(locked.seats):
         other.number = number
-    # The host is always the person who has been there longest.
-    table.game.host = next((other.number for other in table.seats if other.user_id), None)
-    table.emit("player_left", seat.user, seat=seat.number, bot=seat.bot or None, host=table.game.host)
-    if table.game.host is None:
-        cancel(table, "abandoned")
+    if hosted := locked.game.host is not None:  # The host is always the person who has been seated longest.
+        locked.game.host = next((other.number for other in locked.seats if other.user_id), None)
+    locked.add_event(events.PlayerLeft(seat=seat.number, bot=seat.bot or None, host=locked.game.host), seat.user)
+    if hosted and locked.game.host is None:
+        cancel(locked, "abandoned")
 
 
-def release_seat(table: LockedGame, invitation_id: UUID, state: Invitation.State) -> None:
+def release_seat(locked: LockedGame, invitation_id: UUID, state: Invitation.State) -> None:
     """End an invitation's hold on a seat, if it has one."""
-    game = table.game
+    game = locked.game
     if game.invitations.filter(pk=invitation_id, state=Invitation.State.PENDING).update(state=state):
         game.held_seats -= 1
         if game.status == Status.WAITING:
-            table.emit("seats_held", held_seats=game.held_seats)
+            locked.add_event(events.SeatsHeld(held_seats=game.held_seats))
 
 
-def cancel(table: LockedGame, reason: str) -> None:
-    table.game.status, table.game.finished_at = Status.CANCELLED, table.now
-    table.emit("game_cancelled", reason=reason)
+def cancel(locked: LockedGame, reason: str) -> None:
+    locked.game.status, locked.game.finished_at = Status.CANCELLED, locked.now
+    locked.add_event(events.GameCancelled(reason=reason))
 
 
 def is_under_game_limit(user: User) -> bool:
@@ -175,28 +183,28 @@ def is_under_game_limit(user: User) -> bool:
 
 
 def require_can_play(user: User) -> None:
-    """Call it in the transaction that seats them."""
-    if not User.objects.keep(user):
+    """Call it in the transaction that seats them, since it also blocks their deletion or ban until the commit."""
+    if not User.objects.lock_if_active(user):
         raise unauthenticated("This account has just been deleted, banned or suspended.")
     if not is_under_game_limit(user):
         raise rate_limited(f"You are in {MAX_OPEN_GAMES} open games, the most allowed. Finish or leave one.", 3600)
 
 
-def _require_welcome(table: LockedGame, player: User) -> None:
+def _require_allowed_to_join(locked: LockedGame, player: User) -> None:
     """A player with no finished game has no reliability yet, and meets no minimum."""
-    game = table.game
-    if player.pk in game.turned_away or blocked_either_way(player) & {seat.user_id for seat in table.seats}:
+    game = locked.game
+    if player.pk in game.turned_away or blocked_either_way(player) & {seat.user_id for seat in locked.seats}:
         raise forbidden("You cannot join this game. Choose another, or make one.")
     if game.min_reliability and (stats_of(player).reliability or 0) < game.min_reliability:
         raise forbidden(f"This game is for players who have made {game.min_reliability}% of their turns in time.")
 
 
-def _add_entropy(table: LockedGame, entropy: str | None) -> None:
+def _add_entropy(locked: LockedGame, entropy: str | None) -> None:
     if not entropy:
         return
-    if len(table.game.entropy) >= MAX_ENTROPY_ITEMS:
+    if len(locked.game.entropy) >= MAX_ENTROPY_ITEMS:
         raise invalid_field("entropy", f"This game has {MAX_ENTROPY_ITEMS} strings, the most allowed. Send none.")
-    table.game.entropy = [*table.game.entropy, entropy]
+    locked.game.entropy = [*locked.game.entropy, entropy]
 
 
 def no_such_invitation() -> Problem:

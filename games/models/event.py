@@ -6,9 +6,9 @@ from games.models.game import Game
 
 
 class Event(models.Model):
-    """A public fact. `seq` is taken under the game's lock, so it becomes visible in order.
+    """A public event, as defined in `games.play.events`.
 
-    It has no gaps, except where a restore makes it leap.
+    `seq` is assigned under the game's lock, so events become visible in order. It has gaps only after a restore.
     """
 
     game = models.ForeignKey(Game, on_delete=models.CASCADE, related_name="events", db_index=False)

@@ -33,14 +33,14 @@ OPEN = (Status.WAITING, *RUNNING)
 
 
 class Game(models.Model):
-    """Its row is the lock for everything that belongs to it. `host`, `to_move` and `winner` are seat numbers."""
+    """Locking this row locks everything in the game. `host`, `to_move` and `winner` are seat numbers."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     name = models.CharField(max_length=MAX_NAME_LENGTH, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     visibility = models.CharField(max_length=10, choices=Visibility)
     seat_count = models.PositiveSmallIntegerField()
-    held_seats = models.PositiveSmallIntegerField(default=0)  # By invitations that are pending.
+    held_seats = models.PositiveSmallIntegerField(default=0)  # Held for pending invitations.
     auto_start = models.BooleanField()
     rated = models.BooleanField(default=False)
     min_reliability = models.PositiveSmallIntegerField(default=0)
@@ -69,11 +69,11 @@ class Game(models.Model):
 
     turn_clock = models.JSONField(null=True)  # A TurnClock; `deadline` follows from it.
     deadline = models.DateTimeField(null=True)
-    pause_until = models.DateTimeField(null=True)  # Of the pause, or of the proposal for one.
+    pause_until = models.DateTimeField(null=True)  # The end of the pause, or of the proposed one.
     pause_votes = ArrayField(models.PositiveSmallIntegerField(), default=list)
-    bots_at = models.DateTimeField(null=True)  # When the bots get their say in this turn.
+    bots_at = models.DateTimeField(null=True)  # When the bots next act in this turn.
     queued = models.PositiveSmallIntegerField(default=0)  # Moves that wait for a worker.
-    due_at = models.DateTimeField(null=True)  # The earliest of all that the server must do here by itself.
+    due_at = models.DateTimeField(null=True)  # When the sweep next has work in this game.
 
     class Meta:
         indexes = [
@@ -119,7 +119,7 @@ class Game(models.Model):
 
     @property
     def cup(self) -> Cup:
-        """The source of the dice from now on."""
+        """The dice generator for all later rounds."""
         return Cup(bytes.fromhex(self.redeals[-1]["secret"]) if self.redeals else bytes(self.secret), self.entropy)
 
     @property
@@ -137,9 +137,9 @@ class Game(models.Model):
 
 
 class Recheck(models.Model):
-    """Something outside a game, a vacation or an outage, may have moved its deadline.
+    """Tells the sweep that a vacation, an outage or a sanction may have changed this game's deadline or seats.
 
-    It is written without the game's lock. A game may have several, so that none is lost to a check already under way.
+    It is inserted without the game's lock. A game may have several, so that a running sweep cannot lose a new one.
     """
 
     game = models.ForeignKey(Game, on_delete=models.CASCADE, related_name="+")

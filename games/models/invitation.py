@@ -36,7 +36,7 @@ class Invitation(models.Model):
         return f"Invitation to {self.game_id}"
 
     def admits(self, user: User) -> bool:
-        """One sent to an address serves whoever holds its code, once."""
+        """An invitation to an address can be used once, by whoever has its code."""
         if self.state == self.State.WITHDRAWN:
             return False
         return self.user_id == user.pk or (bool(self.address) and self.state != self.State.ACCEPTED)

@@ -8,7 +8,7 @@ from games.models.invitation import Invitation
 
 
 class ReplyAddress(models.Model):
-    """The Reply-To of one mail: one player, one game, and the position that it showed. Only a hash is stored."""
+    """The Reply-To address of one email. It names a player, a game and a position. Only a hash is stored."""
 
     digest = models.CharField(max_length=64, primary_key=True, editable=False)
     game = models.ForeignKey(Game, on_delete=models.CASCADE, related_name="+")

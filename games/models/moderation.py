@@ -12,7 +12,7 @@ MAX_TEXT_LENGTH = 2000
 
 
 class Report(models.Model):
-    """It is open until `resolved_at`."""
+    """A player's report about another. It is open until `resolved_at` is set."""
 
     class Reason(models.TextChoices):
         ABUSE = "abuse"
@@ -42,7 +42,7 @@ class Report(models.Model):
 
 
 class ReportedLine(models.Model):
-    """A copy of the chat as it was when a report was made. It goes with its author's account."""
+    """A copy of the chat as it was when a report was made. It is deleted with its author's account."""
 
     report = models.ForeignKey(Report, on_delete=models.CASCADE, related_name="lines")
     user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
@@ -74,7 +74,7 @@ class Sanction(models.Model):
     until = models.DateTimeField(null=True)
     message = models.ForeignKey(ChatMessage, null=True, on_delete=models.SET_NULL, related_name="+")
     game = models.ForeignKey(Game, null=True, on_delete=models.SET_NULL, related_name="+")
-    removed_name = models.TextField(blank=True)  # The player's or the game's, for undoing.
+    removed_name = models.TextField(blank=True)  # The player's or the game's, to restore if it is lifted.
     moderator = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     lifted_at = models.DateTimeField(null=True)
@@ -108,7 +108,7 @@ class Sanction(models.Model):
 
 
 class AuditEntry(models.Model):
-    """A trigger refuses to change or delete one. So that accounts can still be deleted, it holds ids and no names."""
+    """A database trigger forbids updates and deletes. It holds ids and no names, so that accounts can be deleted."""
 
     at = models.DateTimeField(default=timezone.now, db_index=True)
     actor = models.ForeignKey(User, null=True, on_delete=models.DO_NOTHING, db_constraint=False, related_name="+")
@@ -126,7 +126,7 @@ class AuditEntry(models.Model):
 
 
 class PairEvidence(models.Model):
-    """What the finished games of `user` with `partner` at the table suggest. It is for a person to judge."""
+    """Signs of cheating from the finished games that `user` has played with `partner`, for a moderator to judge."""
 
     user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+", db_index=False)
     partner = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
@@ -145,7 +145,7 @@ class PairEvidence(models.Model):
         constraints = [models.UniqueConstraint(fields=["user", "partner"], name="pairing_once")]
 
     def __str__(self) -> str:
-        return f"Pairing {self.pk}"
+        return f"Pair evidence {self.pk}"
 
 
 class ReportedPlayer(User):

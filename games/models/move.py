@@ -27,7 +27,7 @@ OWN_SOURCES = (Source.PLAYER, Source.ORDER)
 
 
 class StoredMove(models.Model):
-    """Every move that was applied, whoever made it, and every one that was queued. It is its sender's receipt."""
+    """Every move that was applied, whoever made it, and every one that was queued. It is also its sender's receipt."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     game = models.ForeignKey(Game, on_delete=models.CASCADE, related_name="moves", db_index=False)
@@ -42,10 +42,10 @@ class StoredMove(models.Model):
     status = models.CharField(max_length=10, choices=MoveStatus)
     received_at = models.DateTimeField()
     place_in_queue = models.PositiveSmallIntegerField(null=True)
-    sender_id = models.UUIDField(null=True)  # Of a queued move. Seat numbers shift until the game starts.
-    error = models.JSONField(null=True)  # A problem. On a move still queued, one that was already certain.
+    sender_id = models.UUIDField(null=True)  # Set on a queued move, since seats are renumbered until the start.
+    error = models.JSONField(null=True)  # Why it was rejected, or will be if it is still queued.
 
-    # The turn that it ended, if that was a person's: whose, and its TurnClock.
+    # If the turn that this move ended was a person's: their seat, and that turn's TurnClock.
     clock_seat = models.PositiveSmallIntegerField(null=True)
     clock = models.JSONField(null=True)
 

@@ -21,7 +21,7 @@ class Round(models.Model):
 
     call = models.CharField(max_length=5, blank=True)
     caller = models.PositiveSmallIntegerField(null=True)
-    stand_in = models.BooleanField(default=False)  # The call was made for the caller.
+    stand_in = models.BooleanField(default=False)  # The server made the call on the caller's behalf.
     count = models.PositiveSmallIntegerField(null=True)
     loser = models.PositiveSmallIntegerField(null=True)
     gainer = models.PositiveSmallIntegerField(null=True)

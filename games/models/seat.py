@@ -10,26 +10,26 @@ OUT_REASONS = ("no_dice", "resigned", "forfeit", "removed")
 
 
 class Seat(models.Model):
-    """With neither a user nor a bot, it belonged to an account that is gone."""
+    """A seat with neither a user nor a bot belonged to an account that has been deleted."""
 
     game = models.ForeignKey(Game, on_delete=models.CASCADE, related_name="seats", db_index=False)
     number = models.PositiveSmallIntegerField()
     user = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="seats", db_index=False)
     bot = models.CharField(max_length=10, blank=True)
     dice = models.PositiveSmallIntegerField()
-    timeouts = models.PositiveSmallIntegerField(default=0)  # In a row.
+    timeouts = models.PositiveSmallIntegerField(default=0)  # Consecutive timeouts.
     out = models.CharField(max_length=10, blank=True)
     place = models.PositiveSmallIntegerField(null=True)
     bank_seconds = models.PositiveIntegerField(default=0)
-    vacation_until = models.DateTimeField(null=True)  # As last announced to the table.
+    vacation_until = models.DateTimeField(null=True)  # As given in the last `vacation_changed` event.
     substituted = models.BooleanField(default=False)
-    suspended = models.BooleanField(default=False)  # The stand-in has it until its player's suspension ends.
+    suspended = models.BooleanField(default=False)  # The stand-in plays until the player's suspension ends.
     parting_skill = models.JSONField(null=True)  # The mu and sigma of an account that was deleted in mid-game.
 
     class Meta:
         indexes = [models.Index(fields=["game"], condition=Q(suspended=True, out=""), name="seat_suspended")]
         constraints = [
-            # Deferred, since seats close up when someone leaves the lobby.
+            # Deferred, since seats are renumbered when someone leaves the lobby.
             models.UniqueConstraint(fields=["game", "number"], name="seat_once", deferrable=models.Deferrable.DEFERRED),
             models.UniqueConstraint(fields=["user", "game"], name="seat_one_for_a_user"),
             models.UniqueConstraint(fields=["game", "place"], condition=Q(place__isnull=False), name="seat_place_once"),

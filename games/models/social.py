@@ -8,7 +8,7 @@ MAX_CHAT_LENGTH = 500
 
 
 class ChatMessage(models.Model):
-    """`number` is taken under the game's lock. It is apart from `seq`, since spectators must see no trace of it."""
+    """`number` is assigned under the game's lock. It is separate from `seq`, so that spectators see no sign of chat."""
 
     game = models.ForeignKey(Game, on_delete=models.CASCADE, related_name="chat", db_index=False)
     number = models.PositiveIntegerField()
@@ -25,7 +25,7 @@ class ChatMessage(models.Model):
 
 
 class Search(models.Model):
-    """A player's place in the matchmaking queue, and then the game that came of it."""
+    """A player's place in the matchmaking queue, and then the game that was found."""
 
     user = models.OneToOneField(User, primary_key=True, on_delete=models.CASCADE, related_name="+")
     speed = models.CharField(max_length=10)

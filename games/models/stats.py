@@ -9,7 +9,7 @@ FIRST_RATING = 1000
 
 
 class PlayerStats(models.Model):
-    """A player's skill and habits, over their finished games. `rating` is what is shown of `mu` and `sigma`."""
+    """A player's skill and statistics over their finished games. `rating` is the displayed form of `mu`."""
 
     user = models.OneToOneField(User, primary_key=True, on_delete=models.CASCADE, related_name="+")
     mu = models.FloatField(default=25)
@@ -27,7 +27,7 @@ class PlayerStats(models.Model):
     dudos_right = models.PositiveIntegerField(default=0)
     calzas = models.PositiveIntegerField(default=0)
     calzas_right = models.PositiveIntegerField(default=0)
-    evidence = models.JSONField(default=list)  # The sum over all partners; see Pairing.
+    evidence = models.JSONField(default=list)  # The sum over all partners; see PairEvidence.
 
     class Meta:
         db_table = "games_standing"
@@ -43,7 +43,7 @@ class PlayerStats(models.Model):
 
 
 class RatingChange(models.Model):
-    """It keeps the step in `mu` and `sigma`, so that a result can be compensated for."""
+    """It stores the changes in `mu` and `sigma`, so that they can be reversed if the result is annulled."""
 
     game = models.ForeignKey(Game, on_delete=models.CASCADE, related_name="rating_changes", db_index=False)
     user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="rating_changes")
@@ -51,7 +51,7 @@ class RatingChange(models.Model):
     after = models.IntegerField()
     mu_step = models.FloatField()
     sigma_step = models.FloatField()
-    compensates = models.BooleanField(default=False)  # For this game's other entry, since it was annulled.
+    compensates = models.BooleanField(default=False)  # It reverses this game's other entry.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["game", "user", "compensates"], name="rating_change_once")]

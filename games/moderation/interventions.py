@@ -1,4 +1,4 @@
-"""What staff can do to a game. Each goes through the table and the engine, as play does."""
+"""What staff can do to a game. Each action locks the game and uses the engine, as a player's move does."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,9 +23,9 @@ from games.moderation.permissions import (
     require_over_game,
     require_over_player,
 )
-from games.play import apply, turns
+from games.play import apply, events, turns
 from games.play.guards import not_active, require_running
-from games.play.locking import apply_queued_moves, locked_game
+from games.play.locking import locked_game
 from games.play.pauses import MAX_PAUSE
 from games.play.store import LockedGame
 from games.players import ratings
@@ -35,49 +35,49 @@ from perudo_api.common.problems import conflict, invalid_field
 
 def pause(*, staff: User, game_id: UUID, reason: str, until: datetime) -> None:
     """The players cannot end this pause."""
-    with _intervening(staff, game_id, "pause", reason) as table:
-        if table.game.status != Status.ACTIVE:
-            raise not_active(table)
-        if not table.now < until <= table.now + MAX_PAUSE:
+    with _audited_change(staff, game_id, "pause", reason) as locked:
+        if locked.game.status != Status.ACTIVE:
+            raise not_active(locked)
+        if not locked.now < until <= locked.now + MAX_PAUSE:
             raise invalid_field("until", f"Give a date within the next {MAX_PAUSE.days} days.")
-        table.game.pause_until, table.game.pause_votes = until, []
-        turns.begin_pause(table)
+        locked.game.pause_until, locked.game.pause_votes = until, []
+        turns.begin_pause(locked)
 
 
 def resume(*, staff: User, game_id: UUID, reason: str) -> None:
-    with _intervening(staff, game_id, "resume", reason) as table:
-        if table.game.status != Status.PAUSED:
+    with _audited_change(staff, game_id, "resume", reason) as locked:
+        if locked.game.status != Status.PAUSED:
             raise conflict("not_offered", "This game is not paused.")
-        apply.resume_game(table, table.now)
+        apply.resume_game(locked, locked.now)
 
 
 def extend(*, staff: User, game_id: UUID, reason: str, hours: int) -> None:
-    with _intervening(staff, game_id, "extend", reason) as table:
-        require_running(table)
-        add_time(table, hours * 3600)
+    with _audited_change(staff, game_id, "extend", reason) as locked:
+        require_running(locked)
+        add_time(locked, hours * 3600)
 
 
 def remove(*, staff: User, game_id: UUID, reason: str, player_id: UUID) -> None:
-    with _intervening(staff, game_id, "remove_player", reason) as table:
-        seat = next((seat for seat in table.seats if seat.user_id == player_id and not seat.out), None)
-        if not (seat and seat.user and table.game.status in OPEN):
+    with _audited_change(staff, game_id, "remove_player", reason) as locked:
+        seat = next((seat for seat in locked.seats if seat.user_id == player_id and not seat.out), None)
+        if not (seat and seat.user and locked.game.status in OPEN):
             raise conflict("not_playing", "That player is no longer in this game.")
         require_over_player(staff, seat.user)
-        if table.game.running:
-            apply.apply_move(table, apply.new_move(table, seat.number, Move(MoveType.REMOVED), Source.SERVER))
+        if locked.game.running:
+            apply.apply_move(locked, apply.new_move(locked, seat.number, Move(MoveType.REMOVED), Source.SERVER))
         else:
-            seats.remove_seat(table, seat)
+            seats.remove_seat(locked, seat)
         notify_player(seat.user, "removed", reason=reason)
 
 
 def cancel(*, staff: User, game_id: UUID, reason: str) -> None:
     """Nobody wins, and the hands in play are never shown."""
-    with _intervening(staff, game_id, "cancel", reason) as table:
-        if table.game.status not in OPEN:
-            raise not_active(table)
-        turns.stop_clocks(table)
-        seats.cancel(table, "by_moderator")
-        for seat in table.seats:
+    with _audited_change(staff, game_id, "cancel", reason) as locked:
+        if locked.game.status not in OPEN:
+            raise not_active(locked)
+        turns.stop_clocks(locked)
+        seats.cancel(locked, "by_moderator")
+        for seat in locked.seats:
             notify_player(seat.user, "cancelled", reason=reason)
 
 
@@ -87,42 +87,41 @@ def annul(*, staff: User, game_id: UUID, reason: str) -> None:
         list(
             PendingResult.objects.filter(game=game_id).select_for_update()
         )  # If it is being counted now, wait for that.
-        with _intervening(staff, game_id, "annul", reason) as table:
-            if table.game.status != Status.FINISHED or not table.game.rated:
+        with _audited_change(staff, game_id, "annul", reason) as locked:
+            if locked.game.status != Status.FINISHED or not locked.game.rated:
                 raise conflict(
                     "not_offered", "Only the result of a finished, rated game can be annulled, and only once."
                 )
-            table.game.rated = False
-            table.emit("result_annulled")
-            for seat in table.seats:
+            locked.game.rated = False
+            locked.add_event(events.ResultAnnulled())
+            for seat in locked.seats:
                 notify_player(seat.user, "annulled", reason=reason)
-        ratings.reverse_rating_changes(table.game)
+        ratings.reverse_rating_changes(locked.game)
 
 
 def hide_name(*, staff: User, game_id: UUID, reason: str) -> None:
-    """It counts against whoever made the game, and so named it."""
+    """It is recorded as a sanction on the game's creator, who chose the name."""
     game = Game.objects.get(pk=game_id)
-    if not (maker := game.events.get(seq=1).user):
-        with _intervening(staff, game_id, "hide_name", reason) as table:
-            table.game.name = ""
-            table.emit("game_renamed")
+    if not (creator := seats.creator_of(game)):
+        with _audited_change(staff, game_id, "hide_name", reason) as locked:
+            locked.game.name = ""
+            locked.add_event(events.GameRenamed())
         return
-    sanctions.impose(staff=staff, player=maker, kind=Sanction.Kind.HIDE_NAME, reason=reason, game=game)
+    sanctions.impose(staff=staff, player=creator, kind=Sanction.Kind.HIDE_NAME, reason=reason, game=game)
 
 
 @contextmanager
-def _intervening(staff: User, game_id: UUID, action: str, reason: str) -> Iterator[LockedGame]:
-    with locked_game(game_id) as table:
-        require_over_game(staff, table.game)
-        apply_queued_moves(table)
-        before = _summary(table)
-        yield table
-        audit(staff, action, table.game, reason, before, _summary(table))
+def _audited_change(staff: User, game_id: UUID, action: str, reason: str) -> Iterator[LockedGame]:
+    with locked_game(game_id) as locked:
+        require_over_game(staff, locked.game)
+        before = _summary(locked)
+        yield locked
+        audit(staff, action, locked.game, reason, before, _summary(locked))
 
 
-def _summary(table: LockedGame) -> dict[str, Any]:
-    game = table.game
-    playing = [str(seat.user_id or seat.bot) for seat in table.seats if not seat.out]
+def _summary(locked: LockedGame) -> dict[str, Any]:
+    game = locked.game
+    playing = [str(seat.user_id or seat.bot) for seat in locked.seats if not seat.out]
     return {
         "status": game.status,
         "turn": game.turn,

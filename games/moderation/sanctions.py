@@ -1,4 +1,4 @@
-"""Imposing a sanction, undoing it, and the one appeal against it."""
+"""Imposing and lifting sanctions, and appeals. A sanction can be appealed once."""
 
 from datetime import datetime
 from typing import Any
@@ -15,6 +15,7 @@ from games.clocks.sweep import process_due_game
 from games.models import ChatMessage, Game, Recheck, Sanction, Search, Seat
 from games.models.game import OPEN
 from games.moderation.permissions import audit, lock_player, notify_player, require_over_game, require_over_player
+from games.play import events
 from games.play.locking import locked_game
 from perudo_api.common.json_types import format_time
 from perudo_api.common.problems import conflict, forbidden, invalid_field, not_found
@@ -43,20 +44,20 @@ def impose(
     until = until if kind in TIMED else None
     sanction = Sanction(user=player, kind=kind, reason=reason, until=until, message=message, game=game, moderator=staff)
     with transaction.atomic():
-        _enact(staff, sanction, kind, reason)
+        _apply(staff, sanction, kind, reason)
         notify_player(player, "sanction", sanction=str(sanction.pk))
     return sanction
 
 
 def lift(*, staff: User, sanction_id: UUID, reason: str) -> None:
-    """It answers an open appeal too. Games from which a ban has removed the player stay lost."""
+    """This also grants an open appeal. Games from which a ban has removed the player stay lost."""
     with transaction.atomic():
         sanction = _locked(staff, sanction_id)
         if sanction.lifted_at:
             raise conflict("not_offered", "This sanction has been lifted already.")
         sanction.lifted_at = timezone.now()
         sanction.appeal_answer = reason if sanction.appealed_at else ""
-        _enact(staff, sanction, f"lift_{sanction.kind}", reason)
+        _apply(staff, sanction, f"lift_{sanction.kind}", reason)
         notify_player(sanction.user, "lifted", sanction=str(sanction.pk))
 
 
@@ -82,7 +83,7 @@ def deny_appeal(*, staff: User, sanction_id: UUID, reason: str) -> None:
 
 
 def end_suspensions() -> None:
-    """Give back the seats of players whose time is up."""
+    """Return their seats to players whose suspension has expired."""
     over = Seat.objects.filter(suspended=True, out="", game__status__in=OPEN).exclude(
         user__suspended_until__gt=timezone.now()
     )
@@ -99,8 +100,8 @@ def _locked(staff: User, sanction_id: UUID) -> Sanction:
     return sanction
 
 
-def _enact(staff: User, sanction: Sanction, action: str, reason: str) -> None:
-    """Store it, and make the world agree with it, whether it is new or has just been lifted."""
+def _apply(staff: User, sanction: Sanction, action: str, reason: str) -> None:
+    """Store a sanction that is new or has just been lifted, apply its effect, and write the audit entry."""
     if not reason.strip():
         raise invalid_field("reason", "Give a reason.")
     opponent = sanction.user.seats.filter(out="", game__status__in=OPEN, game__seats__user=staff)
@@ -126,18 +127,18 @@ def _hidden_by_another(sanction: Sanction) -> bool:
 
 def _hide_name(sanction: Sanction, *, hidden: bool) -> None:
     if sanction.game_id:
-        with locked_game(sanction.game_id) as table:
-            if hidden and not table.game.name:
+        with locked_game(sanction.game_id) as locked:
+            if hidden and not locked.game.name:
                 raise conflict("not_offered", "This game has no name to hide.")
-            sanction.removed_name = sanction.removed_name or table.game.name
-            table.game.name = "" if hidden else sanction.removed_name
-            table.emit("game_renamed")
+            sanction.removed_name = sanction.removed_name or locked.game.name
+            locked.game.name = "" if hidden else sanction.removed_name
+            locked.add_event(events.GameRenamed())
 
 
 def _change_player(sanction: Sanction) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Their standing is worked out afresh from all their sanctions, so lifting one never lifts another."""
+    """Recalculate the player's restrictions from all their sanctions, so that lifting one never lifts another."""
     player = User.objects.lock(sanction.user)
-    before = _standing(player)
+    before = _restrictions(player)
     if sanction.kind == Kind.RENAME:
         if sanction.lifted_at is None:
             sanction.removed_name, player.username = player.username, free_name("player", digits=5)
@@ -158,9 +159,9 @@ def _change_player(sanction: Sanction) -> tuple[dict[str, Any], dict[str, Any]]:
         games = player.seats.filter(game__status__in=OPEN).values_list("game", flat=True)
         for recheck in Recheck.objects.bulk_create(Recheck(game_id=game_id) for game_id in games):
             transaction.on_commit(lambda game_id=recheck.game_id: process_due_game(game_id), robust=True)  # type: ignore[misc]
-    return before, _standing(player)
+    return before, _restrictions(player)
 
 
-def _standing(player: User) -> dict[str, Any]:
+def _restrictions(player: User) -> dict[str, Any]:
     timed = {"muted_until": format_time(player.muted_until), "suspended_until": format_time(player.suspended_until)}
     return {"banned": player.banned, **timed, "names_barred": len(player.barred_names)}

@@ -1,4 +1,4 @@
-"""The moves that the server chooses: its bots', and the stand-in's. Each sees one seat's view and no more."""
+"""The moves that the server chooses for bots and stand-ins. A strategy is given only one seat's view."""
 
 import logging
 import random
@@ -14,33 +14,37 @@ from games.play.store import LockedGame
 
 logger = logging.getLogger(__name__)
 
-_chance = random.SystemRandom()  # Private, and unrelated to the dice.
+_rng = random.SystemRandom()  # Unpredictable, and independent of the game's secret.
 
 
-def play_bots(table: LockedGame) -> None:
+def play_bots(locked: LockedGame) -> None:
     """Make one move at most: a call out of turn, or else the move of the seat whose turn it is."""
-    table.game.bots_at = None
-    mover, seats = table.mover, table.seats
+    locked.game.bots_at = None
+    mover, seats = locked.mover, locked.seats
     for seat in seats[mover.number + 1 :] + seats[: mover.number]:
-        view = table.seat_view(seat)
-        if seat.bot and (view.legal.calza or view.legal.dudo) and (call := _ask(view, levels.interject, seat.bot)):
-            apply.apply_move(table, apply.new_move(table, seat.number, call, Source.BOT))
+        view = locked.seat_view(seat)
+        if (
+            seat.bot
+            and (view.legal.calza or view.legal.dudo)
+            and (call := _run_strategy(view, levels.interject, seat.bot))
+        ):
+            apply.apply_move(locked, apply.new_move(locked, seat.number, call, Source.BOT))
             return
     if mover.automatic:
         source = Source.BOT if mover.bot else Source.SUBSTITUTE
-        apply.apply_move(table, apply.new_move(table, mover.number, choose_for_mover(table), source))
+        apply.apply_move(locked, apply.new_move(locked, mover.number, choose_for_mover(locked), source))
 
 
-def choose_for_mover(table: LockedGame) -> Move:
-    view, level = table.seat_view(table.mover), table.mover.bot
-    move = _ask(view, levels.choose, level) if level else _ask(view, levels.stand_in)
+def choose_for_mover(locked: LockedGame) -> Move:
+    view, level = locked.seat_view(locked.mover), locked.mover.bot
+    move = _run_strategy(view, levels.choose, level) if level else _run_strategy(view, levels.stand_in)
     return move or (DUDO if view.legal.dudo else view.legal.moves()[0])
 
 
-def _ask(view: SeatView, strategy: Callable[..., Move | None], *level: str) -> Move | None:
-    """A fault in a strategy is logged, and costs a bot a good move. It must not stall the game."""
+def _run_strategy(view: SeatView, strategy: Callable[..., Move | None], *level: str) -> Move | None:
+    """If a strategy raises or picks an illegal move, log it and return None, so that the game does not stall."""
     try:
-        move = strategy(*level, view, _chance)
+        move = strategy(*level, view, _rng)
         if move and (refused := refusal(view.round, view.seat, move)):
             raise refused
     except Exception:

@@ -1,8 +1,9 @@
-"""A game's ETag, which a 304 can check without loading the game.
+"""A game's ETag, which a conditional request can check without loading the game.
 
-Whatever a view shows changes with an event, and so with `seq`. The exceptions are what it shows of users, and a
-vacation or a proposal to pause, which run out by themselves. A restore leaves the `seq` of a game that is over, so
-what can change in one goes in too. Nothing secret goes in, so no hidden change shows.
+Nearly every change to a game's JSON comes with an event, and so raises `seq`. The exceptions are hashed too: the
+players' names, and a vacation or a proposed pause, which expire by themselves. A restore does not raise the `seq` of a
+finished game, so the fields that can change in one are also included. No secret is hashed, so the ETag reveals no
+hidden change.
 """
 
 from datetime import datetime
@@ -26,11 +27,11 @@ _FACTS = """
 
 
 def query_etag(game_id: UUID, viewer: User | None, now: datetime) -> str | None:
-    """Return None if `viewer` may see no such game."""
+    """Return None if `viewer` may not see this game, or it does not exist."""
     for facts in run_for_json(_FACTS, now, now, game_id):
         _, visibility, *_, seats = facts
         if visibility == Visibility.PUBLIC or (viewer and str(viewer.pk) in (user_id for user_id, _, _ in seats)):
-            return _tag(facts, viewer)
+            return _etag(facts, viewer)
     return None
 
 
@@ -45,8 +46,8 @@ def etag_of(state: GameState, viewer: User | None, now: datetime) -> str:
         for seat in state.seats
     ]
     pausing = game.pause_until and game.pause_until > now
-    return _tag([game.pk, game.visibility, game.seq, game.name, game.rated, game.rematch, pausing, seats], viewer)
+    return _etag([game.pk, game.visibility, game.seq, game.name, game.rated, game.rematch, pausing, seats], viewer)
 
 
-def _tag(facts: list[Any], viewer: User | None) -> str:
+def _etag(facts: list[Any], viewer: User | None) -> str:
     return f'"{digest(orjson.dumps([facts, viewer and viewer.pk]).decode())[:32]}"'

@@ -1,9 +1,11 @@
-"""Refusals that several services share."""
+"""Checks that several features make before they change a game. Each gives a `Problem` that says why not."""
 
 from django.utils import timezone
 
 from accounts.models import User
+from games.engine import legal
 from games.engine.errors import Refusal
+from games.engine.moves import Move, MoveType
 from games.models import Seat
 from games.models.game import Status
 from games.play.store import LockedGame
@@ -21,25 +23,38 @@ def as_problem(refusal: Refusal) -> Problem:
     return Problem(409 if refusal.code in ("not_your_turn", "not_playing") else 422, refusal.code, refusal.detail)
 
 
-def not_active(table: LockedGame) -> Problem:
-    paused = f"This game is paused until {format_time(table.game.pause_until)}."
-    return conflict("game_not_active", _WHY_NOT_ACTIVE.get(table.game.status, paused))
+def not_active(locked: LockedGame) -> Problem:
+    paused = f"This game is paused until {format_time(locked.game.pause_until)}."
+    return conflict("game_not_active", _WHY_NOT_ACTIVE.get(locked.game.status, paused))
 
 
-def stale_turn(table: LockedGame, turn: int) -> Problem:
-    now = table.game.turn
+def stale_turn(locked: LockedGame, turn: int, *, current: int | None = None) -> Problem:
+    now = locked.game.turn if current is None else current
     return conflict("stale_turn", f"The game is at turn {now}, not {turn}. Look at it again, then decide.", turn=now)
 
 
-def require_waiting(table: LockedGame, advice: str = "") -> None:
-    if table.game.status == Status.CANCELLED:
-        raise not_active(table)
-    if table.game.status != Status.WAITING:
+def check_move(locked: LockedGame, seat: Seat, move: Move, turn: int | None) -> Problem | None:
+    """Return why `seat` cannot make this move now, or None if it can."""
+    game = locked.game
+    if not (game.running if move.type == MoveType.RESIGN else game.status == Status.ACTIVE):
+        return not_active(locked)
+    if seat.out:
+        return conflict("not_playing", "You are out of this game.")
+    if turn is not None and turn != game.turn:
+        return stale_turn(locked, turn)
+    refused = legal.refusal(locked.position, seat.number, move)
+    return as_problem(refused) if refused else None
+
+
+def require_waiting(locked: LockedGame, advice: str = "") -> None:
+    if locked.game.status == Status.CANCELLED:
+        raise not_active(locked)
+    if locked.game.status != Status.WAITING:
         raise conflict("already_started", f"This game has already started.{advice}")
 
 
-def require_free_seat(table: LockedGame) -> None:
-    if len(table.seats) + table.game.held_seats >= table.game.seat_count:
+def require_free_seat(locked: LockedGame) -> None:
+    if len(locked.seats) + locked.game.held_seats >= locked.game.seat_count:
         raise conflict("game_full", "Every seat in this game is taken, or held for someone who is invited.")
 
 
@@ -48,22 +63,22 @@ def require_not_muted(user: User) -> None:
         raise forbidden(f"You are muted until {format_time(user.muted_until)}, so you cannot chat or name a game.")
 
 
-def require_running(table: LockedGame) -> None:
-    if not table.game.running:
-        raise not_active(table)
+def require_running(locked: LockedGame) -> None:
+    if not locked.game.running:
+        raise not_active(locked)
 
 
-def require_playing(table: LockedGame, seat: Seat) -> None:
-    require_running(table)
+def require_playing(locked: LockedGame, seat: Seat) -> None:
+    require_running(locked)
     if seat.out:
         raise conflict("not_playing", "You are out of this game.")
 
 
-def require_host(table: LockedGame, seat: Seat) -> None:
-    if seat.number != table.game.host:
+def require_host(locked: LockedGame, seat: Seat) -> None:
+    if seat.number != locked.game.host:
         raise forbidden("Only the host of this game can do this.")
 
 
-def require_slow(table: LockedGame) -> None:
-    if not table.game.pace.slow:
+def require_slow(locked: LockedGame) -> None:
+    if not locked.game.pace.slow:
         raise conflict("not_offered", "This is for games with turns of an hour or more.")

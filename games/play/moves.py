@@ -1,12 +1,8 @@
-"""A player's move, at once or queued. Both pass the same checks and the same way through.
-
-MERGED: What a player has sent, shown to that player alone.
-
-MERGED: A resignation names no turn, so these tell whether one may date from before a restore.
-"""
+"""A player's move, applied at once or queued for a worker, and its receipt. Both ways run the same checks."""
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Annotated, TypedDict
 from uuid import UUID
 
 from django.db.models import Q
@@ -16,15 +12,24 @@ from games.engine.moves import Move, MoveType
 from games.models import Event, Seat, StoredMove
 from games.models.game import RUNNING
 from games.models.move import OWN_SOURCES, MoveStatus, Source
-from games.play import apply
-from games.play.guards import not_active, stale_turn
-from games.play.locking import apply_queued_moves, check_move, locked_game
-from games.play.presenters import Json
+from games.play.apply import apply_move, new_move
+from games.play.events import GameRestored
+from games.play.guards import check_move, not_active, stale_turn
+from games.play.locking import locked_game
 from games.play.state import GameState
 from games.play.store import LockedGame
-from perudo_api.common.problems import Problem, conflict, not_found, rate_limited
+from perudo_api.common.problems import Problem, ProblemJson, conflict, not_found, rate_limited
 
 MAX_QUEUED = 20  # By one player in one game.
+
+
+class MoveStateJson(TypedDict):
+    id: str
+    status: Annotated[str, MoveStatus]
+
+
+class ReceiptJson(MoveStateJson):
+    error: Annotated[ProblemJson | None, "Why it was rejected."]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,54 +40,58 @@ class MoveResult:
 
 
 def submit_move(*, game_id: UUID, player: User, move: Move, turn: int | None) -> MoveResult:
-    """Apply one move, or return the first result if it was sent before. Only a resignation may have no `turn`."""
-    with locked_game(game_id) as table:
-        seat = table.require_seat(player)
-        if first := _find_duplicate(table, seat, move, turn):
-            return MoveResult(first, table, repeated=True)
-        premature = _check_turn_is_reached(table, turn)
-        apply_queued_moves(table)
-        if not (problem := check_move(table, seat, move, turn) or premature):
-            made = apply.new_move(table, seat.number, move, Source.PLAYER)
-            apply.apply_move(table, made)
-            return MoveResult(made, table)
-    raise problem  # After the commit: the queued moves that went first stand.
+    """Apply one move. It is idempotent: a retry gets the first result. Only a resignation may have no `turn`."""
+    with locked_game(game_id) as locked:
+        seat = locked.require_seat(player)
+        if first := _find_duplicate(locked, seat, move, turn):
+            return MoveResult(first, locked, repeated=True)
+        if not (problem := check_move(locked, seat, move, turn) or _check_turn_was_reached(locked, turn)):
+            made = new_move(locked, seat.number, move, Source.PLAYER)
+            apply_move(locked, made)
+            return MoveResult(made, locked)
+    raise problem  # Raised after the commit, so that the queued moves that were applied first are kept.
 
 
 def queue_move(*, game_id: UUID, player: User, move: Move, turn: int | None) -> MoveResult:
     """Store a move for a worker to apply."""
-    with locked_game(game_id) as table:
-        game, seat = table.game, table.require_seat(player)
-        if first := _find_duplicate(table, seat, move, turn):
-            return MoveResult(first, table, repeated=True)
+    with locked_game(game_id, apply_queue=False) as locked:
+        game, seat = locked.game, locked.require_seat(player)
+        if first := _find_duplicate(locked, seat, move, turn):
+            return MoveResult(first, locked, repeated=True)
         queue = game.moves.filter(status=MoveStatus.QUEUED)
         if game.queued >= MAX_QUEUED and queue.filter(sender_id=player.pk).count() >= MAX_QUEUED:
             raise rate_limited(f"You have {MAX_QUEUED} moves queued in this game. Wait for their receipts.", 1)
         game.queued += 1
-        row = apply.new_move(table, seat.number, move, Source.PLAYER)
+        row = new_move(locked, seat.number, move, Source.PLAYER)
         row.status, row.turn, row.place_in_queue, row.sender_id = MoveStatus.QUEUED, turn, game.queued, player.pk
-        # By the time a worker comes, the game may have reached that turn: a position that the sender never saw.
-        if problem := _check_turn_is_reached(table, turn) if game.running else not_active(table):
-            row.error = (check_move(table, seat, move, turn) or problem).as_json()
-        return MoveResult(row, table)
+        # The rejection is recorded now. By the time a worker runs, the game may have started or reached that turn,
+        # and the move would then land on a position that its sender never saw.
+        if problem := _check_turn_was_reached(locked, turn) if game.running else not_active(locked):
+            row.error = (check_move(locked, seat, move, turn) or problem).as_json()
+        return MoveResult(row, locked)
 
 
-def _check_turn_is_reached(table: LockedGame, turn: int | None) -> Problem | None:
-    return stale_turn(table, turn) if turn is not None and turn > table.game.turn else None
+def _check_turn_was_reached(locked: LockedGame, turn: int | None) -> Problem | None:
+    if turn is not None and turn > locked.turn_when_locked:
+        return stale_turn(locked, turn, current=locked.turn_when_locked)
+    return None
 
 
-def _find_duplicate(table: LockedGame, seat: Seat, move: Move, turn: int | None) -> StoredMove | None:
-    """A stand-in's move is not the player's own, even if it is the same. A standing order's is."""
-    game, resigns = table.game, move.type == MoveType.RESIGN
+def _find_duplicate(locked: LockedGame, seat: Seat, move: Move, turn: int | None) -> StoredMove | None:
+    """Find this move among the player's own, as they were stored when the lock was taken.
+
+    A move made by their standing order counts as their own. The same move made by a stand-in does not.
+    """
+    game, resigns = locked.game, move.type == MoveType.RESIGN
     past = seat.out == "resigned" if resigns else turn is not None and turn < game.turn
-    if not (past or game.queued):
+    if not (past or locked.queued_when_locked):
         return None
     same = game.moves.filter(type=move.type.value, quantity=move.quantity, face=move.face)
-    if game.rules.palifico != "automatic":  # There, declaring it changes nothing.
+    if game.rules.palifico != "automatic":  # Under automatic palifico, declaring it makes no difference.
         same = same.filter(palifico=move.palifico)
-    applied = Q(status=MoveStatus.APPLIED, seat=seat.number, source__in=OWN_SOURCES) & (
-        Q() if resigns else Q(turn=turn)
-    )
+    applied = Q(status=MoveStatus.APPLIED, seat=seat.number, source__in=OWN_SOURCES)
+    if not resigns:
+        applied &= Q(turn=turn)
     return same.filter(applied | Q(status=MoveStatus.QUEUED, sender_id=seat.user_id, turn=turn)).first()
 
 
@@ -95,17 +104,20 @@ def find_receipt(*, game_id: UUID, move_id: UUID, player: User) -> StoredMove:
     raise not_found("You sent no such move in this game.")
 
 
-def receipt_json(move: StoredMove) -> Json:
+def receipt_json(move: StoredMove) -> ReceiptJson:
     error = move.error if move.status == MoveStatus.REJECTED else None
     return {"id": str(move.id), "status": move.status, "error": error}
 
 
 def restored_since(game_id: UUID, moment: datetime) -> bool:
-    return Event.objects.filter(game=game_id, type="game_restored", at__gt=moment).exists()
+    return Event.objects.filter(game=game_id, type=GameRestored.type, at__gt=moment).exists()
 
 
 def require_restore_seen(*, game_id: UUID, player: User) -> None:
-    """A move of their own since the restore shows that a player knows of it."""
+    """Refuse a resignation with no `turn` that may have been sent before the game was restored from a backup.
+
+    A player who has moved since the restore is known to have seen it.
+    """
     playing = Seat.objects.filter(game=game_id, user=player, out="", game__status__in=RUNNING)
     if not (seat := playing.exclude(game__redeals=[]).select_related("game").first()):
         return

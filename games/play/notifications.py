@@ -1,4 +1,4 @@
-"""What to tell whom, from the events of one transaction. `letters` finds the words when each is sent."""
+"""Deciding who is notified of the events of one transaction. `games.mail.compose` writes the text at sending time."""
 
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
@@ -7,56 +7,59 @@ from typing import Any
 from django.utils import timezone
 
 from accounts.notifications import notifications_for
-from games.models import Event, Seat
+from games.models import Seat
 from games.models.game import Status
+from games.play import events
+from games.play.events import GameEvent
 from games.play.state import GameState
 from perudo_api.outbox.models import Notification
 
-_AFTER_THE_BOTS = timedelta(seconds=2)
+_DELAY_AFTER_BOTS = timedelta(seconds=2)
 
 
-def notifications_for_events(state: GameState, events: Sequence[Event]) -> list[Notification]:
-    rows = [row for event in events for row in _of_event(state, event)]
-    if events and state.game.status == Status.ACTIVE:
-        rows += _of_position(state, {event.type for event in events})
+def notifications_for_events(state: GameState, happened: Sequence[GameEvent]) -> list[Notification]:
+    rows = [row for event in happened for row in _for_event(state, event)]
+    if happened and state.game.status == Status.ACTIVE:
+        rows += _for_position(state, {type(event) for event in happened})
     return rows
 
 
-def _of_event(state: GameState, event: Event) -> Iterator[Notification]:
-    data, game = event.data, state.game
-    match event.type:
-        case "player_nudged":
+def _for_event(state: GameState, event: GameEvent) -> Iterator[Notification]:
+    game, seats = state.game, state.seats
+    match event:
+        case events.PlayerNudged():
             count = len(game.turn_clock["nudged"])
-            yield from _tell(state, state.seats[data["seat"]], "nudge", turn=data["turn"], count=count)
-        case "player_timed_out":
-            yield from _tell(state, state.seats[data["seat"]], "timed_out", turn=data["turn"], action=data["action"])
-        case "seat_substituted":
-            yield from _tell(state, state.seats[data["seat"]], "timed_out", turn=game.turn, action="substituted")
-        case "player_out" if game.running and data["reason"] != "forfeit":  # Or another mail already says it.
-            yield from _tell(state, state.seats[data["seat"]], "out")
-        case "game_finished":
-            for seat in state.seats:
-                yield from _tell(state, seat, "game_over")
+            yield from _for_seat(state, seats[event.seat], "nudge", turn=event.turn, count=count)
+        case events.PlayerTimedOut():
+            yield from _for_seat(state, seats[event.seat], "timed_out", turn=event.turn, action=event.action)
+        case events.SeatSubstituted():
+            yield from _for_seat(state, seats[event.seat], "timed_out", turn=game.turn, action="substituted")
+        # After a forfeit, or at the end of the game, the `timed_out` or `game_over` notification already says this.
+        case events.PlayerOut() if game.running and event.reason != "forfeit":
+            yield from _for_seat(state, seats[event.seat], "out")
+        case events.GameFinished():
+            for seat in seats:
+                yield from _for_seat(state, seat, "game_over")
 
 
-def _of_position(state: GameState, happened: set[str]) -> list[Notification]:
-    """Only where a chain of moves has come to rest is news."""
+def _for_position(state: GameState, kinds: set[type[GameEvent]]) -> list[Notification]:
+    """Notify only about the final position, since standing orders can play several moves in one transaction."""
     game, rows = state.game, []
-    bidder = state.round.bids[-1].seat if "bid_made" in happened and state.round.bids else None
+    bidder = state.round.bids[-1].seat if events.BidMade in kinds and state.round.bids else None
     for seat in state.seats:
         if seat.automatic or seat.out:
             continue
-        if seat.number == game.to_move and happened & {"turn_started", "game_resumed"}:
-            rows += _tell(state, seat, "turn", by_mail=game.pace.by_mail, turn=game.turn)
+        if seat.number == game.to_move and kinds & {events.TurnStarted, events.GameResumed}:
+            rows += _for_seat(state, seat, "turn", by_mail=game.pace.by_mail, turn=game.turn)
         elif bidder not in (None, seat.number):
-            rows += _tell(state, seat, "bid", by_mail=game.pace.by_mail, turn=game.turn)
-    if game.bots_at and game.pace.by_mail:  # A bot may yet end the round, which would make this untrue.
+            rows += _for_seat(state, seat, "bid", by_mail=game.pace.by_mail, turn=game.turn)
+    if game.bots_at and game.pace.by_mail:  # Wait for the bots: a call by one of them would make these out of date.
         for row in rows:
-            row.ready_at = row.due_at = game.bots_at + _AFTER_THE_BOTS
+            row.ready_at = row.due_at = game.bots_at + _DELAY_AFTER_BOTS
     return rows
 
 
-def _tell(state: GameState, seat: Seat, kind: str, **data: Any) -> list[Notification]:
-    if seat.user is None or seat.user.is_shut_out(timezone.now()):
+def _for_seat(state: GameState, seat: Seat, kind: str, **data: Any) -> list[Notification]:
+    if seat.user is None or seat.user.is_banned_or_suspended(timezone.now()):
         return []
     return notifications_for(seat.user, kind, str(state.game.pk), **data)

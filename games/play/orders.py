@@ -1,35 +1,51 @@
-"""Storing standing orders. `flow` plays them."""
+"""Storing and showing a player's standing orders. `apply` plays them."""
 
 from collections.abc import Sequence
+from typing import Annotated, NotRequired, TypedDict
 from uuid import UUID
 
 from accounts.models import User
 from games.engine.orders import Order
 from games.play import apply
 from games.play.guards import require_playing
-from games.play.locking import apply_queued_moves, locked_game
-from games.play.presenters import Json
+from games.play.locking import locked_game
+from games.play.responses import ACTION, Face, Quantity
 from games.play.state import GameState
+from perudo_api.common.json_types import Json
 from perudo_api.common.problems import conflict
 
 
+class ConditionJson(TypedDict):
+    face: NotRequired[Face]
+    min: NotRequired[Quantity]
+    max: NotRequired[Quantity]
+
+
+class OrderJson(TypedDict):
+    when: NotRequired[Annotated[ConditionJson, "Tests the standing bid."]]
+    then: Annotated[Json, ACTION]
+
+
+class OrdersJson(TypedDict):
+    round: Annotated[int | None, "The round in play, if there is one."]
+    orders: list[OrderJson]
+
+
 def store_orders(*, game_id: UUID, player: User, round_number: int, orders: Sequence[Order]) -> GameState:
-    """Replace a player's orders. They name their round, so that they never meet dice that the player has not seen."""
-    with locked_game(game_id) as table:
-        game, seat = table.game, table.require_seat(player)
-        seen = game.round_number
-        apply_queued_moves(table)
-        require_playing(table, seat)
-        if not round_number == seen == game.round_number:
+    """Replace a player's orders. They name their round, so they never apply to a hand that the player has not seen."""
+    with locked_game(game_id) as locked:
+        game, seat = locked.game, locked.require_seat(player)
+        require_playing(locked, seat)
+        if not round_number == locked.round_when_locked == game.round_number:
             detail = f"The game is in round {game.round_number}, not {round_number}. Look at your new dice first."
             raise conflict("stale_turn", detail, turn=game.turn)
-        table.round.hand_rows[seat.number].orders = [order.as_json() for order in orders]
-        apply.end_substitution(table, seat)
-        apply.apply_automatic_moves(table)
-    return table
+        locked.round.hand_rows[seat.number].orders = [order.as_json() for order in orders]
+        apply.end_substitution(locked, seat)
+        apply.apply_automatic_moves(locked)
+    return locked
 
 
-def orders_json(state: GameState, player: User) -> Json:
+def orders_json(state: GameState, player: User) -> OrdersJson:
     seat = state.require_seat(player)
     if not state.game.running:
         return {"round": None, "orders": []}

@@ -1,8 +1,12 @@
-"""The one door by which a game leaves the server. Each view lists what may be shown; none removes from the whole."""
+"""Building a game's JSON for one viewer.
 
+Every client, email and dashboard page gets a game from here. Each function lists the fields that may be shown,
+rather than removing secrets from a full copy, so that a new column is hidden until someone adds it.
+"""
+
+from collections.abc import Sequence
 from dataclasses import fields
 from datetime import datetime
-from typing import Any
 
 from django.utils import timezone
 
@@ -11,22 +15,33 @@ from accounts.users import user_json
 from games.engine.bids import Span, bid_rank, counting_faces
 from games.engine.dice import commitment
 from games.engine.legal import Legal
-from games.engine.outcome import round_outcome
+from games.engine.outcome import Outcome, round_outcome
 from games.engine.pace import Pace
 from games.engine.rules import Rules
 from games.models import Bid, Game, Seat
 from games.models.game import Status
+from games.play.responses import (
+    BidJson,
+    EndedRoundJson,
+    FairnessJson,
+    GameJson,
+    GameSettingsJson,
+    OutcomeJson,
+    PauseJson,
+    PlayerJson,
+    RoundJson,
+    SpanJson,
+    YouJson,
+)
 from games.play.state import GameState, RoundState
-from perudo_api.common.json_types import format_time
-
-Json = dict[str, Any]
+from perudo_api.common.json_types import Json, format_time
 
 
-def game_json(state: GameState, viewer: User | None) -> Json:
+def game_json(state: GameState, viewer: User | None) -> GameJson:
     game, now = state.game, timezone.now()
-    seat = state.seat_of(viewer)
-    last_round = state.last_round
-    return settings_json(game) | {
+    seat, last_round = state.seat_of(viewer), state.last_round
+    return {
+        **settings_json(game),
         "join_code": game.join_code if seat and game.status == Status.WAITING else None,
         "held_seats": game.held_seats if game.status == Status.WAITING else 0,
         "host": game.host,
@@ -36,61 +51,63 @@ def game_json(state: GameState, viewer: User | None) -> Json:
         "turn": game.turn,
         "seq": game.seq,
         "winner": game.winner,
-        "rematch": game.rematch and str(game.rematch),
-        "players": [_player(player, now) for player in state.seats],
-        "round": _round_in_play(state) if game.running else None,
-        "last_round": last_round and ended_round_json(last_round, game.rules),
-        "pause": _pause(game, now),
+        "rematch": str(game.rematch) if game.rematch else None,
+        "players": [_player_json(player, now) for player in state.seats],
+        "round": _round_json(state) if game.running else None,
+        "last_round": ended_round_json(last_round, game.rules) if last_round else None,
+        "pause": _pause_json(game, now),
         "fairness": fairness_json(game),
-        "you": seat and you_json(state, seat),
+        "you": you_json(state, seat) if seat else None,
     }
 
 
-def ended_round_json(state: RoundState, rules: Rules) -> Json:
+def ended_round_json(state: RoundState, rules: Rules) -> EndedRoundJson:
     row = state.row
-    if not row.call:
+    if not row.call or row.dice_after is None:
         raise ValueError("This round is in play, and its hands are secret.")
-    standing = state.bids[-1] if state.bids else None
-    aces_wild = state.position(rules).aces_wild
+    bid, aces_wild = state.bids[-1] if state.bids else None, rules.aces_are_wild(palifico=row.palifico)
     outcome = round_outcome(
         call=row.call,
         caller=row.caller,
         loser=row.loser,
         void_reason=row.void_reason,
         dice_before=row.dice,
-        dice_after=row.dice_after or (),
+        dice_after=row.dice_after,
     )
     return {
-        "aces_wild": aces_wild,
-        "outcome": {"seat": outcome.seat, "effect": outcome.effect, "verdict": outcome.verdict},
         "number": row.number,
         "call": row.call,
         "caller": row.caller,
         "stand_in": row.stand_in,
-        "bid": standing and {"seat": standing.seat, "quantity": standing.quantity, "face": standing.face},
+        "bid": {"seat": bid.seat, "quantity": bid.quantity, "face": bid.face} if bid else None,
         "count": row.count,
         "loser": row.loser,
         "gainer": row.gainer,
+        "outcome": outcome_json(outcome),
         "hands": [list(hand) for hand in state.hands],
-        "counting_faces": list(counting_faces(standing.face, aces_wild=aces_wild))
-        if standing and row.count is not None
-        else [],
+        "counting_faces": list(counting_faces(bid.face, aces_wild=aces_wild)) if bid and row.count is not None else [],
         "palifico": row.palifico,
-        "bids": [bid_json(bid) for bid in state.bids],
+        "aces_wild": aces_wild,
+        "bids": [bid_json(made) for made in state.bids],
         "dice": row.dice_after,
         "void_reason": row.void_reason or None,
     }
 
 
-def bid_json(bid: Bid) -> Json:
+def outcome_json(outcome: Outcome) -> OutcomeJson:
+    return {"seat": outcome.seat, "effect": outcome.effect, "verdict": outcome.verdict}
+
+
+def bid_json(bid: Bid) -> BidJson:
     return {"seat": bid.seat, "quantity": bid.quantity, "face": bid.face, "stand_in": bid.stand_in}
 
 
-def fairness_json(game: Game) -> Json:
+def fairness_json(game: Game) -> FairnessJson:
     over = game.status == Status.FINISHED
-    view: Json = {"commitment": game.commitment, "entropy": game.entropy, "secret": game.secret.hex() if over else None}
+    secret = game.secret.hex() if over else None
+    fairness: FairnessJson = {"commitment": game.commitment, "entropy": game.entropy, "secret": secret}
     if game.redeals:
-        view["redeals"] = [
+        fairness["redeals"] = [
             {
                 "round": redeal["round"],
                 "roll_off": redeal["roll_off"],
@@ -99,10 +116,10 @@ def fairness_json(game: Game) -> Json:
             }
             for redeal in game.redeals
         ]
-    return view
+    return fairness
 
 
-def settings_json(game: Game) -> Json:
+def settings_json(game: Game) -> GameSettingsJson:
     return {
         "id": str(game.id),
         "name": game.name,
@@ -112,18 +129,38 @@ def settings_json(game: Game) -> Json:
         "auto_start": game.auto_start,
         "rated": game.rated,
         "min_reliability": game.min_reliability,
-        "rules": _options(game.rules),
-        "clock": _options(game.pace),
+        "rules": _options_json(game.rules),
+        "clock": _options_json(game.pace),
         "expires_at": format_time(game.expires_at) if game.status == Status.WAITING else None,
     }
 
 
-def _options(options: Rules | Pace) -> Json:
-    """`asdict` would copy each value, which takes a tenth of a read."""
+def you_json(state: GameState, seat: Seat) -> YouJson:
+    view = state.seat_view(seat) if state.game.running else None
+    legal = view.legal if view and state.game.status == Status.ACTIVE else Legal()
+    return {
+        "seat": seat.number,
+        "hand": list(view.hand) if view else [],
+        "legal": {
+            "bids": _spans_json(legal.bids),
+            "dudo": legal.dudo,
+            "calza": legal.calza,
+            "palifico_bids": _spans_json(legal.palifico_bids),
+        },
+        "face_order": {
+            "bids": _faces_by_rank(legal.bids, aces_wild=bool(view and view.round.aces_wild)),
+            "palifico_bids": _faces_by_rank(legal.palifico_bids, aces_wild=False),
+        },
+    }
+
+
+def _options_json(options: Rules | Pace) -> Json:
+    """`dataclasses.asdict` deep-copies each value, which costs a tenth of the time of reading a game."""
     return {field.name: getattr(options, field.name) for field in fields(options)}
 
 
-def _player(seat: Seat, now: datetime) -> Json:
+def _player_json(seat: Seat, now: datetime) -> PlayerJson:
+    away = seat.vacation_until and seat.vacation_until > now
     return {
         "seat": seat.number,
         "user": user_json(seat.user),
@@ -133,52 +170,34 @@ def _player(seat: Seat, now: datetime) -> Json:
         "out": seat.out or None,
         "place": seat.place,
         "bank_seconds": seat.bank_seconds,
-        "vacation_until": format_time(seat.vacation_until)
-        if seat.vacation_until and seat.vacation_until > now
-        else None,
+        "vacation_until": format_time(seat.vacation_until) if away else None,
         "substituted": seat.substituted,
     }
 
 
-def _round_in_play(state: GameState) -> Json:
+def _round_json(state: GameState) -> RoundJson:
+    game, row = state.game, state.round.row
+    assert game.to_move is not None
+    assert game.deadline
     return {
-        "number": state.round.row.number,
-        "palifico": state.round.row.palifico,
-        "aces_wild": state.position.aces_wild,
-        "to_move": state.game.to_move,
-        "deadline": format_time(state.game.deadline),
+        "number": row.number,
+        "palifico": row.palifico,
+        "aces_wild": game.rules.aces_are_wild(palifico=row.palifico),
+        "to_move": game.to_move,
+        "deadline": format_time(game.deadline),
         "bids": [bid_json(bid) for bid in state.round.bids],
     }
 
 
-def _pause(game: Game, now: datetime) -> Json | None:
+def _pause_json(game: Game, now: datetime) -> PauseJson | None:
     if game.pause_until and (game.status == Status.PAUSED or game.pause_until > now):
         return {"until": format_time(game.pause_until), "agreed": game.pause_votes}
     return None
 
 
-def you_json(state: GameState, seat: Seat) -> Json:
-    view = state.seat_view(seat) if state.game.running else None
-    legal = view.legal if view and state.game.status == Status.ACTIVE else Legal()
-    return {
-        "seat": seat.number,
-        "hand": list(view.hand) if view else [],
-        "face_order": {
-            "bids": _faces_by_rank(legal.bids, aces_wild=bool(view and view.round.aces_wild)),
-            "palifico_bids": _faces_by_rank(legal.palifico_bids, aces_wild=False),
-        },
-        "legal": {
-            "bids": _spans(legal.bids),
-            "dudo": legal.dudo,
-            "calza": legal.calza,
-            "palifico_bids": _spans(legal.palifico_bids),
-        },
-    }
-
-
-def _spans(spans: tuple[Span, ...]) -> list[Json]:
+def _spans_json(spans: Sequence[Span]) -> list[SpanJson]:
     return [{"face": span.face, "min": span.min, "max": span.max} for span in spans]
 
 
-def _faces_by_rank(spans: tuple[Span, ...], *, aces_wild: bool) -> list[int]:
+def _faces_by_rank(spans: Sequence[Span], *, aces_wild: bool) -> list[int]:
     return [span.face for span in sorted(spans, key=lambda span: bid_rank(span.min, span.face, aces_wild=aces_wild))]

@@ -1,4 +1,4 @@
-"""A game as the server knows it, secrets included. `views` makes from it what may be shown."""
+"""Loading a game with its seats, rounds and hidden dice. `presenters` decides what a viewer is shown of it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -96,14 +96,14 @@ def no_such_game() -> Problem:
 
 
 def load_state(game_id: UUID) -> GameState:
-    """One statement, so it shows one moment with no lock and no snapshot."""
+    """It is one statement, so the result is consistent without a lock or a snapshot."""
     for game, seats, rounds in run_for_json(_GAME, str(game_id)):
         return _state(build(Game, game), seats, rounds)
     raise no_such_game()
 
 
 def load_states(games: Sequence[Game]) -> list[GameState]:
-    """One statement, for any number of games. Call it under their lock or in the snapshot that read them."""
+    """Load any number of games in one statement. Call it under their locks, or in the snapshot that read them."""
     found = run_for_json(_GAMES, array(game.pk for game in games)) if games else []
     return [_state(game, *parts) for game, parts in zip(games, found, strict=True)]
 
@@ -133,7 +133,7 @@ def load_visible_state(*, game_id: UUID, viewer: User | None) -> GameState:
 
 
 def get_visible_game(*, game_id: UUID, viewer: User | None) -> Game:
-    """Like `game_state`, for those who need no more than the game's row."""
+    """Like `load_visible_state`, for a caller that needs only the game's row."""
     game = Game.objects.filter(pk=game_id).first()
     if game and (game.visibility == Visibility.PUBLIC or (viewer and game.seats.filter(user=viewer).exists())):
         return game

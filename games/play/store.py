@@ -1,4 +1,4 @@
-"""One game under its lock. Services change it in memory, and it is stored when the lock is given up."""
+"""A game under its row lock. Callers change it in memory, and `save` writes whatever differs from what was loaded."""
 
 from datetime import datetime
 from typing import Any, TypeVar
@@ -11,6 +11,7 @@ from accounts.models import User
 from games.engine.clock import TurnClock
 from games.models import ChatMessage, Event, Round, Seat
 from games.models.game import Status
+from games.play.events import GameEvent
 from games.play.notifications import notifications_for_events
 from games.play.state import GameState
 from perudo_api.common.database.reading import run
@@ -23,19 +24,24 @@ from perudo_api.outbox.enqueue import enqueue
 Row = TypeVar("Row", bound=Model)
 
 BY_ID = "games_game g WHERE g.id = %s"
+_MUTABLE = (list, dict)
 
 
 class LockedGame(GameState):
-    """A changed row is found by comparing it with what was read, so give a list field a new list: never edit one."""
+    """Get one from `games.play.locking.locked_game`."""
 
     def __init__(self, state: GameState) -> None:
         super().__init__(state.game, state.seats, state.rounds)
-        self.now = timezone.now()  # Read once the lock is held, so it never runs backwards within a game.
-        self._read: list[tuple[Model, dict[str, Any]]] = []
+        self.now = timezone.now()  # Read after the lock is taken, so that time never runs backwards within a game.
+        # What a player can have seen. Queued moves may advance the game before the caller gets it.
+        self.turn_when_locked, self.round_when_locked = self.game.turn, self.game.round_number
+        self.queued_when_locked = self.game.queued
+        self._loaded: list[tuple[Model, dict[str, Any]]] = []
         self._new: list[Model] = []
-        self.watch(self.game, *self.seats)
-        if self.game.running:
-            self.watch(self.round.row, *self.round.hand_rows.values())
+        self._events: list[GameEvent] = []
+        self.track(self.game, *self.seats)
+        for loaded_round in self.rounds:
+            self.track(loaded_round.row, *loaded_round.hand_rows.values())
 
     @property
     def clock(self) -> TurnClock:
@@ -46,43 +52,45 @@ class LockedGame(GameState):
         assert self.game.to_move is not None
         return self.seats[self.game.to_move]
 
-    def watch(self, *rows: Model) -> None:
+    def track(self, *rows: Model) -> None:
+        """Have `save` insert these rows, or write any later change to them, even one made inside a list or dict."""
         for row in rows:
             if row._state.adding:
                 self._new.append(row)
             else:
-                self._read.append((row, dict(vars(row))))
+                self._loaded.append((row, _deep_copy(vars(row))))
 
     def add(self, row: Row) -> Row:
         self._new.append(row)
         return row
 
-    def emit(self, kind: str, user: User | None = None, **data: Any) -> None:
-        """Announce a public fact."""
-        self.game.seq += 1
-        self.add(Event(game_id=self.game.pk, seq=self.game.seq, type=kind, at=self.now, data=data, user=user))
+    def add_event(self, event: GameEvent, user: User | None = None) -> None:
+        game, data = self.game, _deep_copy(event.data())  # Copied, since it may share a list with a row.
+        game.seq += 1
+        self._events.append(event)
+        self.add(Event(game_id=game.pk, seq=game.seq, type=event.type, at=self.now, data=data, user=user))
 
     def save(self) -> None:
         game = self.game
         game.due_at = self._next_due()
-        self._store()
-        enqueue(notifications_for_events(self, [row for row in self._new if isinstance(row, Event)]))
+        self._write_rows()
+        enqueue(notifications_for_events(self, self._events))
         if any(isinstance(row, Event | ChatMessage) for row in self._new):
             notify_after_commit(f"game:{game.pk}", game.seq + game.chat_count)
-        self._read, self._new = [], []
+        self._loaded, self._new, self._events = [], [], []
         if game.queued or (game.status == Status.ACTIVE and game.bots_at and game.bots_at <= self.now):
             send_task_on_commit("games.tend", str(game.pk))
 
-    def _store(self) -> None:
+    def _write_rows(self) -> None:
         changed: list[Change] = []
-        for row, before in self._read:
+        for row, before in self._loaded:
             now = vars(row)
             if now != before and (
                 columns := tuple(name for name in columns_of(type(row)) if now[name] != before[name])
             ):
                 changed.append((row, columns))
         if rounds := [row for row in self._new if isinstance(row, Round)]:
-            # The old round must end before the next begins, which must have its key before its hands do.
+            # A constraint allows one round in play, so the old one is ended first. Hands need the new round's id.
             store(changed=changed)
             store(new=rounds)
             changed = []
@@ -104,11 +112,20 @@ class LockedGame(GameState):
 
 
 def lock_first(picking: str, *values: object, skip_locked: bool = False) -> UUID | None:
-    """Lock the first game `g` that `picking` finds, and return its id.
+    """Lock the first game `g` that the FROM clause `picking` finds, and return its id.
 
-    Read the game afterwards: a statement that waits for a lock sees all other rows as they were before.
+    Load the game in a later statement: one that has waited for a lock sees all other rows as they were before the wait.
     Without NO KEY, the lock would also block inserts that only refer to the game.
     """
     statement = f"SELECT g.id, {SET_IDLE_TIMEOUT} FROM {picking} LIMIT 1 FOR NO KEY UPDATE OF g"
     found = run(statement + " SKIP LOCKED" * skip_locked, idle_timeout(), *values)
     return found[0][0] if found else None
+
+
+def _deep_copy(value: Any) -> Any:
+    """Copy nested lists and dicts only. `copy.deepcopy` is far slower, and this runs for every move."""
+    copy = value.copy()
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+        if type(item) in _MUTABLE:
+            copy[key] = _deep_copy(item)
+    return copy

@@ -1,7 +1,4 @@
-"""The clock of the turn in play: starting it, keeping it true, and stopping it.
-
-MERGED: A player's quiet hours, as the engine takes them.
-"""
+"""The clock of the current turn: starting it, keeping its deadline up to date, and stopping it."""
 
 from datetime import datetime, timedelta
 
@@ -11,6 +8,7 @@ from games.engine.legal import legal
 from games.engine.quiet import QuietHours
 from games.models import Seat, StoredMove
 from games.models.game import Status
+from games.play import events
 from games.play.outages import uptime
 from games.play.store import LockedGame
 from perudo_api.common.json_types import format_time
@@ -18,111 +16,111 @@ from perudo_api.common.json_types import format_time
 BOT_DELAY = timedelta(seconds=3)
 
 
-def begin_turn(table: LockedGame) -> None:
-    game = table.game
-    game.to_move = table.position.to_move
-    clock = _new_clock(table)
+def begin_turn(locked: LockedGame) -> None:
+    game = locked.game
+    game.to_move = locked.position.to_move
+    clock = _new_clock(locked)
     game.turn_clock, game.deadline = clock.as_json(), clock.deadline
-    schedule_bots(table)
-    table.emit("turn_started", turn=game.turn, seat=game.to_move, deadline=format_time(game.deadline))
+    schedule_bots(locked)
+    locked.add_event(events.TurnStarted(turn=game.turn, seat=game.to_move, deadline=format_time(game.deadline)))
 
 
-def restart_clock(table: LockedGame) -> None:
-    """A player who takes a turn over from their substitute gets all of it."""
-    set_clock(table, _new_clock(table))
+def restart_clock(locked: LockedGame) -> None:
+    """Give the full time to a player who takes their turn back from the stand-in."""
+    set_clock(locked, _new_clock(locked))
 
 
-def end_turn(table: LockedGame, move: StoredMove) -> None:
-    """Charge the bank for any overrun, and keep the clock's story with the move that stopped it."""
-    seat, clock = table.mover, table.clock
+def end_turn(locked: LockedGame, move: StoredMove) -> None:
+    """Charge any overrun to the player's bank, and store the turn's clock on the move that ended it."""
+    seat, clock = locked.mover, locked.clock
     if seat.bot:
         return
     if clock.bank_left(move.received_at) < seat.bank_seconds and not seat.substituted:
-        clock = _with_vacation(table, clock).with_outages(uptime(table, since=clock.began, now=table.now).outages)
+        clock = _with_vacation(locked, clock).with_outages(uptime(locked, since=clock.began, now=locked.now).outages)
         if (left := clock.bank_left(move.received_at)) < seat.bank_seconds:
             seat.bank_seconds = left
-            table.emit("bank_spent", seat=seat.number, bank_seconds=left)
+            locked.add_event(events.BankSpent(seat=seat.number, bank_seconds=left))
     move.clock_seat, move.clock = seat.number, clock.as_json()
 
 
-def set_clock(table: LockedGame, clock: TurnClock) -> None:
-    game, deadline = table.game, clock.deadline
+def set_clock(locked: LockedGame, clock: TurnClock) -> None:
+    game, deadline = locked.game, clock.deadline
     if deadline != game.deadline:
-        table.emit("deadline_changed", deadline=format_time(deadline))
+        locked.add_event(events.DeadlineChanged(deadline=format_time(deadline)))
     game.turn_clock, game.deadline = clock.as_json(), deadline
 
 
-def refresh_clock(table: LockedGame) -> datetime:
-    """Take in what has changed outside the game. Return the moment up to which the clock can be trusted."""
-    announce_vacations(table)
-    known = uptime(table, since=table.clock.began, now=table.now)
-    clock = table.clock.with_quiet(_quiet_hours(table), table.now)
-    set_clock(table, _with_vacation(table, clock).with_outages(known.outages))
+def refresh_clock(locked: LockedGame) -> datetime:
+    """Apply changes in vacations, quiet hours and outages. Return the moment up to which all outages are known."""
+    announce_vacations(locked)
+    known = uptime(locked, since=locked.clock.began, now=locked.now)
+    clock = locked.clock.with_quiet(_quiet_hours(locked), locked.now)
+    set_clock(locked, _with_vacation(locked, clock).with_outages(known.outages))
     return known.horizon
 
 
-def announce_vacations(table: LockedGame) -> None:
-    def ahead(moment: datetime | None) -> datetime | None:
-        return moment if moment and moment > table.now else None
+def announce_vacations(locked: LockedGame) -> None:
+    def if_future(moment: datetime | None) -> datetime | None:
+        return moment if moment and moment > locked.now else None
 
-    for seat in table.seats:
-        until = ahead(seat.user.vacation_until) if seat.user and table.game.pace.allows_vacation else None
-        if until != ahead(seat.vacation_until):
+    for seat in locked.seats:
+        until = if_future(seat.user.vacation_until) if seat.user and locked.game.pace.allows_vacation else None
+        if until != if_future(seat.vacation_until):
             seat.vacation_until = until
-            table.emit("vacation_changed", seat=seat.number, until=format_time(until))
+            locked.add_event(events.VacationChanged(seat=seat.number, until=format_time(until)))
 
 
-def schedule_bots(table: LockedGame) -> None:
-    """Set when the bots get their say: at once, unless a person could still call out of turn."""
-    position, mover = table.position, table.mover
+def schedule_bots(locked: LockedGame) -> None:
+    """Set when the bots next act: at once, or after BOT_DELAY if a person could still call out of turn."""
+    position, mover = locked.position, locked.mover
 
     def could_call(seat: Seat) -> bool:
         options = legal(position, seat.number)
         return seat is not mover and (options.calza or options.dudo)
 
-    table.game.bots_at = None
-    if mover.automatic or any(seat.bot and could_call(seat) for seat in table.seats):
-        polite = any(not seat.automatic and could_call(seat) for seat in table.seats)
-        table.game.bots_at = table.now + BOT_DELAY * polite
+    locked.game.bots_at = None
+    if mover.automatic or any(seat.bot and could_call(seat) for seat in locked.seats):
+        wait = any(not seat.automatic and could_call(seat) for seat in locked.seats)
+        locked.game.bots_at = locked.now + BOT_DELAY * wait
 
 
-def pause_if_agreed(table: LockedGame) -> None:
-    game = table.game
-    if game.status != Status.ACTIVE or game.pause_until is None or game.pause_until <= table.now:
+def pause_if_agreed(locked: LockedGame) -> None:
+    game = locked.game
+    if game.status != Status.ACTIVE or game.pause_until is None or game.pause_until <= locked.now:
         return
-    if all(seat.number in game.pause_votes for seat in table.seats if seat.dice and not seat.automatic):
-        begin_pause(table)
+    if all(seat.number in game.pause_votes for seat in locked.seats if seat.dice and not seat.automatic):
+        begin_pause(locked)
 
 
-def begin_pause(table: LockedGame) -> None:
-    game = table.game
+def begin_pause(locked: LockedGame) -> None:
+    game = locked.game
     assert game.pause_until
     game.status = Status.PAUSED
-    table.emit("game_paused", until=format_time(game.pause_until), agreed=game.pause_votes)
-    set_clock(table, table.clock.with_stop(Reason.PAUSE, table.now, game.pause_until))
+    locked.add_event(events.GamePaused(until=format_time(game.pause_until), agreed=game.pause_votes))
+    set_clock(locked, locked.clock.with_stop(Reason.PAUSE, locked.now, game.pause_until))
 
 
-def stop_clocks(table: LockedGame) -> None:
-    game = table.game
+def stop_clocks(locked: LockedGame) -> None:
+    game = locked.game
     game.to_move = game.turn_clock = game.deadline = game.bots_at = game.pause_until = None
     game.pause_votes = []
 
 
-def _new_clock(table: LockedGame) -> TurnClock:
-    game = table.game
-    clock = TurnClock(table.now, game.pace.turn_seconds, table.mover.bank_seconds, quiet=_quiet_hours(table))
+def _new_clock(locked: LockedGame) -> TurnClock:
+    game = locked.game
+    clock = TurnClock(locked.now, game.pace.turn_seconds, locked.mover.bank_seconds, quiet=_quiet_hours(locked))
     if game.status == Status.PAUSED and game.pause_until:
-        clock = clock.with_stop(Reason.PAUSE, table.now, game.pause_until)
-    return _with_vacation(table, clock)
+        clock = clock.with_stop(Reason.PAUSE, locked.now, game.pause_until)
+    return _with_vacation(locked, clock)
 
 
-def _quiet_hours(table: LockedGame) -> QuietHours | None:
-    return quiet_hours(table.mover.user) if table.game.pace.slow else None
+def _quiet_hours(locked: LockedGame) -> QuietHours | None:
+    return quiet_hours(locked.mover.user) if locked.game.pace.slow else None
 
 
-def _with_vacation(table: LockedGame, clock: TurnClock) -> TurnClock:
-    user = table.mover.user
-    if table.game.pace.allows_vacation and user and user.vacation_from and user.vacation_until:
+def _with_vacation(locked: LockedGame, clock: TurnClock) -> TurnClock:
+    user = locked.mover.user
+    if locked.game.pace.allows_vacation and user and user.vacation_from and user.vacation_until:
         return clock.with_stop(Reason.VACATION, user.vacation_from, user.vacation_until)
     return clock
 

@@ -1,4 +1,4 @@
-"""A change to a player's quiet hours, time zone or vacation, carried into each of their games."""
+"""Applying a change of a player's quiet hours, time zone or vacation to the deadlines of their running games."""
 
 from typing import Any
 
@@ -31,14 +31,17 @@ def set_vacation(*, user: User, days: int | None) -> User:
 
 
 def _recheck_games(user: User) -> None:
-    """The rows make it certain. Doing it after the commit too means that the player's next read shows it."""
+    """Store a `Recheck` row for each game, which takes no game's lock, so that the sweep is sure to update it.
+
+    After the commit, each game is also locked and updated in turn, so that the player's next read shows the change.
+    """
     games = user.seats.filter(game__status__in=RUNNING).values_list("game", flat=True)
     for recheck in Recheck.objects.bulk_create(Recheck(game_id=game_id) for game_id in games):
         transaction.on_commit(lambda recheck=recheck: _recheck(recheck), robust=True)  # type: ignore[misc]
 
 
 def _recheck(recheck: Recheck) -> None:
-    with locked_game(recheck.game_id) as table:
+    with locked_game(recheck.game_id) as locked:
         recheck.delete()
-        if table.game.running:
-            turns.refresh_clock(table)
+        if locked.game.running:
+            turns.refresh_clock(locked)

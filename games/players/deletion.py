@@ -1,7 +1,8 @@
-"""Deleting an account. Its games go on without it, and its opponents keep their history."""
+"""Deleting an account. It resigns its running games, and its opponents keep their history."""
 
-import re
+from typing import Any
 
+import orjson
 from django.db import transaction
 from django.db.models import F, Func, IntegerField, Q, Value
 
@@ -14,12 +15,12 @@ from games.models.game import OPEN
 from games.models.move import Source
 from games.models.stats import stats_of
 from games.play import apply
-from games.play.locking import apply_queued_moves, locked_game
+from games.play.locking import locked_game
 from perudo_api.outbox.models import Mailbox, Notification
 
 
 def request_deletion(*, user: User, password: str) -> bool:
-    """Return whether it is done. If not, a link has been mailed."""
+    """Return whether the account was deleted. If not, a link to confirm the deletion has been mailed."""
     if user.has_usable_password():
         tokens.confirm_password(user, "password", password)
     elif user.email_verified:
@@ -30,11 +31,14 @@ def request_deletion(*, user: User, password: str) -> bool:
 
 
 def delete_account(user: User) -> None:
-    """The mark commits first, and shuts every door. Should the rest be cut off, `finish_departures` does it."""
-    if user.kind != User.Kind.GUEST:  # Or deleting an account would rob whoever beats it of their points.
-        standing = stats_of(user)
+    """First commit `leaving`, and revoke every token and link. Then leave the games and delete the rows.
+
+    If the second part is interrupted, `finish_pending_deletions` completes it.
+    """
+    if user.kind != User.Kind.GUEST:  # Keep its skill on its seats, so that its opponents can still be rated.
+        stats = stats_of(user)
         uncounted = Q(game__status__in=OPEN) | Q(game__in=PendingResult.objects.values("game"))
-        user.seats.filter(uncounted, game__rated=True).update(parting_skill=[standing.mu, standing.sigma])
+        user.seats.filter(uncounted, game__rated=True).update(parting_skill=[stats.mu, stats.sigma])
     with transaction.atomic():
         if not User.objects.filter(pk=user.pk).select_for_update(no_key=True).first():
             return
@@ -56,20 +60,19 @@ def _finish(user: User) -> None:
     own_address = Q(address_key=user.email_key) if user.email_verified else Q(pk=None)
     invitations = Invitation.objects.filter(Q(user=user) | own_address)
     for invitation in invitations.filter(state=Invitation.State.PENDING):
-        with locked_game(invitation.game_id) as table:
-            seats.release_seat(table, invitation.pk, Invitation.State.DECLINED)
+        with locked_game(invitation.game_id) as locked:
+            seats.release_seat(locked, invitation.pk, Invitation.State.DECLINED)
     for game_id in user.seats.filter(game__status__in=OPEN, out="").values_list("game", flat=True):
-        with locked_game(game_id) as table:
-            apply_queued_moves(table)
-            seat = table.seat_of(user)
-            if seat and table.game.running and not seat.out:
-                apply.apply_move(table, apply.new_move(table, seat.number, Move(MoveType.RESIGN), Source.PLAYER))
-            elif seat and table.game.started_at is None and table.game.finished_at is None:
-                seats.remove_seat(table, seat)
+        with locked_game(game_id) as locked:
+            seat = locked.seat_of(user)
+            if seat and locked.game.running and not seat.out:
+                apply.apply_move(locked, apply.new_move(locked, seat.number, Move(MoveType.RESIGN), Source.PLAYER))
+            elif seat and locked.game.started_at is None and locked.game.finished_at is None:
+                seats.remove_seat(locked, seat)
     with transaction.atomic():
         if not User.objects.select_for_update().filter(pk=user.pk).first():
             return  # Another process has finished it.
-        _forget_in_stored_answers(user)
+        _remove_from_stored_responses(user)
         invitations.delete()
         user.reports_made.update(text="")
         if user.email_verified:
@@ -78,9 +81,16 @@ def _finish(user: User) -> None:
         User.objects.filter(pk=user.pk).delete()
 
 
-def _forget_in_stored_answers(user: User) -> None:
-    named = re.compile(rb'\{"id":"%s","username":"[^"]*","kind":"\w+"\}' % str(user.pk).encode())
-    naming = Func(F("body"), Value(str(user.pk).encode()), function="pg_catalog.position", output_field=IntegerField())
-    for stored in IdempotencyKey.objects.annotate(at=naming).filter(at__gt=0):
-        if (body := named.sub(b"null", bytes(stored.body))) != bytes(stored.body):
-            IdempotencyKey.objects.filter(pk=stored.pk).update(body=body)
+def _remove_from_stored_responses(user: User) -> None:
+    """Responses kept for other users' idempotency keys may name this user. Null stands for a deleted account."""
+    user_id = str(user.pk)
+
+    def without_user(value: Any) -> Any:
+        if isinstance(value, dict):
+            return None if value.get("id") == user_id else {key: without_user(item) for key, item in value.items()}
+        return [without_user(item) for item in value] if isinstance(value, list) else value
+
+    position = Func(F("body"), Value(user_id.encode()), function="pg_catalog.position", output_field=IntegerField())
+    for stored in IdempotencyKey.objects.annotate(at=position).filter(at__gt=0):
+        body = orjson.dumps(without_user(orjson.loads(stored.body)))
+        IdempotencyKey.objects.filter(pk=stored.pk).update(body=body)

@@ -1,21 +1,54 @@
-"""All that is stored of one player's play."""
+"""The part of an account's data export that is about its games."""
+
+from typing import Annotated, TypedDict
 
 from accounts.models import User
 from games.models import Game, Invitation
 from games.models.stats import stats_of
-from games.play.history import game_record
-from games.play.orders import orders_json
-from games.play.presenters import Json, game_json
+from games.play.orders import OrdersJson, orders_json
+from games.play.presenters import game_json
+from games.play.records import RecordJson, game_record
+from games.play.responses import GameJson
 from games.play.state import load_states
-from games.players.profiles import profile_json
-from perudo_api.common.json_types import format_time
+from games.players.profiles import ProfileJson, RatingChangeJson, profile_json
+from perudo_api.common.json_types import Timestamp, format_time
 
-_AT_A_TIME = 100
+_BATCH = 100
 
 
-def export_games(user: User) -> Json:
+class ExportedGameJson(TypedDict):
+    game: GameJson
+    record: RecordJson | None
+    orders: OrdersJson
+
+
+class ExportedRatingChangeJson(RatingChangeJson):
+    game: str
+
+
+class ExportedMessageJson(TypedDict):
+    game: str
+    text: str
+    at: Timestamp
+
+
+class ExportedInvitationJson(TypedDict):
+    game: str
+    email: str | None
+    status: Annotated[str, Invitation.State]
+
+
+class GamesExportJson(TypedDict):
+    profile: ProfileJson
+    games: list[ExportedGameJson]
+    rating_changes: list[ExportedRatingChangeJson]
+    chat: list[ExportedMessageJson]
+    invitations_sent: list[ExportedInvitationJson]
+
+
+def export_games(user: User) -> GamesExportJson:
     games = list(Game.objects.filter(seats__user=user).order_by("created_at"))
-    batches = (load_states(games[start : start + _AT_A_TIME]) for start in range(0, len(games), _AT_A_TIME))
+    batches = (load_states(games[start : start + _BATCH]) for start in range(0, len(games), _BATCH))
     return {
         "profile": profile_json(user, stats_of(user)),
         "games": [

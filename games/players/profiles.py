@@ -1,15 +1,18 @@
 """Profiles, the leaderboard, and a player's past games."""
 
+from typing import Annotated, TypedDict
+
 from django.db.models import Q
 
 from accounts.models import User
-from accounts.users import user_json
+from accounts.users import PublicUserJson, public_user_json
 from games.models import Game, PlayerStats, Seat
 from games.models.game import Status, Visibility
-from games.play.presenters import Json, game_json
+from games.play.presenters import game_json
+from games.play.responses import GameJson
 from games.play.state import load_states
 from perudo_api.common.database.transactions import snapshot
-from perudo_api.common.json_types import format_time
+from perudo_api.common.json_types import Fields, Timestamp, format_time
 from perudo_api.common.paging import Page, paginate
 
 STATISTICS = (
@@ -27,25 +30,51 @@ STATISTICS = (
 PROVISIONAL_GAMES = 5
 
 
-def profile_json(user: User, standing: PlayerStats) -> Json:
+STATISTICS_FIELDS = Fields("Statistics", dict.fromkeys(STATISTICS, int))
+
+
+class ProfileJson(TypedDict):
+    user: PublicUserJson
+    created_at: Timestamp
+    rating: int
+    rated_games: int
+    provisional: Annotated[bool, "The rating is based on only a few games."]
+    reliability: Annotated[int | None, "The percentage of turns made in time."]
+    statistics: Annotated[dict[str, int], STATISTICS_FIELDS]
+
+
+class RatingChangeJson(TypedDict):
+    before: int
+    after: int
+
+
+class PastGameJson(TypedDict):
+    game: GameJson
+    place: int
+    rating: RatingChangeJson | None
+
+
+def profile_json(user: User, stats: PlayerStats) -> ProfileJson:
     return {
-        "user": user_json(user),
+        "user": public_user_json(user),
         "created_at": format_time(user.created_at),
-        "rating": standing.rating,
-        "rated_games": standing.rated_games,
-        "provisional": standing.rated_games < PROVISIONAL_GAMES,
-        "reliability": standing.reliability,
-        "statistics": {name: getattr(standing, name) for name in STATISTICS},
+        "rating": stats.rating,
+        "rated_games": stats.rated_games,
+        "provisional": stats.rated_games < PROVISIONAL_GAMES,
+        "reliability": stats.reliability,
+        "statistics": {name: getattr(stats, name) for name in STATISTICS},
     }
 
 
-def leaderboard(*, min_games: int, cursor: str | None, limit: int) -> Page[Json]:
-    ranked = PlayerStats.objects.filter(rated_games__gt=0, rated_games__gte=min_games, user__banned=False)
+def leaderboard(*, min_games: int, cursor: str | None, limit: int) -> Page[ProfileJson]:
+    ranked = PlayerStats.objects.filter(
+        rated_games__gt=0, rated_games__gte=min_games, user__banned=False, user__leaving=False
+    )
     page = paginate(ranked.select_related("user"), "-rating", cursor, limit)
-    return Page([profile_json(standing.user, standing) for standing in page.items], page.cursor)
+    return Page([profile_json(stats.user, stats) for stats in page.items], page.cursor)
 
 
-def past_games(*, player: User, viewer: User | None, cursor: str | None, limit: int) -> Page[Json]:
+def past_games(*, player: User, viewer: User | None, cursor: str | None, limit: int) -> Page[PastGameJson]:
     visible = Q(visibility=Visibility.PUBLIC)
     if viewer:
         visible |= Q(pk__in=Seat.objects.filter(user=viewer).values("game"))
@@ -56,9 +85,10 @@ def past_games(*, player: User, viewer: User | None, cursor: str | None, limit: 
             change.game_id: change for change in player.rating_changes.filter(game__in=page.items, game__rated=True)
         }
         states = load_states(page.items)
-    results = []
+    results: list[PastGameJson] = []
     for state in states:
-        change = changes.get(state.game.pk)
-        rating = change and {"before": change.before, "after": change.after}
-        results.append({"game": game_json(state, viewer), "place": state.require_seat(player).place, "rating": rating})
+        change, place = changes.get(state.game.pk), state.require_seat(player).place
+        assert place
+        rating = RatingChangeJson(before=change.before, after=change.after) if change else None
+        results.append({"game": game_json(state, viewer), "place": place, "rating": rating})
     return Page(results, page.cursor)

@@ -9,7 +9,7 @@ from accounts.models import User
 from games.models import Game, PlayerStats, RatingChange, Round, Seat
 from games.models.move import OWN_SOURCES, MoveStatus, Source
 from games.models.stats import FIRST_RATING
-from games.play.history import review_round
+from games.play.records import review_round
 from games.play.state import GameState, RoundState, load_rounds
 from perudo_api.common.database.writing import columns_of, store
 

@@ -1,1 +1,1 @@
-"""What every app needs, and that knows nothing of accounts or games."""
+"""Code that every app uses. It imports none of them."""

@@ -1,11 +1,12 @@
-"""What a view hands to the gateway in order to keep answering, and how a writer wakes it.
+"""Streams and long polls, as a view sees them: what it returns to keep a response open, and how a writer wakes it.
 
-A signal only says "look again". A feed then reads rows, so a signal that is lost or repeated loses and repeats nothing.
+A notification only makes a feed read its rows again, so one that is lost or repeated loses and repeats no data.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, TypedDict
 
 import orjson
 from django.db import transaction
@@ -16,8 +17,14 @@ from perudo_api.common.database.reading import run
 CHANNEL = "perudo"
 
 
+class EndFrameJson(TypedDict):
+    type: Literal["end"]
+    code: str
+    detail: str
+
+
 class Feed(ABC):
-    """`topics` may change with each poll. `more` says that the last poll left some for the next."""
+    """`topics` may change with each poll. `more` means that the last poll left frames for the next one."""
 
     topics: set[str]
     more = False
@@ -29,7 +36,10 @@ class Feed(ABC):
 
 @dataclass(frozen=True, slots=True)
 class Follow:
-    """Set as `follow` on a response. With a feed it is a stream; without, the request is run again at each signal."""
+    """Set it as `follow` on a response to keep that open.
+
+    With a `feed`, the response is a stream. Without, it is a long poll: the request runs again at each notification.
+    """
 
     owner: str
     topics: set[str]
@@ -37,13 +47,13 @@ class Follow:
     seconds: float = 0
 
 
-def frame(data: dict[str, Any], *, name: str = "", number: int | None = None) -> bytes:
+def frame(data: Mapping[str, Any], *, name: str = "", number: int | None = None) -> bytes:
     head = (f"event: {name}\n" if name else "") + ("" if number is None else f"id: {number}\n")
     return head.encode() + b"data: " + orjson.dumps(data) + b"\n\n"
 
 
 def stream_response(feed: Feed, owner: str) -> HttpResponse:
-    """A server that cannot follow it sends just this first part, and the client comes back for more."""
+    """Under WSGI, which ignores `follow`, only the first frames are sent, and the client reconnects for more."""
     response = HttpResponse(b"retry: 2000\n\n" + feed.poll(), content_type="text/event-stream")
     response["Cache-Control"] = "private, no-store, no-transform"
     response["X-Accel-Buffering"] = "no"
@@ -52,10 +62,10 @@ def stream_response(feed: Feed, owner: str) -> HttpResponse:
 
 
 def notify(topic: str) -> None:
-    """Sent with the commit, so it is never lost. That takes a lock on the whole database: it is for rare things."""
+    """Send a NOTIFY with the commit, so that it cannot be lost. That takes a database-wide lock, so use it rarely."""
     run("SELECT pg_notify(%s, %s)", CHANNEL, topic)
 
 
 def notify_after_commit(topic: str, version: int) -> None:
-    """For frequent things. A crash can lose it, so LIVE_VERSIONS must be able to read the topic's version."""
+    """Use this for frequent changes. A crash can lose it, so LIVE_VERSIONS must be able to read the topic's version."""
     transaction.on_commit(lambda: notify(f"{topic} {version}"), robust=True)

@@ -1,12 +1,35 @@
-"""The way in which a service says no. Each door turns it into its own kind of answer."""
+"""The exception for a refused request. The API, the mail handler and the dashboard each present it in their own way."""
 
 from collections.abc import Mapping
 from http import HTTPStatus
-from typing import Any
+from typing import Annotated, Any, NotRequired, TypedDict
+
+from perudo_api.common.json_types import Choices
+
+CODES = [
+    *("invalid", "unauthenticated", "forbidden", "banned", "not_found", "method_not_allowed", "too_slow", "too_large"),
+    *("stale_turn", "not_your_turn", "not_playing", "game_not_active", "game_not_finished", "game_full"),
+    *("already_started", "too_few_players", "not_offered", "player_present", "no_vacation_left", "address_in_use"),
+    *("bid_too_low", "bid_too_high", "aces_cannot_open", "face_locked", "no_bid_to_call", "calza_not_allowed"),
+    *("already_appealed", "palifico_not_allowed", "key_in_use", "key_reused", "rate_limited", "unavailable"),
+    "server_error",
+]
+
+
+class ProblemJson(TypedDict):
+    type: str
+    title: str
+    status: int
+    code: Annotated[str, Choices(CODES), "Stable. More may come."]
+    detail: Annotated[str, "What to do next, in words for a player."]
+    turn: NotRequired[Annotated[int, "With `stale_turn`: the game's current turn."]]
+    errors: NotRequired[
+        Annotated[dict[str, list[str]], "With `invalid`: messages by field. A nested field has a dotted path."]
+    ]
 
 
 class Problem(Exception):
-    """`code` is stable; `detail` tells a person what to do next; `extra` are further members of the answer."""
+    """`code` is stable; `detail` tells a person what to do next; `extra` are further fields of the response."""
 
     def __init__(self, status: int, code: str, detail: str, *, retry_after: int | None = None, **extra: Any) -> None:
         super().__init__(detail)
@@ -16,11 +39,16 @@ class Problem(Exception):
         self.retry_after = retry_after
         self.extra = extra
 
-    def as_json(self) -> dict[str, Any]:
-        """The RFC 9457 form."""
-        title = HTTPStatus(self.status).phrase
-        known = {"type": "about:blank", "title": title, "status": self.status, "code": self.code, "detail": self.detail}
-        return known | self.extra
+    def as_json(self) -> ProblemJson:
+        """Return it in the form of RFC 9457."""
+        return {
+            "type": "about:blank",
+            "title": HTTPStatus(self.status).phrase,
+            "status": self.status,
+            "code": self.code,
+            "detail": self.detail,
+            **self.extra,  # type: ignore[typeddict-item]
+        }
 
 
 def invalid(errors: Mapping[str, list[str]]) -> Problem:

@@ -10,7 +10,7 @@ from typing import Any
 from django.conf import settings
 
 from perudo_api.common.database.transactions import skip_if_database_is_down
-from perudo_api.common.feeds import Feed, Follow, frame
+from perudo_api.common.feeds import EndFrameJson, Feed, Follow, frame
 from perudo_api.common.problems import Problem, rate_limited
 from perudo_api.server.listener import ChangeListener, Waiter
 
@@ -103,5 +103,5 @@ def _poll(feed: Feed) -> tuple[bytes, bool]:
         try:
             return feed.poll(), True
         except Problem as problem:
-            return frame({"type": "end", "code": problem.code, "detail": problem.detail}, name="end"), False
+            return frame(EndFrameJson(type="end", code=problem.code, detail=problem.detail), name="end"), False
     return b"", False

@@ -6,8 +6,9 @@ from urllib.parse import quote
 from accounts.models import User
 from games.engine.dice import ACE
 from games.mail.compose.base import title, words
-from games.play.presenters import Json, game_json
+from games.play.presenters import game_json
 from games.play.state import GameState
+from perudo_api.common.json_types import Json
 from perudo_api.outbox.messages import Buttons, Dice, Part, block
 
 _BIDS_SHOWN = 12

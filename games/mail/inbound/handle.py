@@ -20,7 +20,7 @@ def handle_reply(address: ReplyAddress, reply: Reply) -> str:
     user, owner = _owner(address)
     if reply.bounce and reply.bounce.hard and name_key(owner) in map(name_key, reply.bounce.recipients):
         stop_mail_to(owner, f"The recipient's mail server returned a mail, with status {reply.bounce.status}.")
-    if reply.automatic or not owner or (user and (user.is_shut_out(timezone.now()) or user.leaving)):
+    if reply.automatic or not owner or (user and (user.is_banned_or_suspended(timezone.now()) or user.leaving)):
         return "ignored"
     if not _is_from(reply.sender, owner):
         outcome = "other_sender"

@@ -1,4 +1,4 @@
-"""Where a request comes from."""
+"""The client's address, for rate limits."""
 
 from ipaddress import IPv6Address, ip_address, ip_network
 
@@ -7,7 +7,7 @@ from django.http import HttpRequest
 
 
 def client_network(request: HttpRequest) -> str:
-    """Believe X-Forwarded-For only as far as our own proxies wrote it. One IPv6 user has a whole /64."""
+    """Trust only the X-Forwarded-For entries that our own proxies wrote. An IPv6 client is identified by its /64."""
     hops = [*request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")[-20:], request.META.get("REMOTE_ADDR", "")]
     client = "unknown"
     for hop in reversed(hops):

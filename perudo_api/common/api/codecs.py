@@ -1,4 +1,4 @@
-"""JSON in and JSON out."""
+"""DRF's JSON parser, renderer and content negotiation."""
 
 from collections.abc import Iterable, Mapping
 from typing import IO, Any
@@ -45,7 +45,7 @@ class JSONParser(BaseParser):
 class AlwaysJSON(BaseContentNegotiation):
     """There is one format, so a missing or wrong Content-Type or Accept is no reason to refuse a move.
 
-    That is safe because no cookie signs a request in: another site's form can send a body, but not a token.
+    That is safe because cookies are not used for authentication: another site's form can send a body, but not a token.
     """
 
     def select_parser(self, request: Request, parsers: Iterable[BaseParser]) -> BaseParser:

@@ -1,4 +1,4 @@
-"""Every error as a problem response, whether a service, DRF or Django raised it."""
+"""Turning every error into a problem response, whether our code, DRF or Django raised it."""
 
 import logging
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ def problem_response(problem: Problem) -> HttpResponse:
 
 
 def handle(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
-    """DRF's exception handler. What it does not know goes on to `server_error`, and into the log."""
+    """DRF's exception handler. Any other exception is logged by Django, and answered by `server_error`."""
     match error:
         case Problem():
             return problem_response(error)

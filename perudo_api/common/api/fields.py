@@ -1,4 +1,4 @@
-"""Input serializers that forgive letter case and spacing, and never guess a type.
+"""Input serializers that ignore letter case and spacing, and never coerce a type.
 
 DRF's own fields take `true`, "1_0" and 2.0 for a number, and ignore a field that they do not know.
 """
@@ -13,8 +13,8 @@ from rest_framework.exceptions import ValidationError
 
 from perudo_api.common.text import normalize
 
-_MAX_NAMED = 5
-# Controls, line breaks, and the marks that turn the direction of the text around them.
+_MAX_UNKNOWN_REPORTED = 5
+# Control characters, line breaks, and bidirectional overrides.
 _NOT_IN_A_LINE = {"Cc", "Zl", "Zp"}
 _DIRECTION_OVERRIDES = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 
@@ -31,7 +31,7 @@ class Input(serializers.Serializer[Any]):
         for key, value in data.items():
             if given.setdefault(keyword(key), value) != value:
                 raise ValidationError({key[:100]: "This is given twice, with different values."})
-        if unknown := [key for key in data if keyword(key) not in self.fields][:_MAX_NAMED]:
+        if unknown := [key for key in data if keyword(key) not in self.fields][:_MAX_UNKNOWN_REPORTED]:
             known = f"The fields are: {', '.join(self.fields)}." if self.fields else "This request takes none."
             raise ValidationError({key[:100]: f"There is no such field. {known}" for key in unknown})
         return super().to_internal_value(given)

@@ -1,4 +1,4 @@
-"""The shapes of answers that many routes share: pages, links and conditional reads."""
+"""What many routes' responses share: pages, absolute URLs and ETags."""
 
 from typing import Any
 
@@ -9,6 +9,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from perudo_api.common.api.fields import Input, QueryInteger, Text
+from perudo_api.common.api.schema import schema_of
+from perudo_api.common.json_types import Fields
 from perudo_api.common.paging import Page
 
 
@@ -17,10 +19,9 @@ class PageQuery(Input):
     limit = QueryInteger(1, 100, default=50)
 
 
-def page_of(item: type[serializers.Serializer[Any]] | Any, name: str) -> type[serializers.Serializer[Any]]:
-    """Describe a page of `item` for the schema."""
-    results = item(many=True) if isinstance(item, type) else serializers.ListField(child=item)
-    return type(name, (serializers.Serializer,), {"results": results, "next": serializers.URLField(allow_null=True)})
+def page_of(item: Any, name: str) -> Any:
+    """Return the schema of what `page_response` sends, for items of the typed definition `item`."""
+    return schema_of(Fields(name, {"results": list[item], "next": serializers.URLField | None}))
 
 
 def absolute_url(request: Request, path: str) -> str:
@@ -28,14 +29,14 @@ def absolute_url(request: Request, path: str) -> str:
 
 
 def page_response(request: Request, page: Page[Any], parameter: str = "cursor") -> Response:
-    following = None
+    next_url = None
     if page.cursor:
         query = request.query_params.copy()
         for name in [name for name in query if name.casefold() == parameter]:
             del query[name]
         query[parameter] = page.cursor
-        following = absolute_url(request, f"{request.path_info}?{query.urlencode()}")
-    return Response({"results": page.items, "next": following})
+        next_url = absolute_url(request, f"{request.path_info}?{query.urlencode()}")
+    return Response({"results": page.items, "next": next_url})
 
 
 def request_etags(request: Request) -> set[str]:

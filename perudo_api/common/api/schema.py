@@ -1,53 +1,95 @@
-"""What the OpenAPI schema says of every route."""
+"""The OpenAPI schema: what it says about every route, and how typed definitions become its components."""
 
 import json
-from typing import Any
+from dataclasses import asdict
+from enum import Enum
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NotRequired, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 from drf_spectacular.openapi import AutoSchema
-from drf_spectacular.utils import OpenApiParameter
+from drf_spectacular.utils import OpenApiParameter, PolymorphicProxySerializer, extend_schema_field
 from rest_framework import serializers
 
 from perudo_api.common.api.errors import MEDIA_TYPE
+from perudo_api.common.json_types import Choices, Fields, Limits, OneOf, Timestamp
+from perudo_api.common.problems import ProblemJson
 
-CODES = [
-    *("invalid", "unauthenticated", "forbidden", "banned", "not_found", "method_not_allowed", "too_slow", "too_large"),
-    *("stale_turn", "not_your_turn", "not_playing", "game_not_active", "game_not_finished", "game_full"),
-    *("already_started", "too_few_players", "not_offered", "player_present", "no_vacation_left", "address_in_use"),
-    *("bid_too_low", "bid_too_high", "aces_cannot_open", "face_locked", "no_bid_to_call", "calza_not_allowed"),
-    *(
-        "already_appealed",
-        "palifico_not_allowed",
-        "key_in_use",
-        "key_reused",
-        "rate_limited",
-        "unavailable",
-        "server_error",
-    ),
-]
+_SCALARS: dict[Any, Any] = {
+    bool: serializers.BooleanField,
+    int: serializers.IntegerField,
+    float: serializers.FloatField,
+    str: serializers.CharField,
+    Timestamp: serializers.DateTimeField,
+}
+_JSON_NAMES = {bool: "boolean", int: "integer", str: "string"}
 
 
-class ProblemSerializer(serializers.Serializer[Any]):
-    type = serializers.CharField()
-    title = serializers.CharField()
-    status = serializers.IntegerField()
-    code = serializers.ChoiceField(CODES, help_text="Stable. More may come.")
-    detail = serializers.CharField(help_text="What to do next, in words for a player.")
-    turn = serializers.IntegerField(required=False, help_text="With `stale_turn`: the game's current turn.")
+@cache
+def schema_of(definition: Any) -> Any:
+    """Return a serializer for drf-spectacular from a TypedDict, `Fields` or `OneOf`. It never serializes a response."""
+    if isinstance(definition, OneOf):
+        members = {kind: one for one in map(schema_of, definition.members) for kind in one().fields["type"].choices}
+        return PolymorphicProxySerializer(definition.name, members, resource_type_field_name="type")
+    if is_typeddict(definition):
+        definition = Fields(definition.__name__.removesuffix("Json"), get_type_hints(definition, include_extras=True))
+    fields = {name: field_of(hint) for name, hint in definition.hints.items()}
+    return type(definition.name, (serializers.Serializer,), fields)
 
-    def get_fields(self) -> dict[str, Any]:
-        errors = serializers.DictField(
-            child=serializers.ListField(child=serializers.CharField()),
-            required=False,
-            help_text="With `invalid`: messages by field. A nested field has a dotted path.",
-        )
-        return super().get_fields() | {"errors": errors}  # As an attribute, it would hide the serializer's own.
+
+def field_of(hint: Any, **options: Any) -> Any:
+    """Return the serializer field that describes a type hint."""
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin is NotRequired:
+        return field_of(arguments[0], **options, required=False)
+    if origin is Annotated:
+        return _annotated_field(arguments[0], arguments[1:], options)
+    if origin in (Union, UnionType):
+        if NoneType in arguments:
+            [present] = set(arguments) - {NoneType}
+            return field_of(present, **options, allow_null=True)
+        return _custom_field({"type": [_JSON_NAMES[scalar] for scalar in arguments]})(**options)
+    if origin is Literal:
+        return serializers.ChoiceField(list(arguments), **options)
+    if origin is list:
+        if is_typeddict(arguments[0]) and "max_length" not in options:
+            return schema_of(arguments[0])(many=True, **options)
+        return serializers.ListField(child=field_of(arguments[0]), **options)
+    if origin is dict:
+        return serializers.DictField(child=field_of(arguments[1]), **options)
+    if isinstance(hint, OneOf):
+        return _custom_field(schema_of(hint))(**options)
+    if isinstance(hint, Fields) or is_typeddict(hint):
+        return schema_of(hint)(**options)
+    if isinstance(hint, type) and issubclass(hint, Enum):
+        return serializers.ChoiceField([member.value for member in hint], **options)
+    return _SCALARS.get(hint, hint)(**options)  # Any other hint is a serializer or field class.
+
+
+def _annotated_field(hint: Any, notes: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    for note in notes:
+        if isinstance(note, str):
+            options["help_text"] = note
+        elif isinstance(note, Limits):
+            options |= {name: limit for name, limit in asdict(note).items() if limit is not None}
+        else:  # It is more exact than the Python type, and so replaces it.
+            if NoneType in get_args(hint) and get_origin(hint) in (Union, UnionType):
+                options["allow_null"] = True
+            hint = Literal[tuple(note.values)] if isinstance(note, Choices) else note
+    return field_of(hint, **options)
+
+
+def _custom_field(schema: Any) -> Any:
+    return extend_schema_field(schema)(type("CustomField", (serializers.Field,), {}))
 
 
 class Schema(AutoSchema):
+    """Adds the error responses to every operation, and `Idempotency-Key` to those that take it."""
+
     def get_operation(self, *args: Any, **kwargs: Any) -> Any:
         operation = super().get_operation(*args, **kwargs)
         if operation:
-            problem = {MEDIA_TYPE: {"schema": self.resolve_serializer(ProblemSerializer(), "response").ref}}
+            problem = {MEDIA_TYPE: {"schema": self.resolve_serializer(schema_of(ProblemJson)(), "response").ref}}
             operation["responses"]["4XX"] = {"description": "Refused, and nothing changed.", "content": problem}
             operation["responses"]["5XX"] = {"description": "Send it again later.", "content": problem}
         return operation
@@ -55,12 +97,12 @@ class Schema(AutoSchema):
     def get_override_parameters(self) -> list[Any]:
         if not getattr(getattr(self.view, self.method.lower()), "idempotent", False):
             return []
-        description = "For a day, the same key and body get the first answer again. Up to 255 characters."
+        description = "For a day, the same key and body get the first response again. Up to 255 characters."
         return [OpenApiParameter("Idempotency-Key", str, OpenApiParameter.HEADER, description=description)]
 
 
 def describe_defaults(result: dict[str, Any], **_: Any) -> dict[str, Any]:
-    """Generators of clients take a field with a `default` for one that is always there, even in a request."""
+    """Move each default into the description, since client generators treat a field with a `default` as required."""
     for component in result["components"]["schemas"].values():
         for field in component.get("properties", {}).values():
             if (default := field.pop("default", None)) is not None:

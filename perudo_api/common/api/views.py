@@ -1,4 +1,4 @@
-"""The base of every API view."""
+"""The base classes of all API views."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from rest_framework.views import APIView
 
 
 class PrivateView(APIView):
-    """An answer may hold a hand, so no shared cache may keep it."""
+    """A response may contain hidden dice, so no shared cache may store it."""
 
     def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Response:
         response = super().finalize_response(request, response, *args, **kwargs)
@@ -18,7 +18,7 @@ class PrivateView(APIView):
 
 
 class OpenView(PrivateView):
-    """A client that still sends a dead token must be able to get a new one."""
+    """It ignores `Authorization`, so that a client that still sends a revoked token can get a new one."""
 
     authentication_classes = ()
     permission_classes = ()

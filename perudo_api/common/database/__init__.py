@@ -1,4 +1,4 @@
-"""The short way to Postgres, for the few statements that every move and every read makes.
+"""Prepared statements for the few queries that every move and every read makes.
 
-The ORM takes ten times as long to write such a statement as Postgres takes to run it. Everything else uses the ORM.
+The ORM takes ten times as long to build such a query as Postgres takes to run it. Everything else uses the ORM.
 """

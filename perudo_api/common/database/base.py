@@ -19,14 +19,14 @@ class DatabaseOperations(operations.DatabaseOperations):
 
 
 class _Errors(DatabaseErrorWrapper):
-    """Whatever ends a session is an OperationalError: a failure of the database, and no fault of the work in hand."""
+    """Any error that ends the session becomes an OperationalError, so callers treat it as a database failure."""
 
     wrapper: "DatabaseWrapper"
 
     def __exit__(self, kind: Any, error: Any, traceback: Any) -> None:
         if isinstance(error, psycopg.Error):
-            link = self.wrapper.connection
-            if error.diag.severity_nonlocalized == "FATAL" or (link is not None and link.broken):
+            connection = self.wrapper.connection
+            if error.diag.severity_nonlocalized == "FATAL" or (connection is not None and connection.broken):
                 kind = psycopg.OperationalError
         super().__exit__(kind, error, traceback)
 
@@ -41,17 +41,19 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def init_connection_state(self) -> None:
         super().init_connection_state()
-        link: psycopg.Connection[Any] = self.connection
-        self._pooled = not is_direct(link)
-        self._statements: Any = Statements(link, prepare=not self._pooled)
+        connection: psycopg.Connection[Any] = self.connection
+        self._pooled = not is_direct(connection)
+        self._statements: Any = Statements(connection, prepare=not self._pooled)
         if not self._pooled:
-            # Each prepared statement goes by keys, and has one good plan.
-            link.execute(f"SET plan_cache_mode = force_generic_plan; SET {default_idle_timeout_setting()}")
+            # The prepared statements look rows up by key, so one plan suits all their parameters.
+            connection.execute(f"SET plan_cache_mode = force_generic_plan; SET {default_idle_timeout_setting()}")
 
     def _set_autocommit(self, autocommit: bool) -> None:
         with self.wrap_database_errors:
             self.connection.autocommit = autocommit
-            if self._pooled and not autocommit:  # A transaction begins, in a session that is not ours to change.
+            if (
+                self._pooled and not autocommit
+            ):  # Behind a pooler the session is shared, so set it for each transaction.
                 self.connection.execute(f"SET LOCAL {default_idle_timeout_setting()}")
 
     def _commit(self) -> None:
@@ -64,7 +66,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         if self.connection is None:
             self.ensure_connection()
         wrap = self.make_debug_cursor if self.queries_logged else self.make_cursor
-        cursor: Any = wrap(self._statements)  # Django's wrapper turns errors into its own, and logs.
+        cursor: Any = wrap(self._statements)  # Django's wrapper translates errors and logs queries.
         rows: Rows = cursor.execute(sql, values)
         return rows
 
@@ -77,6 +79,6 @@ class DatabaseWrapper(base.DatabaseWrapper):
         super().close_if_health_check_failed()
 
 
-def is_direct(link: psycopg.Connection[Any]) -> bool:
-    """A pooler makes a process id up. Behind one, the next transaction may meet another session."""
-    return link.execute("SELECT pg_backend_pid()").fetchone() == (link.info.backend_pid,)
+def is_direct(connection: psycopg.Connection[Any]) -> bool:
+    """Return False behind a pooler, which reports a fake process id, and may change sessions between transactions."""
+    return connection.execute("SELECT pg_backend_pid()").fetchone() == (connection.info.backend_pid,)

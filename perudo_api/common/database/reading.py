@@ -13,7 +13,8 @@ from django.db.models.base import ModelState
 
 Row = TypeVar("Row", bound=Model)
 
-_READERS: dict[str, Callable[[Any], Any]] = {
+# These are faster than the fields' own `to_python`, which any other type falls back on.
+_FAST_READERS: dict[str, Callable[[Any], Any]] = {
     "UUIDField": UUID,
     "DateTimeField": datetime.fromisoformat,
     "TimeField": time.fromisoformat,
@@ -35,15 +36,15 @@ def run_for_json(sql: str, *values: object) -> list[Any]:
 
 
 def array(keys: Iterable[object]) -> str:
-    """Write ids, numbers or plain words as a value for `%s::uuid[]` and the like."""
+    """Format ids, numbers or plain words as a parameter for `%s::uuid[]` and the like."""
     return "{" + ",".join(map(str, keys)) + "}"
 
 
 def build(model: type[Row], columns: dict[str, Any], **related: Model | None) -> Row:
-    """Make what the ORM would of a row, as `to_json` writes it. `related` is as after `select_related`."""
-    for name, read in _readers(model):
-        if (value := columns[name]) is not None:
-            columns[name] = read(value)
+    """Make a model instance from a row as Postgres's `to_json` writes it. `related` is set as by `select_related`."""
+    for column, name, read in _conversions(model):
+        value = columns.pop(column)
+        columns[name] = read(value) if read and value is not None else value
     row, state = model.__new__(model), ModelState()
     state.adding, state.db, state.fields_cache = False, DEFAULT_DB_ALIAS, related
     row.__dict__ = columns
@@ -52,8 +53,10 @@ def build(model: type[Row], columns: dict[str, Any], **related: Model | None) ->
 
 
 @cache
-def _readers(model: type[Model]) -> list[tuple[str, Callable[[Any], Any]]]:
-    return [(field.attname, read) for field in model._meta.concrete_fields if (read := _reader(field))]
+def _conversions(model: type[Model]) -> list[tuple[str, str, Callable[[Any], Any] | None]]:
+    """List the columns whose JSON needs converting, or whose attribute has another name."""
+    fields = [(str(field.column), field.attname, _reader(field)) for field in model._meta.concrete_fields]
+    return [(column, name, read) for column, name, read in fields if read or column != name]
 
 
 def _reader(field: "Field[Any, Any]") -> Callable[[Any], Any] | None:
@@ -61,6 +64,13 @@ def _reader(field: "Field[Any, Any]") -> Callable[[Any], Any] | None:
         return _reader(key)
     if item := getattr(field, "base_field", None):
         read = _reader(item)
-        return read and (lambda items: [read(one) for one in items])
+        return read and (lambda items: [None if one is None else read(one) for one in items])
+    if is_custom(field):
+        return field.to_python
     kind = field.get_internal_type()
-    return None if kind.endswith(_AS_IN_JSON) else _READERS[kind]
+    return None if kind.endswith(_AS_IN_JSON) else _FAST_READERS.get(kind, field.to_python)
+
+
+def is_custom(field: "Field[Any, Any]") -> bool:
+    """A field class that is not Django's own may convert its values, whatever the type of its column."""
+    return not type(field).__module__.startswith("django.")

@@ -1,6 +1,8 @@
-"""Running a statement in one call to libpq.
+"""Running a prepared statement in one call to libpq.
 
-psycopg's cursor gives up Python's lock seven times for each, and every time another request's thread takes it over.
+psycopg's cursor releases the GIL seven times for each statement, and each time another request's thread takes it.
+With psycopg's own prepared statements, a move measured 15% more expensive, which is why this module exists. It uses
+psycopg's internals, so pyproject.toml caps psycopg at the minor version that is tested.
 """
 
 import re
@@ -19,44 +21,44 @@ MOST_PREPARED = 200
 
 
 class Statements:
-    """It stands in for a cursor. Each value is sent as its `str`, and Postgres takes its type from its place."""
+    """A minimal replacement for a cursor. Each value is sent as its `str`, and Postgres infers its type."""
 
-    def __init__(self, link: psycopg.Connection[Any], *, prepare: bool) -> None:
-        self._link, self._wire, self._prepare = link, link.pgconn, prepare
+    def __init__(self, connection: psycopg.Connection[Any], *, prepare: bool) -> None:
+        self._connection, self._pgconn, self._prepare = connection, connection.pgconn, prepare
         self._names: dict[str, bytes] = {}
-        self._loader = Transformer(link)
+        self._loader = Transformer(connection)
 
     def execute(self, sql: str, values: tuple[object, ...]) -> Rows:
         texts: list[Any] = [None if value is None else str(value).encode() for value in values]
-        if any(text and 0 in text for text in texts):  # libpq would cut it off there.
+        if any(text and 0 in text for text in texts):  # libpq would truncate the text there.
             raise psycopg.DataError("A text for Postgres cannot hold a NUL.")
-        if not self._link.autocommit and self._wire.transaction_status == TransactionStatus.IDLE:
-            self._checked(self._wire.exec_(b"BEGIN"))
+        if not self._connection.autocommit and self._pgconn.transaction_status == TransactionStatus.IDLE:
+            self._checked(self._pgconn.exec_(b"BEGIN"))
         if self._prepare:
-            result = self._wire.exec_prepared(self._names.get(sql) or self._name(sql), texts)
+            result = self._pgconn.exec_prepared(self._names.get(sql) or self._name(sql), texts)
         else:
-            result = self._wire.exec_params(_numbered(sql), texts)
+            result = self._pgconn.exec_params(_numbered(sql), texts)
         self._loader.set_pgresult(self._checked(result))
         return self._loader.load_rows(0, result.ntuples, tuple)
 
     def commit(self) -> None:
-        if self._wire.transaction_status != TransactionStatus.IDLE:
-            self._checked(self._wire.exec_(b"COMMIT"))
+        if self._pgconn.transaction_status != TransactionStatus.IDLE:
+            self._checked(self._pgconn.exec_(b"COMMIT"))
 
     def _name(self, sql: str) -> bytes:
         if len(self._names) == MOST_PREPARED:
-            self._checked(self._wire.exec_(b"DEALLOCATE ALL"))
+            self._checked(self._pgconn.exec_(b"DEALLOCATE ALL"))
             self._names.clear()
         name = b"statement%d" % len(self._names)
-        self._checked(self._wire.prepare(name, _numbered(sql)))
+        self._checked(self._pgconn.prepare(name, _numbered(sql)))
         self._names[sql] = name
         return name
 
     def _checked(self, result: PGresult) -> PGresult:
         if result.status in (ExecStatus.TUPLES_OK, ExecStatus.COMMAND_OK):
             return result
-        if self._link.closed:  # Whatever its last words were.
-            raise psycopg.OperationalError(self._wire.get_error_message())
+        if self._connection.closed:  # A closed connection is always an OperationalError, whatever error came last.
+            raise psycopg.OperationalError(self._pgconn.get_error_message())
         raise error_from_result(result)
 
 

@@ -1,9 +1,4 @@
-"""Locks that a frozen process cannot keep.
-
-MERGED: Reading several tables as they were at one moment.
-
-MERGED: What a task does when the database is down.
-"""
+"""Helpers around transactions: idle timeouts, consistent reads, and background work while the database is down."""
 
 import logging
 from collections.abc import Iterator
@@ -12,20 +7,21 @@ from contextlib import contextmanager
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection, transaction
 
-# In the statement that takes a lock, it has Postgres end a transaction that then falls silent, pooler or not.
+logger = logging.getLogger(__name__)
+
+# Select this in the statement that takes a lock. Postgres then ends the transaction if it stays idle, so a frozen
+# process cannot keep the lock. The setting is local to the transaction, and so works behind a pooler too.
 SET_IDLE_TIMEOUT = "set_config('idle_in_transaction_session_timeout', %s, true)"
 FROZEN_SECONDS = 5
 
-logger = logging.getLogger(__name__)
-
 
 def idle_timeout() -> str:
-    """The value for UNLESS_FROZEN. A test, which is one long transaction, turns it off."""
+    """Return the parameter for SET_IDLE_TIMEOUT. Tests set FROZEN_SECONDS to 0, since each is one long transaction."""
     return f"{_seconds()}s"
 
 
 def default_idle_timeout_setting() -> str:
-    """For SET. It is longer, since a transaction with no game's lock may stop to hash a password."""
+    """Return the argument of SET for all other transactions. It is longer, since they may pause to hash a password."""
     return f"idle_in_transaction_session_timeout = '{3 * _seconds()}s'"
 
 
@@ -35,7 +31,7 @@ def _seconds() -> float:
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Without it, a move that commits between two queries would show half of itself. It takes no lock."""
+    """Read several tables as of one moment, with no lock. Otherwise a move could commit between two of the queries."""
     if connection.in_atomic_block:
         yield
         return
@@ -47,7 +43,7 @@ def snapshot() -> Iterator[None]:
 
 @contextmanager
 def skip_if_database_is_down() -> Iterator[None]:
-    """Give up, with one line in the log. The work is a row, and a later sweep finds it."""
+    """Log a database failure in one line and go on. Pending work is stored in rows, so a later run finds it."""
     try:
         yield
     except (OperationalError, InterfaceError) as error:

@@ -35,7 +35,7 @@ def test_a_stream_sends_the_same_as_the_list_and_resumes(ann, bo, anyone):
 
 
 def test_a_long_history_comes_in_parts_with_no_gap(ann, bo, monkeypatch):
-    monkeypatch.setattr(feeds, "_AT_A_TIME", 2)
+    monkeypatch.setattr(feeds, "_BATCH", 2)
     match = rigged(ann, bo)
     stream = Stream(ann, f"{match.path}/stream")
     frames = stream.first

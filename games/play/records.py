@@ -1,0 +1,133 @@
+"""The finished rounds of a game: as a record that `perudo replay` reads, and reviewed move by move."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from typing import Annotated, NamedTuple, NotRequired, TypedDict, cast
+
+from django.db.models import QuerySet
+
+from games.bots.review import review_move
+from games.engine.game import VOID_REASONS
+from games.engine.moves import Move, MoveType, bid
+from games.engine.record import FORMAT
+from games.engine.rules import Rules
+from games.engine.view import SeatView
+from games.models import Game, Round, Seat
+from games.play.presenters import fairness_json
+from games.play.responses import ACTION, Face, FairnessJson, HandsBySeat, Quantity, RollOff, RulesJson
+from games.play.state import RoundState, load_rounds
+from perudo_api.common.json_types import Choices, Json
+from perudo_api.common.paging import Page, paginate
+from perudo_api.common.problems import conflict
+
+_VOIDING_MOVES = {reason: kind for kind, reason in VOID_REASONS.items()}
+
+
+class RecordedMoveJson(TypedDict):
+    seat: int
+    type: MoveType
+    quantity: NotRequired[Quantity]
+    face: NotRequired[Face]
+    palifico: NotRequired[bool]
+    stand_in: NotRequired[bool]
+
+
+class RecordedRoundJson(TypedDict):
+    number: NotRequired[Annotated[int, "Given only after a restore, where it is not one more than the last."]]
+    hands: HandsBySeat
+    moves: list[RecordedMoveJson]
+
+
+class RecordJson(TypedDict):
+    format: Annotated[str, Choices([FORMAT])]
+    rules: RulesJson
+    players: list[str]
+    roll_off: RollOff
+    rounds: list[RecordedRoundJson]
+    fairness: FairnessJson
+
+
+class ReviewedMoveJson(RecordedMoveJson):
+    chance: Annotated[float, "The probability that it was true, given only its player's own dice."]
+    blunder: bool
+    better: Annotated[Json | None, ACTION]
+
+
+class ReviewedRoundJson(TypedDict):
+    number: int
+    hands: HandsBySeat
+    moves: list[ReviewedMoveJson]
+
+
+class _SeatedMove(NamedTuple):
+    seat: int
+    move: Move
+    stand_in: bool
+
+
+def game_record(*, game: Game) -> RecordJson:
+    if game.started_at is None:
+        raise conflict("game_not_active", "This game has not started, so it has no record.")
+    rounds = load_rounds(list(_finished_rounds(game).order_by("number")))
+    return {
+        "format": FORMAT,
+        "rules": asdict(game.rules),
+        "players": [_name(seat) for seat in game.seats.select_related("user").order_by("number")],
+        "roll_off": game.roll_off,
+        "rounds": [_round_json(game, state) for state in rounds],
+        "fairness": fairness_json(game),
+    }
+
+
+def review(*, game: Game, number: int | None, cursor: str | None, limit: int) -> Page[ReviewedRoundJson]:
+    rounds = _finished_rounds(game)
+    page = paginate(rounds.filter(number=number) if number else rounds, "number", cursor, limit)
+    return Page([review_round(state, game.rules) for state in load_rounds(page.items)], page.cursor)
+
+
+def review_round(state: RoundState, rules: Rules) -> ReviewedRoundJson:
+    final, hands = state.position(rules), state.hands
+    reviewed: list[ReviewedMoveJson] = []
+    for index, made in enumerate(_moves(state, rules)):
+        if made.move.type in VOID_REASONS:
+            break
+        before = replace(final, bids=final.bids[:index], palifico=final.palifico and not made.move.palifico)
+        verdict = review_move(SeatView(before, made.seat, hands[made.seat]), made.move)
+        better = verdict.better.as_json() if verdict.better else None
+        reviewed.append(
+            {**_move_json(made), "chance": round(verdict.chance, 4), "blunder": verdict.blunder, "better": better}
+        )
+    return {"number": final.number, "hands": [list(hand) for hand in hands], "moves": reviewed}
+
+
+def _finished_rounds(game: Game) -> QuerySet[Round]:
+    return Round.objects.filter(game=game).exclude(call="")
+
+
+def _name(seat: Seat) -> str:
+    if seat.bot:
+        return f"{seat.bot} bot {seat.number}"
+    return seat.user.username if seat.user and not seat.user.leaving else "(deleted)"
+
+
+def _round_json(game: Game, state: RoundState) -> RecordedRoundJson:
+    moves = [_move_json(made) for made in _moves(state, game.rules)]
+    played: RecordedRoundJson = {"hands": [list(hand) for hand in state.hands], "moves": moves}
+    follows_restore = any(redeal["round"] == state.row.number for redeal in game.redeals)
+    return {"number": state.row.number, **played} if follows_restore else played
+
+
+def _moves(state: RoundState, rules: Rules) -> Iterator[_SeatedMove]:
+    row = state.row
+    declared = row.palifico and rules.palifico == "declared"
+    for index, made in enumerate(state.bids):
+        yield _SeatedMove(made.seat, bid(made.quantity, made.face, palifico=declared and not index), made.stand_in)
+    if row.caller is not None:
+        yield _SeatedMove(row.caller, Move(MoveType(row.call)), row.stand_in)
+    elif row.loser is not None:
+        yield _SeatedMove(row.loser, Move(_VOIDING_MOVES[row.void_reason]), stand_in=False)
+
+
+def _move_json(made: _SeatedMove) -> RecordedMoveJson:
+    stand_in = {"stand_in": True} if made.stand_in else {}
+    return cast(RecordedMoveJson, {"seat": made.seat, **made.move.as_json(), **stand_in})
