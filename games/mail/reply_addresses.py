@@ -1,4 +1,4 @@
-"""Reply addresses. They sit in inboxes for months, so their form must never change."""
+"""Reply addresses. Players reply to emails that are months old, so the format must never change."""
 
 import re
 
@@ -8,15 +8,15 @@ from accounts.models import User
 from games.models import Game, Invitation, ReplyAddress
 from perudo_api.common.text import digest, new_code
 
-_TOKEN_LENGTH = 22  # 110 bits, in an alphabet of one letter case.
-# The domain is not checked: mail sent to a former one may still be forwarded here.
+_TOKEN_LENGTH = 22  # 110 bits, in a case-insensitive alphabet.
+# The domain is not checked: mail sent to a previous domain may still be forwarded here.
 _ADDRESS = re.compile(rf"play-([0-9a-z]{{{_TOKEN_LENGTH}}})@[^@]+")
 
 
 def new_reply_address(
     game: Game, user: User | None, *, shows_position: bool, invitation: Invitation | None = None
 ) -> str:
-    """Only a mail that shows the position can be answered with a move."""
+    """Only an email that shows the position can be answered with a move, so only then is the turn stored."""
     token = new_code(_TOKEN_LENGTH)
     seen = {"turn": game.turn, "round_number": game.round_number} if shows_position else {}
     ReplyAddress.objects.create(digest=digest(token), game=game, user=user, invitation=invitation, **seen)

@@ -1,1 +1,1 @@
-"""From a mail that arrives to a move. `games.mail.parse` reads it."""
+"""Receiving mail by SMTP or webhook, storing it, and executing the command that `games.mail.parse` finds in it."""

@@ -1,4 +1,4 @@
-"""Whether a reply counts, and whether it is answered."""
+"""Checking who sent a reply, executing it, and queueing the answer."""
 
 from django.utils import timezone
 
@@ -11,7 +11,7 @@ from perudo_api.outbox.enqueue import enqueue
 from perudo_api.outbox.mailboxes import clear_bounce, stop_mail_to
 from perudo_api.outbox.models import Channel, Notification
 
-# To one player in one turn. It ends a loop with any robot that does not say that it is one.
+# For one player in one turn. This ends a mail loop with an autoresponder whose messages are not marked as automatic.
 MAX_ANSWERS = 10
 
 
@@ -33,7 +33,7 @@ def handle_reply(address: ReplyAddress, reply: Reply) -> str:
 
 
 def _owner(address: ReplyAddress) -> tuple[User | None, str]:
-    """Return whose it is, and the one address from which they may write. A stranger has no account yet."""
+    """Return the reply address's user, and the only sender address allowed. An invitee may have no account yet."""
     user = address.user
     if user is None and address.invitation:
         user = User.objects.owner_of(address.invitation.address_key)
@@ -43,7 +43,7 @@ def _owner(address: ReplyAddress) -> tuple[User | None, str]:
 
 
 def _is_from(sender: str, owner: str) -> bool:
-    """Mail to ann+perudo@ is answered from ann@."""
+    """Mail sent to ann+perudo@ may be answered from ann@."""
     local, _, domain = name_key(owner).rpartition("@")
     return name_key(sender) in (f"{local}@{domain}", f"{local.partition('+')[0]}@{domain}")
 

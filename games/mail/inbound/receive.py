@@ -1,4 +1,4 @@
-"""The one way in for mail. When `receive` returns, the mail is stored, and may be acknowledged."""
+"""The entry point for all inbound mail. When `receive` returns, the mail is stored and may be acknowledged."""
 
 import hashlib
 import logging
@@ -28,10 +28,10 @@ def is_ours(recipient: str) -> bool:
 
 
 def receive(raw: bytes, recipients: list[str], *, null_sender: bool = False) -> bool:
-    """Return whether it was for us. Without `recipients` from an envelope, its headers name them."""
-    if null_sender:  # What a delivering server would have written, and the sign of a mail that no person sent.
+    """Return whether any recipient was ours. If the envelope gave no `recipients`, they are read from the headers."""
+    if null_sender:  # A delivering server would add this header, and the parser takes it to mean automatic mail.
         raw = b"Return-Path: <>\r\n" + raw
-    reply, taken = read_message(raw), False
+    reply, accepted = read_message(raw), False
     for recipient in (recipients or reply.recipients)[:MAX_RECIPIENTS]:
         if address := find_reply_address(recipient):
             identity = (
@@ -40,17 +40,18 @@ def receive(raw: bytes, recipients: list[str], *, null_sender: bool = False) -> 
                 else hashlib.sha256(raw).hexdigest()
             )
             with transaction.atomic():
-                run(f"SELECT {SET_IDLE_TIMEOUT}", idle_timeout())  # Or the sender's next try would wait for this one.
+                # Without a timeout, the sender's retry would block on this transaction if this process froze.
+                run(f"SELECT {SET_IDLE_TIMEOUT}", idle_timeout())
                 mail, new = InboundMail.objects.get_or_create(key=digest(address.pk + identity), reply_address=address)
                 if new:
-                    _act_on(mail, reply, raw)
-            taken = True
+                    _process(mail, reply, raw)
+            accepted = True
         elif notification := bounced_notification(recipient):
             if reply.bounce:
                 detail = f"The recipient's mail server returned it, with status {reply.bounce.status}."
                 record_bounce(notification, detail, hard=reply.bounce.hard)
-            taken = True
-    return taken
+            accepted = True
+    return accepted
 
 
 def retry_failed() -> None:
@@ -58,11 +59,11 @@ def retry_failed() -> None:
     for key in due.order_by("received_at").values_list("pk", flat=True)[:20]:
         with transaction.atomic():
             if mail := due.select_for_update(skip_locked=True).filter(pk=key).first():
-                _act_on(mail, read_message(bytes(mail.raw)), bytes(mail.raw))
+                _process(mail, read_message(bytes(mail.raw)), bytes(mail.raw))
 
 
-def _act_on(mail: InboundMail, reply: Reply, raw: bytes) -> None:
-    """Its move is played in the transaction that stores it, so no timeout can come between the two."""
+def _process(mail: InboundMail, reply: Reply, raw: bytes) -> None:
+    """The move is played in the transaction that stores the mail, so the turn cannot time out between the two."""
     try:
         with transaction.atomic():
             mail.outcome, mail.raw, mail.due_at = handle_reply(mail.reply_address, reply), b"", None

@@ -1,4 +1,4 @@
-"""The SMTP listener. It takes mail for our own addresses alone, relays nothing, and says 250 only once it is stored."""
+"""The SMTP listener. It accepts mail only for our addresses, relays nothing, and replies 250 only after storing it."""
 
 import asyncio
 import logging
@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 
 MAX_CONNECTIONS = 100
 IDLE_SECONDS = 60
-GRACE_SECONDS = 10  # For a mail that is coming in when we are told to stop.
+GRACE_SECONDS = 10  # At shutdown, how long to wait for a mail that is still being received.
 _TRY_LATER = "451 4.3.0 We cannot take mail just now. Please try again."
 
 
@@ -33,7 +33,7 @@ class _Handler:
     async def handle_RCPT(self, server: SMTP, session: Session, envelope: Envelope, address: str, options: Any) -> str:
         if len(envelope.rcpt_tos) >= MAX_RECIPIENTS:
             return "452 4.5.3 Too many recipients."
-        known = await self._ask(partial(is_ours, address))
+        known = await self._run_in_thread(partial(is_ours, address))
         if known:
             envelope.rcpt_tos.append(address)
             return "250 2.1.5 OK"
@@ -41,50 +41,50 @@ class _Handler:
 
     async def handle_DATA(self, server: SMTP, session: Session, envelope: Envelope) -> str:
         raw, null_sender = envelope.original_content or b"", envelope.mail_from in ("", "<>")
-        stored = await self._ask(partial(receive, raw, envelope.rcpt_tos, null_sender=null_sender))
+        stored = await self._run_in_thread(partial(receive, raw, envelope.rcpt_tos, null_sender=null_sender))
         return "250 2.0.0 Stored." if stored else _TRY_LATER
 
-    async def _ask(self, work: Callable[[], bool]) -> bool | None:
-        """Return None on a failure, for the sender to try again."""
+    async def _run_in_thread(self, work: Callable[[], bool]) -> bool | None:
+        """Return None on any error, so that the caller can ask the sender to retry."""
 
-        def in_a_thread() -> bool:
+        def with_fresh_connection() -> bool:
             close_old_connections()
             return work()
 
         try:
-            return await asyncio.get_running_loop().run_in_executor(self.pool, in_a_thread)
+            return await asyncio.get_running_loop().run_in_executor(self.pool, with_fresh_connection)
         except Exception as error:
             logger.warning("A mail could not be taken: %s: %s", type(error).__name__, " ".join(str(error).split()))
             return None
 
 
-class _Conversation(SMTP):
-    line_length_limit = 2**20  # The standard says 1,000, and real mail programs do not keep to it.
-    _open: set["_Conversation"] = set()
+class _Connection(SMTP):
+    line_length_limit = 2**20  # The standard allows 1,000, but real mail clients exceed that.
+    _open: set["_Connection"] = set()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
         self._open.add(self)
         if len(self._open) > MAX_CONNECTIONS:
-            self._hang_up("Too many connections.")
+            self._close_with_421("Too many connections.")
 
     def connection_lost(self, error: Exception | None) -> None:
         self._open.discard(self)
         super().connection_lost(error)
 
-    def _hang_up(self, reason: str) -> None:
+    def _close_with_421(self, reason: str) -> None:
         if isinstance(self.transport, asyncio.WriteTransport) and not self.transport.is_closing():
             self.transport.write(f"421 4.3.2 {reason} Please try again.\r\n".encode())
             self.transport.close()
 
     @classmethod
-    async def end_all(cls) -> None:
-        """Hang up on each sender as soon as it is between two mails."""
+    async def close_all(cls) -> None:
+        """Close each connection as soon as no mail is in progress on it."""
         deadline = time.monotonic() + GRACE_SECONDS
         while cls._open and time.monotonic() < deadline:
-            for conversation in list(cls._open):
-                if not (conversation.envelope and conversation.envelope.mail_from):
-                    conversation._hang_up("We are shutting down.")
+            for connection in list(cls._open):
+                if not (connection.envelope and connection.envelope.mail_from):
+                    connection._close_with_421("We are shutting down.")
             await asyncio.sleep(0.05)
 
 
@@ -94,8 +94,8 @@ async def serve(host: str, port: int) -> None:
         tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
         tls.load_cert_chain(settings.SMTP_CERTIFICATE)
     handler = _Handler()
-    conversation = partial(
-        _Conversation,
+    protocol = partial(
+        _Connection,
         handler,
         hostname=settings.MAIL_DOMAIN,
         ident="Perudo",
@@ -107,10 +107,10 @@ async def serve(host: str, port: int) -> None:
     )
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, stopped.set)
-    server = await loop.create_server(conversation, host, port)
-    pulse = HeartbeatThread(Role.LISTENER, lambda beat: handler.pool.submit(beat).result())
-    await asyncio.to_thread(pulse.start)
+    server = await loop.create_server(protocol, host, port)
+    heartbeat = HeartbeatThread(Role.LISTENER, lambda beat: handler.pool.submit(beat).result())
+    await asyncio.to_thread(heartbeat.start)
     await stopped.wait()
-    pulse.stop()
+    heartbeat.stop()
     server.close()
-    await _Conversation.end_all()
+    await _Connection.close_all()

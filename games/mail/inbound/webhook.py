@@ -1,4 +1,4 @@
-"""A mail provider's webhooks, through Anymail: replies that it has received, and the fate of what we sent."""
+"""A mail provider's webhooks, through Anymail: inbound replies, and the delivery status of what we sent."""
 
 import logging
 import re
@@ -22,12 +22,12 @@ logger = logging.getLogger(__name__)
 
 
 def provider_webhook(request: HttpRequest, provider: str, hook: str) -> HttpResponse:
-    """Anymail would take a call from anyone if no secret were set. Here, no secret means no webhooks."""
+    """With no secret set, Anymail would accept any request. This view then refuses every request instead."""
     if not is_mail_provider(request.headers.get("Authorization", "")):
         refusal = problem_response(problems.unauthenticated("Give PERUDO_MAIL_WEBHOOK_SECRET as basic authentication."))
-        refusal["WWW-Authenticate"] = 'Basic realm="mail"'  # Some providers send it only when asked.
+        refusal["WWW-Authenticate"] = 'Basic realm="mail"'  # Some providers send credentials only when challenged.
         return refusal
-    _listen()
+    _connect_signals()
     try:
         response: HttpResponse = resolve(f"/{provider}/{hook}/", "anymail.urls").func(request)
     except Resolver404:
@@ -39,25 +39,21 @@ def provider_webhook(request: HttpRequest, provider: str, hook: str) -> HttpResp
         return problem_response(
             problems.Problem(503, "unavailable", "This webhook is not set up. See the log.", retry_after=600)
         )
-    except (
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-    ) as error:  # What Anymail and `email` raise on odd input.
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        # Anymail and `email` raise these on malformed input.
         logger.warning("A call of %s's webhook could not be read: %s", provider, type(error).__name__)
         return problem_response(problems.invalid_field("body", "It cannot be read as this provider's."))
     return response
 
 
 @cache
-def _listen() -> None:
-    signals = import_module("anymail.signals")  # With its providers it is large, and most servers never need it.
-    signals.inbound.connect(_on_mail)
-    signals.tracking.connect(_on_fate)
+def _connect_signals() -> None:
+    signals = import_module("anymail.signals")  # Imported late: Anymail is large, and most servers never need it.
+    signals.inbound.connect(_on_inbound)
+    signals.tracking.connect(_on_delivery_status)
 
 
-def _on_mail(event: Any, **_: Any) -> None:
+def _on_inbound(event: Any, **_: Any) -> None:
     message = event.message
     raw = message.as_bytes(policy=message.policy.clone(refold_source="none"))
     if len(raw) > settings.MAX_MAIL_BYTES:
@@ -66,7 +62,7 @@ def _on_mail(event: Any, **_: Any) -> None:
     receive(raw, recipients, null_sender=message.envelope_sender == "<>")
 
 
-def _on_fate(event: Any, **_: Any) -> None:
+def _on_delivery_status(event: Any, **_: Any) -> None:
     sent = Notification.objects.filter(provider_id=str(event.message_id)).exclude(provider_id="")
     if event.event_type == "delivered":
         sent.filter(fate=DeliveryStatus.SENT).update(fate=DeliveryStatus.DELIVERED)

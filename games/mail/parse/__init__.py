@@ -1,1 +1,1 @@
-"""Reading a player's email reply into a command, in plain Python."""
+"""Parsing a player's email reply into a command. It is plain Python, with no Django."""

@@ -1,7 +1,4 @@
-"""Reading a delivery report (RFC 3464).
-
-MERGED: Telling mail that a program sent from mail that a person wrote (RFC 3834).
-"""
+"""Recognising mail that no person wrote: bounces (RFC 3464), and autoreplies and other automatic mail (RFC 3834)."""
 
 import re
 from contextlib import suppress
@@ -17,8 +14,8 @@ REPORT_TYPES = ("message/delivery-status", "message/global-delivery-status")
 
 # RFC 3463 and 7505: no such mailbox, no such domain, bad syntax, moved away, takes no mail, disabled.
 _BAD_ADDRESS = ("5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10", "5.2.1")
-# Some servers give one of these for everything, and say what happened only in words.
-_VAGUE = ("", "5.0.0", "5.1.0", "5.3.0", "5.4.4", "5.5.0")
+# Some servers use these codes for every failure, and give the cause only in the diagnostic text.
+_GENERIC_STATUSES = ("", "5.0.0", "5.1.0", "5.3.0", "5.4.4", "5.5.0")
 _NO_SUCH_ADDRESS = re.compile(
     r"(?:no such|unknown|invalid) (?:user|recipient|mailbox)|(?:user|recipient) (?:unknown|not found)"
     r"|(?:user|account|mailbox|address) does(?: not|n't) exist|(?:domain|domain name|host) not found"
@@ -27,14 +24,14 @@ _OTHER_CAUSE = re.compile(r"sender|spam|policy|block|quota|\bfull\b|\brate\b|too
 _STATUS = re.compile(r"(?<![\d.])[245]\.[0-9]{1,3}\.[0-9]{1,3}(?!\.?\d)")
 
 _ANY = r"(?!no\b|false\b)"
-_TELLING_FIELDS = {
+_AUTOMATIC_HEADERS = {
     name: re.compile(value, re.IGNORECASE)
     for name, value in {
         "auto-submitted": _ANY + ".",
         "return-path": r"<\s*>|<?mailer-daemon\b|$",
         "precedence": r"bulk|junk|list|auto",
         "x-precedence": r"bulk|junk|list|auto",
-        # Exchange puts lesser values, such as "DR, OOF, AutoReply", on mail that people write.
+        # Only "All" counts. Exchange puts values such as "DR, OOF, AutoReply" on mail that people write.
         "x-auto-response-suppress": r".*\ball\b",
         "x-apple-action": r"vacation",
         "x-autoreply": _ANY,
@@ -50,15 +47,15 @@ _TELLING_FIELDS = {
         "list-unsubscribe": _ANY,
     }.items()
 }
-_TELLING_TYPES = (
+_AUTOMATIC_TYPES = (
     *REPORT_TYPES,
     "multipart/report",
     "message/disposition-notification",
     "message/feedback-report",
     "text/vnd.google.email-reaction+json",
 )
-_ROBOT = re.compile(r"(?:mailer-daemon|no[-_.]?reply|do[-_.]?not[-_.]?reply)[@+]", re.IGNORECASE)
-# Only at the start, since the rest of a subject is ours and holds a name that a player chose.
+_NO_REPLY_SENDER = re.compile(r"(?:mailer-daemon|no[-_.]?reply|do[-_.]?not[-_.]?reply)[@+]", re.IGNORECASE)
+# Matched only at the start, since the rest is our own subject, which includes a game name that a player chose.
 _SUBJECT = re.compile(
     r"\W*(?:auto(?:matic|mated)?[ -]?(?:reply|response)|out of (?:the )?office|автоответ|автоматический ответ"
     r"|automatische antwort|abwesenheitsnotiz|réponse automatique|respuesta automática|risposta automatica"
@@ -77,7 +74,7 @@ _REACTION = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Bounce:
-    """`hard` means that the address itself is bad for good."""
+    """`hard` means that the address itself is permanently invalid."""
 
     recipients: tuple[str, ...]
     status: str
@@ -85,7 +82,7 @@ class Bounce:
 
 
 def read_bounce(message: Part) -> Bounce | None:
-    """Return the failure in a report. Of several, a hard one comes first, and only with the addresses it befell."""
+    """Return the failure in a delivery report. If any failure is hard, only the hard failures' addresses are listed."""
     report = next((part for part in message.walk() if part.type in REPORT_TYPES), None)
     if report is None:
         return None
@@ -114,25 +111,29 @@ def _failure(fields: Fields) -> Bounce:
 
 
 def _is_hard(status: str, diagnostic: str) -> bool:
-    said = set(_STATUS.findall(diagnostic)).difference(_VAGUE)
-    if status in _VAGUE and said:
-        status = min(said)
-    if status in _VAGUE:
+    specific = set(_STATUS.findall(diagnostic)).difference(_GENERIC_STATUSES)
+    if status in _GENERIC_STATUSES and specific:
+        status = min(specific)
+    if status in _GENERIC_STATUSES:
         return bool(_NO_SUCH_ADDRESS.search(diagnostic)) and not _OTHER_CAUSE.search(diagnostic)
-    # Gmail also says 5.2.1 of a mailbox that gets mail too fast.
+    # Gmail also uses 5.2.1 for a mailbox that is receiving mail too fast.
     return status in _BAD_ADDRESS and not (status == "5.2.1" and _OTHER_CAUSE.search(diagnostic))
 
 
 def is_automatic(message: Part, own_text: str) -> bool:
     return (
-        any(test.match(value) for name, test in _TELLING_FIELDS.items() for value in message.fields.get(name, ()))
-        or any(part.type in _TELLING_TYPES or _is_reaction(part) for part in message.walk())
-        or bool(_ROBOT.match(sender(message)) or _SUBJECT.match(_subject(message)) or _REACTION.search(own_text[:400]))
+        any(test.match(value) for name, test in _AUTOMATIC_HEADERS.items() for value in message.fields.get(name, ()))
+        or any(part.type in _AUTOMATIC_TYPES or _is_reaction(part) for part in message.walk())
+        or bool(
+            _NO_REPLY_SENDER.match(sender(message))
+            or _SUBJECT.match(_subject(message))
+            or _REACTION.search(own_text[:400])
+        )
     )
 
 
 def _is_reaction(part: Part) -> bool:
-    """RFC 9078."""
+    """An emoji reaction, as in RFC 9078."""
     return part.header("content-disposition").lower().startswith("reaction")
 
 

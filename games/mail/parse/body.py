@@ -12,7 +12,7 @@ MAX_BODY_CHARS = 200_000
 
 
 def body_lines(message: Part) -> list[str]:
-    """Return the first lines of the body, ending in CUT_SHORT if more of the player's own may follow."""
+    """Return the first lines of the body. The last is CUT_SHORT if a limit may have cut off the player's own text."""
     text = _text(message, iter(range(MAX_TEXT_PARTS)))
     lines = text[:MAX_BODY_CHARS].splitlines()
     if len(text) <= MAX_BODY_CHARS and len(lines) <= MAX_LINES:
@@ -38,7 +38,7 @@ def _text(part: Part, allowance: Iterator[int]) -> str:
         return next((text for child in plain_first if (text := _text(child, allowance)).strip()), "")
     if part.type == "multipart/digest":
         return ""
-    # Apple Mail cuts its text in two around a picture, so every inline part counts, unless it is a named file.
+    # Apple Mail splits its text around an inline image, so read every inline part that is not a named file.
     return "\n".join(filter(None, (_text(child, allowance) for child in part.children if not _is_file(child))))
 
 
@@ -47,7 +47,7 @@ def _is_file(part: Part) -> bool:
 
 
 def _unflowed(text: str, *, delete_space: bool) -> str:
-    """Join the lines that the sender's program wrapped (RFC 3676)."""
+    """Join the lines that the sender's mail client wrapped (RFC 3676)."""
     pieces = []
     open_depth = None
     for line in text[:MAX_BODY_CHARS].splitlines():

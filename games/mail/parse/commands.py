@@ -1,4 +1,4 @@
-"""What a reply can ask for."""
+"""The commands that a reply can contain."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ class Play:
 
 @dataclass(frozen=True, slots=True)
 class SetOrders:
-    """No orders at all cancels those that stand."""
+    """An empty tuple cancels the existing orders."""
 
     orders: tuple[Order, ...]
 
@@ -40,7 +40,7 @@ class Decline:
 
 @dataclass(frozen=True, slots=True)
 class SetTimezone:
-    """`text` is as the player typed it, and may name no zone."""
+    """`text` is as the player typed it, and may not be a valid time zone."""
 
     text: str
 
@@ -69,15 +69,15 @@ class Unsubscribe:
 
 @dataclass(frozen=True, slots=True)
 class Unclear:
-    """`reason` is that of one of the four constants below."""
+    """No command was recognised. The four constants below are the possible reasons."""
 
     reason: str
 
 
-EMPTY = Unclear("empty")  # Nothing of the player's own.
+EMPTY = Unclear("empty")  # The player wrote no text of their own.
 UNKNOWN = Unclear("unknown")  # Text, but no command.
 SEVERAL = Unclear("several")  # Two different commands.
-DOUBTFUL = Unclear("doubtful")  # Negated, taken back, a question, or on a condition that we cannot read.
+DOUBTFUL = Unclear("doubtful")  # Negated, retracted, a question, or with a condition that we cannot parse.
 
 Command = (
     Play

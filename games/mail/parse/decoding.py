@@ -1,4 +1,4 @@
-"""Turning the bytes of a part into text, however it is labelled."""
+"""Decoding a MIME part into text, even if its charset is missing or wrong."""
 
 import binascii
 import codecs
@@ -9,7 +9,7 @@ from encodings.aliases import aliases
 
 from games.mail.parse.mime import Part
 
-MAX_PADDING = 20_000  # Some programs pad each line of base64, and each piece is decoded alone.
+MAX_PADDING = 20_000  # Some clients pad each line of base64. Each piece is decoded separately, so limit them.
 
 _CHARSETS = {**{name: name for name in (*aliases.values(), "koi8_u", "cp874")}, **aliases, "windows_874": "cp874"}
 _NOT_BASE64 = bytes(byte for byte in range(256) if not re.match(rb"[A-Za-z0-9+/=]", bytes([byte])))
@@ -20,7 +20,7 @@ _UNWANTED = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2
 
 
 def visible(text: str) -> str:
-    """Drop control characters, lone surrogates and characters of no width."""
+    """Drop control characters, lone surrogates and zero-width characters."""
     return _UNWANTED.sub("", text)
 
 
@@ -47,7 +47,7 @@ def _decoded_bytes(part: Part) -> bytes:
 def _decode(data: bytes, charset: str) -> str:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", "replace")
-    # Eight-bit text is hardly ever valid UTF-8 by chance, so that outweighs the label.
+    # Eight-bit text is hardly ever valid UTF-8 by chance, so try UTF-8 before the declared charset.
     with suppress(UnicodeError):
         if not data.isascii():
             return data.decode()
@@ -59,7 +59,7 @@ def _decode(data: bytes, charset: str) -> str:
         return lenient
     if not _EIGHT_BIT_WORD.search(data):
         return data.decode("cp1252", "replace")
-    # The two Russian encodings swap the cases, and most letters of any text are small.
+    # These two Russian encodings have upper and lower case swapped, so choose the one that gives more lower case.
     readings = ("cp1251", "koi8_r")
     return data.decode(
         max(readings, key=lambda name: sum(map(str.islower, data[:4000].decode(name, "ignore")))), "replace"

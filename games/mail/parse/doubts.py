@@ -1,4 +1,4 @@
-"""Signs that the words around a command may take it back. Each function takes a sentence in plain spelling."""
+"""Detecting text that may retract or qualify a command. Each function takes a sentence from `sentences.plain`."""
 
 import re
 
@@ -29,7 +29,7 @@ _SHORT_DOUBT = re.compile(
     r"|(?:should|can|may|shall) i|(?:is|would) (?:that|this|it) (?:be )?(?:allowed|legal|ok|okay|possible)"
     r"|next (?:round|turn|time)|нет|не|не надо|не уверена?|может быть|наверное|можно)(?: \?)*|\?(?: \?)*"
 )
-_DISOWNING = re.compile(
+_NOT_MEANT = re.compile(
     r"\b(?:(?:don'?t|do not) (?:play|count|do|bid|call|send) (?:that|this|it)|not (?:my|a) (?:move|bid)"
     r"|(?:just|only) an example|what (?:does|do|would) (?:this|that|it|these) mean|what if|не считается"
     r"|это не (?:мой )?ход|что (?:это )?значит)\b|^(?:for example|например)$"
@@ -68,13 +68,13 @@ def hedges(sentence: str) -> bool:
 
 
 def corrects(sentence: str) -> bool:
-    """Say whether this takes back what came before it."""
+    """Return whether the sentence retracts what came before it."""
     return bool(_CORRECTION.search(sentence) or _SHORT_DOUBT.fullmatch(sentence) or _FACE_OR_NUMBER.fullmatch(sentence))
 
 
 def qualifies(sentence: str) -> bool:
-    """Say whether this, before a command or after it, disowns it or puts a condition on it."""
-    if _DISOWNING.search(sentence) or _PROVISO.match(sentence):
+    """Return whether the sentence says that a command before or after it is not meant, or is conditional."""
+    if _NOT_MEANT.search(sentence) or _PROVISO.match(sentence):
         return True
     return bool(_IF.match(sentence) and (_OF_THE_GAME.search(sentence) or not _EVERYDAY_IF.match(sentence)))
 
@@ -88,7 +88,7 @@ def proposes_move(sentence: str) -> bool:
 
 
 def may_be_another_move(sentence: str, move: Move | None) -> bool:
-    """Say whether this names a move, other than as plain talk of the past, of a hand, of others or of an address."""
+    """Return whether the sentence names a move, ignoring talk of the past, a hand, other players or an address."""
     if not mentions_move(sentence):
         return False
     if hedges(sentence) and move and move in (read_move(found[0]) for found in _MOVE.finditer(sentence)):
@@ -97,6 +97,6 @@ def may_be_another_move(sentence: str, move: Move | None) -> bool:
 
 
 def disbelieves_bid(sentence: str, *, before_call: bool) -> bool:
-    """Say whether this gives the reason for a call, as "No way there are five sixes" does, or "Five sixes?"."""
+    """Return whether the sentence only explains a call, as "No way there are five sixes" and "Five sixes?" do."""
     disbelief = bool(_DISBELIEF.search(sentence)) or (before_call and sentence.endswith("?"))
     return disbelief and not re.search(_CALLS, sentence) and not _INTENTION.search(sentence)

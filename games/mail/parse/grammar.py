@@ -1,7 +1,7 @@
-"""Reading what a player wrote as one command, and never guessing.
+"""Parsing what a player wrote into one command. Anything ambiguous gives `Unclear`, never a guess.
 
-A sentence is a command only if all of it is, courtesy aside. Any other sentence is chat, which does no harm unless it
-may take the command back, put a condition on it, or name another move.
+A sentence is a command only if all of it matches, apart from greetings and filler words. Any other sentence is chat,
+which is ignored unless it may retract the command, make it conditional, or name another move.
 """
 
 from dataclasses import dataclass
@@ -18,13 +18,13 @@ from games.mail.parse.requests import read_answer, read_request, read_timezone
 from games.mail.parse.sentences import plain, sentences
 
 MAX_CHARS = 12_000
-_LONGEST_COMMAND = 600
+_MAX_COMMAND_CHARS = 600
 
 
 class _Kind(Enum):
     COMMAND = auto()
-    FAINT = auto()  # A move only where there is no chat: "3 4".
-    ANSWER = auto()  # Yes or no, which gives way to any command.
+    LOOSE_MOVE = auto()  # Such as "3 4", which counts as a move only if the reply has no chat.
+    ANSWER = auto()  # Yes or no, which counts only if the reply has no command.
     CHAT = auto()
 
 
@@ -40,24 +40,24 @@ def read_command(text: str) -> Command:
         return EMPTY
     if len(text) > MAX_CHARS:
         return UNKNOWN
-    said = [sentence for sentence in map(_read_sentence, sentences(text)) if sentence.text]
-    chat = [sentence.text for sentence in said if sentence.kind == _Kind.CHAT]
-    meant = [sentence for sentence in said if sentence.kind in (_Kind.COMMAND, _Kind.FAINT)]
-    meant = meant or [sentence for sentence in said if sentence.kind == _Kind.ANSWER]
-    if not meant:
+    parsed = [sentence for sentence in map(_read_sentence, sentences(text)) if sentence.text]
+    chat = [sentence.text for sentence in parsed if sentence.kind == _Kind.CHAT]
+    candidates = [sentence for sentence in parsed if sentence.kind in (_Kind.COMMAND, _Kind.LOOSE_MOVE)]
+    candidates = candidates or [sentence for sentence in parsed if sentence.kind == _Kind.ANSWER]
+    if not candidates:
         return _why_unclear(chat)
-    command = _as_one([sentence.command for sentence in meant])
+    command = _combine([sentence.command for sentence in candidates])
     if command == SEVERAL or isinstance(command, Help | Status):
         return command
-    if all(sentence.kind == _Kind.FAINT for sentence in meant) and not all(map(is_only_courtesy, chat)):
+    if all(sentence.kind == _Kind.LOOSE_MOVE for sentence in candidates) and not all(map(is_only_courtesy, chat)):
         return UNKNOWN
-    return _objection(command, said, meant) or command
+    return _reason_to_reject(command, parsed, candidates) or command
 
 
-def _objection(command: Command, said: list[_Sentence], meant: list[_Sentence]) -> Command | None:
-    first = said.index(meant[0])
-    before = [sentence.text for sentence in said[:first]]
-    after = [sentence.text for sentence in said[first:] if sentence not in meant]
+def _reason_to_reject(command: Command, parsed: list[_Sentence], candidates: list[_Sentence]) -> Command | None:
+    first = parsed.index(candidates[0])
+    before = [sentence.text for sentence in parsed[:first]]
+    after = [sentence.text for sentence in parsed[first:] if sentence not in candidates]
     if any(map(doubts.corrects, after)) or any(map(doubts.qualifies, before + after)):
         return DOUBTFUL
     if isinstance(command, SetOrders) and any(map(doubts.may_be_an_order, before + after)):
@@ -66,14 +66,14 @@ def _objection(command: Command, said: list[_Sentence], meant: list[_Sentence]) 
     if move in (DUDO, CALZA):
         before = [text for text in before if not doubts.disbelieves_bid(text, before_call=True)]
         after = [text for text in after if not doubts.disbelieves_bid(text, before_call=False)]
-    if rivals := [text for text in before + after if doubts.may_be_another_move(text, move)]:
-        return DOUBTFUL if any(map(doubts.hedges, rivals)) else SEVERAL
+    if other_moves := [text for text in before + after if doubts.may_be_another_move(text, move)]:
+        return DOUBTFUL if any(map(doubts.hedges, other_moves)) else SEVERAL
     return None
 
 
 def _read_sentence(sentence: str) -> _Sentence:
     text = plain(sentence)
-    if len(text) > _LONGEST_COMMAND:
+    if len(text) > _MAX_COMMAND_CHARS:
         return _Sentence(text)
     if zone := read_timezone(sentence):
         return _Sentence(text, _Kind.COMMAND, zone)
@@ -83,7 +83,7 @@ def _read_sentence(sentence: str) -> _Sentence:
             return _Sentence(text, _Kind.COMMAND, command)
     for phrase in phrases:
         if move := read_loose_move(phrase):
-            return _Sentence(text, _Kind.FAINT, Play(move))
+            return _Sentence(text, _Kind.LOOSE_MOVE, Play(move))
     answers = {answer for answer in map(read_answer, [*phrases, *text.split(" , ")]) if answer}
     if len(answers) == 1 and any(map(read_answer, phrases)):
         return _Sentence(text, _Kind.ANSWER, answers.pop())
@@ -102,10 +102,10 @@ def _read_phrase(phrase: str) -> Command | None:
     if request := read_request(unbroken):
         return request
     moves = [read_move(piece) for piece in phrase.replace(" and ", " , ").replace(" и ", " , ").split(" , ")]
-    return _as_one([Play(move) for move in moves if move]) if all(moves) else None
+    return _combine([Play(move) for move in moves if move]) if all(moves) else None
 
 
-def _as_one(commands: list[Command]) -> Command:
+def _combine(commands: list[Command]) -> Command:
     lists = [command.orders for command in commands if isinstance(command, SetOrders) and command.orders]
     if len(lists) == len(commands):
         orders = tuple(dict.fromkeys(order for given in lists for order in given))

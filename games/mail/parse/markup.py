@@ -1,6 +1,6 @@
-"""HTML as lines of text, with `>` before whatever is quoted.
+"""Converting HTML to lines of text, with `>` before each quoted line.
 
-Tags are found by one pattern that never goes back: `html.parser` takes quadratic time over unclosed ones.
+Tags are found by one regex that never backtracks, because `html.parser` takes quadratic time on unclosed tags.
 """
 
 import html
@@ -11,7 +11,7 @@ from games.mail.parse.decoding import visible
 
 MAX_TOKENS = 20_000  # Tags, and the runs of text between them.
 MAX_TEXT_CHARS = 200_000
-CUT_SHORT = "[…]"  # The line that stands for whatever lay beyond a limit.
+CUT_SHORT = "[…]"  # This line replaces any text that a size limit cut off.
 
 _TOKEN = re.compile(
     r"<!--.*?(?:-->|\Z)|<(style|script|title|xml)\b.*?(?:</\1\s*+>|\Z)|<[!?][^>]*+>?"
@@ -33,10 +33,10 @@ _SPACE = re.compile(r"\s+")
 
 def html_text(source: str) -> str:
     page = _Page()
-    room = MAX_TEXT_CHARS
+    remaining = MAX_TEXT_CHARS
     for count, token in enumerate(_TOKEN.finditer(source)):
-        room -= len(token["text"] or "")
-        if count >= MAX_TOKENS or room < 0:
+        remaining -= len(token["text"] or "")
+        if count >= MAX_TOKENS or remaining < 0:
             page.line = [CUT_SHORT]
             break
         if token["text"]:

@@ -1,4 +1,4 @@
-"""Reading a whole message: who sent it, whether a person did, and what they ask for."""
+"""Parsing a whole message: its sender, whether it is automatic, and its command."""
 
 import re
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class Reply:
 
 
 def read_message(raw: bytes) -> Reply:
-    """Read any bytes, without raising, in time that is linear in their length."""
+    """Parse any bytes in linear time, without raising."""
     message = read_mime(raw)
     lines = without_signature(unquoted(body_lines(message)))
     text = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()

@@ -1,9 +1,7 @@
-"""Splitting a message into parts, within fixed limits.
+"""Splitting a message into MIME parts within fixed limits, and reading addresses from headers that may be malformed.
 
-The standard parser recurses without bound, checks every line against every open boundary, and raises on some headers.
-
-
-MERGED: Addresses and the message id, from headers that may be broken.
+The standard library's parser is not used, because it recurses without limit, checks every line against every open
+boundary, and raises on some headers.
 """
 
 import re
@@ -16,20 +14,18 @@ MAX_HEADER_BYTES = 512 * 1024
 MAX_FIELD_CHARS = 8000
 MAX_DEPTH = 10
 MAX_PARTS = 100
+MAX_RECIPIENTS = 100
+MAX_ADDRESS_CHARS = 254
 
 _FOLD = re.compile(r"\n(?=[ \t])")
 _FIELD = re.compile(r"^([!-9;-~]{1,80})[ \t]?:(.*)$", re.MULTILINE)
 _PARAMETER = re.compile(r""";\s*+([\w*-]++)\s*+=\s*+(?:"([^"]*+)"|([^;\s]*+))""")
 _MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+")
-
-Fields = dict[str, list[str]]
-
-MAX_RECIPIENTS = 100
-MAX_ADDRESS_CHARS = 254
-
 _RECIPIENT_FIELDS = ("delivered-to", "x-original-to", "envelope-to", "to", "cc")
 _TOKEN = re.compile(r"""\\.|"(?:\\.|[^"\\])*+"?|=\?[^?\s]++\?[bq]\?[^?\s]*+\?=|<[^<>]*+>|[^\\"<(),;:\s]++|.""", re.I)
 _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]++@[\w-]++(?:\.[\w-]++)*+")
+
+Fields = dict[str, list[str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,14 +49,14 @@ class Part:
         return found[0].lower() if found else "text/plain"
 
     def walk(self) -> Iterator["Part"]:
-        """Yield this part and all within it. An attached message is one part, and is never opened."""
+        """Yield this part and its descendants. An attached message is one part, and is never parsed."""
         yield self
         for child in self.children:
             yield from child.walk()
 
 
 def read_fields(block: str) -> Fields:
-    """Return the values of a block of headers by their names, in lower case."""
+    """Return the values in a block of headers, keyed by lower-case name."""
     fields: Fields = {}
     for name, value in _FIELD.findall(_FOLD.sub("", block)):
         fields.setdefault(name.lower(), []).append(value[:MAX_FIELD_CHARS].strip())
@@ -103,7 +99,7 @@ def _pieces(body: bytes, boundary: str) -> Iterator[bytes]:
 
 
 def addresses(value: str) -> list[str]:
-    """Return the addresses in a header, and none that stands in a display name or a comment."""
+    """Return the addresses in a header, except any inside a display name or a comment."""
     found: list[str] = []
     bare: list[str] = []
     bracketed: list[str] = []
@@ -132,7 +128,7 @@ def recipients(message: Part) -> tuple[str, ...]:
 
 
 def message_id(message: Part) -> str:
-    """Return the id with its angle brackets, fit to be written into a header."""
+    """Return the id with its angle brackets, or "" if it is not safe to write into a header."""
     value = message.header("message-id")
     bracketed = re.search(r"<([^<>]*+)>", value)
     inner = (bracketed[1] if bracketed else value).strip()

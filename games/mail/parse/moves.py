@@ -1,7 +1,4 @@
-"""Quantities and faces, in figures and in words.
-
-MERGED: The phrases that are a move. Each function takes a whole phrase in plain spelling.
-"""
+"""Parsing moves, with numbers in digits or words. Each `read_` function takes a whole phrase from `sentences.plain`."""
 
 import re
 
@@ -42,7 +39,7 @@ _FACE_NAMES = (
     r"six(?:es|'?s)|шестер(?:к[аиу]|ок)",
 )
 
-# Possessive, so that "twenty one" is never twenty ones.
+# The quantifier is possessive, so that "twenty one" is never read as twenty ones.
 NUMBER = rf"(?:[0-9]{{1,4}}|(?:{'|'.join(_TENS)})(?:[ -](?:{_DIGITS})\b)?+|(?:{'|'.join(_UNITS)})\b)"
 # A word that can only be a face, never a quantity.
 FACE = rf"(?:{'|'.join(_FACE_NAMES)}|[0-9](?:'?s|-?(?:к[аиу]|ок|ек)))"
@@ -82,7 +79,7 @@ def number(text: str) -> int:
 
 
 def face(text: str) -> int:
-    """Return the value of text that matches FACE or NUMBER, which may be on no die."""
+    """Return the value of text that matches FACE or NUMBER, which may be outside 1 to 6."""
     for value, names in enumerate(_FACE_NAMES, 1):
         if re.fullmatch(names, text):
             return value
@@ -112,7 +109,7 @@ def read_move(phrase: str) -> Move | None:
 
 
 def read_loose_move(phrase: str) -> Move | None:
-    """Return the move in words that could as well be chat, were there any chat around them."""
+    """Return the move in a phrase such as "3 4" or "doubt", which could also be chat."""
     if _EVERYDAY_DUDO.fullmatch(phrase):
         return DUDO
     dice = read_dice(phrase, bare=True)

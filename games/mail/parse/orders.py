@@ -1,4 +1,4 @@
-"""The phrases that are standing orders."""
+"""Parsing standing orders, such as "dudo if 6 or more"."""
 
 import re
 
@@ -15,7 +15,7 @@ _SUBJECT = re.compile(
 )
 _N = rf"(?P<n>{NUMBER})(?: (?P<face>{FACE}))?"
 _OF = rf"(?: (?:(?P<last_face>{FACE})|dice|костей))?"
-# Each with what to add to its number for the least and the greatest quantity; None leaves that side open.
+# A pattern, and the offsets from its number to the minimum and the maximum quantity. None means no bound.
 _BOUNDS = [
     (re.compile(pattern + _OF), least, most)
     for pattern, least, most in (
@@ -29,11 +29,11 @@ _BOUNDS = [
     )
 ]
 _RANGE = re.compile(rf"(?:between |from |от )?({NUMBER})(?: to | and | до |-)({NUMBER})(?: ({FACE}))?")
-_LONGEST_ORDER = 20  # In words.
+_MAX_ORDER_WORDS = 20
 
 
 def read_orders(phrase: str) -> tuple[Order, ...]:
-    """Return the orders of a phrase that holds nothing else, or none."""
+    """Return the orders in a phrase, or none at all if the phrase contains anything else."""
     if not re.search(rf"\b{_IF}\b", phrase):
         return ()
     if order := _read_order(phrase.replace(" , ", " ")):
@@ -44,7 +44,7 @@ def read_orders(phrase: str) -> tuple[Order, ...]:
 
 def _read_order(phrase: str) -> Order | None:
     words = phrase.split()
-    if not 2 < len(words) <= _LONGEST_ORDER:
+    if not 2 < len(words) <= _MAX_ORDER_WORDS:
         return None
     if not re.fullmatch(_IF, words[0]):
         found = _MOVE_FIRST.fullmatch(phrase)

@@ -1,4 +1,4 @@
-"""Leaving out of a reply whatever it quotes."""
+"""Removing quoted text from a reply."""
 
 import re
 
@@ -24,21 +24,21 @@ _VERB = re.compile(
 _ADDRESS = re.compile(r"\w@\w")
 _TIME = re.compile(r"\d[:.h]\d\d\b")
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)|\d[./]\d\d?[./]\d\d")
-# How an attribution opens: with a word that is followed by a date, or with a weekday or a date.
+# The start of an attribution ("On 5 May, Perudo wrote:"): a word followed by a date, or a weekday, or a date.
 _OPENING = (
     r"(?:On|Am|Le|El|Il(?: giorno)?|Em|Op|Den|W dniu|Dne) (?:[^\W\d]{2,12}\.?,? ){0,2}\d"
     r"|(?i:пн|вт|ср|чт|пт|сб|вс|понедельник|вторник|среда|четверг|пятница|суббота|воскресенье), \d"
     r"|\d\d?[./]\d\d?[./]20\d\d|20\d\d[-/年]|\d\d? [а-я]{3,8}\.? 20\d\d"
 )
 _OPENS = re.compile(rf"(?<!\S)(?:{_OPENING})")
-_NOTES_DATE = re.compile(r"\d\d?[./]\d\d?[./]20\d\d \d\d?:\d\d(?: [AP]M)?")
+_LOTUS_NOTES_DATE = re.compile(r"\d\d?[./]\d\d?[./]20\d\d \d\d?:\d\d(?: [AP]M)?")
 _RUNS_INTO_QUOTE = re.compile(r"@[\w.-]{1,200}> ?wrote: \S")
 _LONGEST_ATTRIBUTION = 400
 
 
 def unquoted(lines: list[str]) -> list[str]:
-    """Return the lines above, between and below marked quotes, as far as the first quote that is not marked."""
-    lines = _above_marker([_tidied(line) for line in lines])
+    """Return the lines that are not quoted with `>`. Stop at the first quote that has no such prefix."""
+    lines = _above_marker([_normalized(line) for line in lines])
     own: list[str] = []
     index = 0
     while index < len(lines):
@@ -66,8 +66,8 @@ def _before_attribution(line: str) -> str:
     return line[: opening.start()] if opening else ""
 
 
-def _tidied(line: str) -> str:
-    """Return a quoted line as `>` alone. GroupWise's ">>> sender, date >>>" is none: it opens an unmarked quote."""
+def _normalized(line: str) -> str:
+    """Reduce a quoted line to `>`. GroupWise's ">>> sender, date >>>" is an attribution, not a quoted line."""
     line = " ".join(line.split())
     if line.startswith(">>> ") and line.endswith(" >>>") and _ADDRESS.search(line):
         return line.strip("> ") + ":"
@@ -85,7 +85,7 @@ def _opens_header_block(lines: list[str]) -> bool:
     first = _FIELD.match(lines[0])
     if not first:
         # Lotus Notes gives the sender and the date on two lines, with no labels.
-        return bool(_ADDRESS.search(lines[0])) and any(_NOTES_DATE.fullmatch(line) for line in lines[1:2])
+        return bool(_ADDRESS.search(lines[0])) and any(_LOTUS_NOTES_DATE.fullmatch(line) for line in lines[1:2])
     fields = [line for line in lines if _FIELD.match(line)]
     if _FROM.fullmatch(first[1]):
         return len(fields) > 1 or bool(_ADDRESS.search(lines[0]))
@@ -94,7 +94,7 @@ def _opens_header_block(lines: list[str]) -> bool:
 
 
 def _attribution_length(lines: list[str]) -> int:
-    """Return over how many lines "On Friday, Perudo wrote:" runs from here, or 0."""
+    """Return how many of the first lines form an attribution, such as "On Friday, Perudo wrote:", or 0."""
     for length in range(1, min(len(lines), 3) + 1):
         if lines[length - 1] in ("", ">"):
             break

@@ -1,4 +1,4 @@
-"""The phrases that ask for something other than a move."""
+"""Parsing the commands other than moves and orders."""
 
 import re
 
@@ -71,7 +71,7 @@ def read_answer(phrase: str) -> Command | None:
 
 
 def read_timezone(sentence: str) -> SetTimezone | None:
-    """This alone takes a sentence as it was typed, since a zone's name has capitals, signs and underscores."""
+    """This takes the sentence as typed, not from `plain`, since a zone's name has capitals, signs and underscores."""
     found = _TIMEZONE.fullmatch(sentence) if len(sentence) <= 100 else None
     if not found or re.search(r"\b(?:is|are|was|not|не)\b", found["zone"]):
         return None

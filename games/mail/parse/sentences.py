@@ -1,4 +1,4 @@
-"""Cutting text into sentences, and spelling each in one plain way."""
+"""Splitting text into sentences, and normalising their spelling."""
 
 import re
 import unicodedata
@@ -20,7 +20,8 @@ _SIGNS = str.maketrans(
         **{"。": ". ", "—": " - ", "≥": ">=", "≤": "<="},
     }
 )
-_RUN_OF_ACCENTS = re.compile(r"(?:[^\w\0-\x7f]|[\uff9e\uff9f]){100}")  # Unbroken, it takes quadratic time to sort.
+# Unicode normalisation takes quadratic time on a long run of combining marks, so such a run is split with spaces.
+_RUN_OF_ACCENTS = re.compile(r"(?:[^\w\0-\x7f]|[\uff9e\uff9f]){100}")
 _SMILEY = re.compile(
     r"(?<!\d)[:;=]-?(?:[()]++|[DPp]\b)|(?<=\d)[:;]-?[()]++|(?<!\S)(?<!if )(?:[xX]D|<3|\^_?\^|:/)(?!\S)"
 )
@@ -38,12 +39,12 @@ _LIST_NUMBER = re.compile(r"^ ?\d\d?[.)] (?=.{0,40}\b(?:if|если) )", re.IGNO
 _DECLARATION = re.compile(rf"^ ?({PALIFICO_NAMES}|calzón|palífico)[!.\s]++", re.IGNORECASE | re.MULTILINE)
 _CONTINUES = re.compile(r"(?:if|unless|when|or|from|is|was|would|means|если|или|когда)\b")
 _WRAPPED_LENGTH = 55
-_PAUSE = re.compile(r"[,;()\[\]]|(?<!\d):|:(?!\d)|(?<!\S)-++(?!\S)|(?<!\w)-++(?!\d)|[•·]")
+_CLAUSE_BREAK = re.compile(r"[,;()\[\]]|(?<!\d):|:(?!\d)|(?<!\S)-++(?!\S)|(?<!\w)-++(?!\d)|[•·]")
 _DECORATION = re.compile(r"""[*_"«»“”„]|(?<!\w)'|'(?!\w)|!|\.(?!\d)|(?<!\S)/(?=[a-z])""")
 
 
 def sentences(text: str) -> list[str]:
-    """Return the sentences, in their own letter case. A line ends one, unless it plainly runs on."""
+    """Return the sentences, with their letter case kept. A line break ends a sentence unless it clearly continues."""
     text = visible(re.sub("\r\n?", "\n", text)).replace("…", "...").translate(_SIGNS)
     text = unicodedata.normalize("NFKC", _RUN_OF_ACCENTS.sub(r"\g<0> ", text))
     text = _ABBREVIATION.sub(lambda found: found[1].replace(".", ""), _SMILEY.sub(" , ", text))
@@ -81,8 +82,8 @@ def _runs_on(line: str, following: str, *, gap: bool) -> bool:
 
 
 def plain(sentence: str) -> str:
-    """Return a sentence in lower case, with single spaces, `3x4` for any product, and ` , ` for any pause."""
+    """Return a sentence in lower case, with single spaces, `x` for a times sign, and ` , ` between clauses."""
     text = " ".join(sentence.casefold().replace("ё", "е").replace("í", "i").replace("ó", "o").split())
     text = re.sub(r"(?<=\d) ?[xх*] ?(?=\d)", "x", text)
-    text = _PAUSE.sub(",", _DECORATION.sub(" ", text)).replace("?", " ? ")
+    text = _CLAUSE_BREAK.sub(",", _DECORATION.sub(" ", text)).replace("?", " ? ")
     return " , ".join(filter(None, (" ".join(clause.split()) for clause in text.split(","))))

@@ -1,4 +1,4 @@
-"""Leaving out of a reply its signature and what mail programs and employers add."""
+"""Removing from a reply its signature, footers such as "Sent from my iPhone", and legal disclaimers."""
 
 import re
 from collections.abc import Iterator
@@ -38,14 +38,14 @@ _POSTSCRIPT = re.compile(r"(?:p\.? ?){1,2}s\b|з\.?ы\b", re.IGNORECASE)
 
 
 def without_signature(lines: list[str]) -> list[str]:
-    """Return the lines down to the sender's name, with any postscript or change of mind from below it."""
+    """Return the lines up to the sender's name, plus any postscript or correction that comes after it."""
     own: list[str] = []
     signed = has_move = False
     last = ""
-    room = MAX_CHARS
+    remaining = MAX_CHARS
     for line in _without_additions(lines):
-        room -= len(line)
-        if room < 0:
+        remaining -= len(line)
+        if remaining < 0:
             return own if signed else [*own, line, CUT_SHORT]
         if signed and _POSTSCRIPT.match(line):
             signed = False
@@ -53,8 +53,8 @@ def without_signature(lines: list[str]) -> list[str]:
             own.append(line)
         if not signed:
             has_move = has_move or _is_move(line)
-            # Above any move, a name that follows no closing may as well be a greeting.
-            signed = _signs(line, last, set_apart=has_move and own[-2:-1] == [""])
+            # Before the first move, a name without a closing such as "Regards" could be a greeting instead.
+            signed = _is_signature(line, last, set_apart=has_move and own[-2:-1] == [""])
         last = line or last
     return own
 
@@ -68,7 +68,7 @@ def _without_additions(lines: list[str]) -> Iterator[str]:
         yield "" if added else _ADDED_ENDING.sub("", line)
 
 
-def _signs(line: str, last: str, *, set_apart: bool) -> bool:
+def _is_signature(line: str, last: str, *, set_apart: bool) -> bool:
     closing, _, name = line.partition(",")
     if _CLOSING.fullmatch(closing) and _is_name(name):
         return True

@@ -71,7 +71,7 @@ def test_an_invitation_by_name_is_for_that_user_alone(match, dee, bo):
     assert dee.all("/me/invitations") == []
 
 
-def test_the_code_in_a_mailed_invitation_serves_once(ann, stranger, bo, cy, anyone):
+def test_the_code_in_a_mailed_invitation_works_once(ann, stranger, bo, cy, anyone):
     match = Match(ann, seats=3, visibility="private")
     invite(match, email=stranger.address)
     code = Invitation.objects.get().code

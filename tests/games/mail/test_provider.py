@@ -90,5 +90,5 @@ def test_smtp_urls(monkeypatch, url, port, starttls, tls):
 
 
 @pytest.mark.parametrize("body", ["{", "[]", {"FromFull": {"Email": "a@"}}, {"Subject": "two\nlines"}])
-def test_an_odd_call_is_no_server_error(postmark, client, body):
+def test_a_malformed_request_is_not_a_server_error(postmark, client, body):
     assert call(client, "inbound", body) in (200, 400)

@@ -49,7 +49,7 @@ def test_an_address_that_we_never_gave_out_is_not_ours(mail):
     assert (receive.is_ours(forged), receive.receive(mail.reply("3x4"), [forged])) == (False, False)
 
 
-def test_another_sender_plays_nothing_and_only_the_owner_hears_of_it_once(match, mail, dee, mailoutbox):
+def test_another_sender_plays_nothing_and_only_the_owner_is_notified_once(match, mail, dee, mailoutbox):
     for _ in range(2):
         dee.inbox.reply(mail, "3x4", sender="mallory@example.org", Reply_To="mallory@example.org")
     assert "an address other than this one" in dee.inbox.one().text
@@ -57,7 +57,7 @@ def test_another_sender_plays_nothing_and_only_the_owner_hears_of_it_once(match,
 
 
 def test_after_a_change_of_address_the_old_one_cannot_play(match, mail, dee):
-    assert dee.send("PATCH", "/me", {"email": "new@example.org"}).status == 400  # It is her only way in.
+    assert dee.send("PATCH", "/me", {"email": "new@example.org"}).status == 400  # She has no other way to sign in.
     User.objects.update(password="usable")
     dee.ok("PATCH", "/me", {"email": "new@example.org"})
     dee.inbox.reply(mail, "3x4")
@@ -66,7 +66,7 @@ def test_after_a_change_of_address_the_old_one_cannot_play(match, mail, dee):
 
 
 @pytest.mark.parametrize(("words", "answers"), [("3x4", 0), ("1x2", 1)])
-def test_the_same_message_twice_is_one(match, mail, dee, words, answers):
+def test_a_duplicate_message_is_processed_once(match, mail, dee, words, answers):
     raw = mail.reply(words)
     for relay in (b"", b"Received: by another way\r\n"):
         receive.receive(relay + raw, [mail.reply_to])
@@ -94,7 +94,7 @@ def test_what_is_not_played_gets_one_answer_that_can_be_replied_to(match, mail, 
     assert (match.view()["turn"], last_bid(match)) == (2, (1, 3, 4))
 
 
-def test_a_late_reply_never_lands_on_a_new_position(match, mail, dee):
+def test_a_late_reply_is_never_played_in_a_new_position(match, mail, dee):
     match.play("3x2 3x3 3x4")
     dee.inbox.new()
     dee.inbox.reply(mail, "dudo")
@@ -126,7 +126,7 @@ def test_an_old_address_takes_orders_for_its_round_and_resign_for_its_game(match
     assert (match.view()["players"][1]["out"], dee.inbox.headlines()) == ("resigned", ["You are out"])
 
 
-def test_a_reply_after_the_end_is_told_the_result(match, mail, dee, ann, bo):
+def test_a_reply_after_the_end_is_answered_with_the_result(match, mail, dee, ann, bo):
     for player in (ann, bo):
         match.play("resign", player)
     assert dee.inbox.headlines() == ["You won!"]
@@ -182,7 +182,7 @@ def test_our_own_mail_and_one_with_no_return_path_are_ignored(match, mail, dee):
     assert (match.view()["turn"], dee.inbox.new()) == (1, [])
 
 
-def test_a_reply_that_meets_a_fault_is_kept_and_played_later(clock, match, mail, dee, monkeypatch):
+def test_a_reply_that_raises_is_stored_and_played_later(clock, match, mail, dee, monkeypatch):
     with monkeypatch.context() as broken:
         broken.setattr(handle, "execute_command", lambda *arguments: 1 / 0)
         dee.inbox.reply(mail, "3x4")

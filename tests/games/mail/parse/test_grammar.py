@@ -25,7 +25,7 @@ def orders(*given):
     return SetOrders(given)
 
 
-# Texts are parted by "|".
+# Texts are separated by "|".
 PHRASES = {
     Play(bid(3, 4)): (
         "Here you go:\n3x4|3x4 <3|3x4 xx|3x4. I'm not kidding.|3х4\nЕсли что, я на связи|3x4\nActually, this is fun!|"

@@ -163,7 +163,7 @@ def test_charsets(text, encoding, label):
     assert read(headers, base64.encodebytes(text.encode(encoding)).rstrip(b"=\n")).command == THREE_FOURS
 
 
-def test_a_huge_quote_does_no_harm():
+def test_a_move_above_a_huge_quote_is_read():
     assert read("Subject: x", b"3x4\n" + b"> dudo\n" * 100_000).command == THREE_FOURS
     assert read("Content-Type: text/html", b"3x4<blockquote>" + b"<p>dudo</p>" * 100_000).command == THREE_FOURS
 

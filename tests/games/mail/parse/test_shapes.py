@@ -1,4 +1,4 @@
-"""Replies in further shapes, written from memory of each mail program, with and without a move in them."""
+"""More reply formats, model-written from memory of each mail client, with and without a move in them."""
 
 import pytest
 
@@ -115,7 +115,7 @@ def test_only_the_players_move_is_read(name):
         "3x4\nSent from the train, so make that 4x4",
     ],
 )
-def test_a_second_thought_further_down_stops_the_move(body):
+def test_a_correction_further_down_stops_the_move(body):
     assert isinstance(read(body).command, Unclear)
 
 
