@@ -4,10 +4,10 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
 
 from accounts.models import User
-from perudo_api.common.languages import Words
 from perudo_api.outbox.mailboxes import mailbox
 from perudo_api.outbox.messages import Drop
 from perudo_api.outbox.models import Channel, DeliveryStatus, Mailbox, Notification
@@ -64,7 +64,8 @@ def check_recipient(notification: Notification) -> User:
 
 def unsubscribe_link(address: str, language: str) -> tuple[str, str]:
     url = f"{settings.SITE_URL}/unsubscribe/{mailbox(address).unsubscribe_token}"
-    return Words("accounts", language)("unsubscribe.link"), url
+    with translation.override(language):
+        return _("Stop these mails"), url
 
 
 def change_preferences(*, user: User, changes: dict[str, dict[str, bool]]) -> User:

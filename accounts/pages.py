@@ -1,99 +1,128 @@
-"""The pages behind the links in mails. Scanners open every link, so a GET only asks, and a POST acts.
+"""The pages that emails link to. Mail scanners open every link, so only a POST changes anything.
 
-The token in the path is all the authority there is. No cookie is read, so there is no request to forge.
+The token in the path is the only credential. No cookie is read, so these views need no CSRF protection.
 """
 
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from rest_framework.exceptions import ValidationError
 
 from accounts import links, notifications
 from accounts.api.inputs import NewPassword
 from accounts.models import User
-from perudo_api.common.languages import LANGUAGES, Words
+from perudo_api.common.languages import LANGUAGES
 from perudo_api.common.problems import Problem
 from perudo_api.outbox.models import Mailbox
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 
 @never_cache
 def verify(request: HttpRequest, token: str) -> HttpResponse:
+    title = _("Confirm your address")
     try:
         user = links.user_of_link(token, "verify")
         if request.method != "POST":
-            return page(request, user, "verify.title", "verify.ask", button="verify.button")
+            text = _("Is {name} your account? If so, mail about its games will go to {address}.")
+            return render_page(request, user, title, text, button=_("Confirm my address"))
         links.verify(token=token)
     except Problem as problem:
-        return (
-            dead_link(request)
-            if problem.code == "invalid"
-            else page(request, user, "verify.title", "verify.taken", 409)
-        )
-    return page(request, user, "verify.done_title", "verify.done", to="/", link="link.games")
+        if problem.code == "invalid":
+            return dead_link(request)
+        text = _("Another account already has {address}. To get into that one, reset its password.")
+        return render_page(request, user, title, text, 409)
+    text = _("When it is your turn, we will write to {address}.")
+    return render_page(request, user, _("Address confirmed"), text, to="/", link=_("Go to my games"))
 
 
 @never_cache
 def reset(request: HttpRequest, token: str) -> HttpResponse:
-    form: dict[str, Any] = {"button": "reset.save", "password": "reset.label"}
+    form = partial(
+        render_page,
+        title=_("Set a new password"),
+        text=_("This is for the account {name}. All its devices will be signed out."),
+        password=_("New password"),
+        button=_("Save password"),
+    )
     try:
         user = links.user_of_link(token, "reset")
         if request.method != "POST":
-            return page(request, user, "reset.title", "reset.ask", **form)
+            return form(request, user)
         links.reset_password(token=token, password=NewPassword().run_validation(request.POST.get("password", "")))
     except ValidationError:
-        return page(request, user, "reset.title", "reset.ask", 400, error="reset.weak", **form)
+        error = _("Choose a password of 8 characters or more, and not a common one.")
+        return form(request, user, status=400, error=error)
     except Problem:
         return dead_link(request)
-    return page(request, user, "reset.done_title", "reset.done", to="/signin", link="signin.title")
+    text = _("You can now sign in as {name}.")
+    return render_page(request, user, _("Password saved"), text, to="/signin", link=_("Sign in"))
 
 
 @never_cache
 def sign_in(request: HttpRequest, token: str) -> HttpResponse:
-    """It is the web client or an app that signs in with this link, so opening it does not use it up."""
+    """Opening this page does not consume the token. The web client or an app does that when it signs in."""
     try:
         user = links.user_of_link(token, "signin")
     except Problem:
         return dead_link(request)
-    return page(
-        request, user, "signin.title", "signin.ask", to=f"/signin#{token}", link="signin.here", note="signin.app"
-    )
+    text, link = _("This link signs one device in as {name}."), _("Sign in on this device")
+    note = _("If an app asked for it, copy the address of this page into that app.")
+    return render_page(request, user, _("Sign in"), text, to=f"/signin#{token}", link=link, note=note)
 
 
 @never_cache
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
-    """A mail program's one-click POST (RFC 8058) comes here too."""
+    """This also handles a mail client's one-click POST (RFC 8058)."""
     if not (mailbox := Mailbox.objects.filter(unsubscribe_token=token).first()):
         return dead_link(request)
     user = User.objects.owner_of(mailbox.key)
     if request.method != "POST":
-        ask = "unsubscribe.ask" if user else "unsubscribe.ask_stranger"
-        return page(request, user, "unsubscribe.link", ask, button="unsubscribe.button")
+        if user:
+            text = _("We will no longer write to {address} about games. Your games go on, and so do their clocks.")
+        else:
+            text = _("We will send no more invitations to this address.")
+        return render_page(request, user, _("Stop these mails"), text, button=_("Stop the mails"))
     notifications.set_subscribed(mailbox=mailbox, subscribed="undo" in request.POST)
     if "undo" in request.POST:
-        return page(request, user, "unsubscribe.undone_title", "unsubscribe.undone")
-    return page(
-        request, user, "unsubscribe.done_title", "unsubscribe.done", button="unsubscribe.undo", undo="unsubscribe.undo"
-    )
+        return render_page(request, user, _("Mail is on"), _("We will write to you about games again."))
+    text, undo = _("We will not write to you about games."), _("Turn mail back on")
+    return render_page(request, user, _("Mail is off"), text, button=undo, undo=undo)
 
 
 def dead_link(request: HttpRequest) -> HttpResponse:
-    return page(request, None, "link.title", "link.dead", 404, to="/signin", link="link.again")
+    title, text = _("This link does not work"), _("It is incomplete, already used, or too old. Ask for a new one.")
+    return render_page(request, None, title, text, 404, to="/signin", link=_("Sign in, or ask for a link"))
 
 
-def page(
-    request: HttpRequest, user: User | None, title: str, text: str, status: int = 200, *, to: str = "", **keys: str
+def render_page(
+    request: HttpRequest,
+    user: User | None,
+    title: "StrOrPromise",
+    text: "StrOrPromise",
+    status: int = 200,
+    *,
+    to: str = "",
+    **sentences: "StrOrPromise",
 ) -> HttpResponse:
-    """`to` is the screen of the web client to which `link` leads on."""
-    asked = request.headers.get("Accept-Language", "")[:2].lower()
-    say = Words("accounts", user.language if user else asked if asked in LANGUAGES else LANGUAGES[0])
+    """Render lazily translated sentences in the user's language, or in the browser's if there is no user.
+
+    `sentences` fill the template's optional parts. `to` is the path in the web client that `link` points to.
+    """
+    preferred = request.headers.get("Accept-Language", "")[:2].lower()
+    language = user.language if user else preferred if preferred in LANGUAGES else LANGUAGES[0]
     names = {"name": user.username, "address": user.email} if user else {}
-    context = {slot: say(key, **names) for slot, key in (keys | {"title": title, "text": text}).items()}
-    response = render(
-        request, "accounts/page.html", context | names | {"language": say.language, "to": to}, status=status
-    )
+    sentences |= {"title": title, "text": text}
+    with translation.override(language):
+        context = {part: sentence.format(**names) for part, sentence in sentences.items()}
+    response = render(request, "accounts/page.html", context | {"language": language, "to": to}, status=status)
     response["Content-Security-Policy"] = (
         "default-src 'none'; style-src 'unsafe-inline'; img-src 'self'; form-action 'self'"
     )

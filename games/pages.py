@@ -1,10 +1,11 @@
-"""The page behind the link that deletes an account with no password."""
+"""The page on which a user who has no password confirms the deletion of their account, from an emailed link."""
 
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
 from accounts.links import user_of_link
-from accounts.pages import dead_link, page
+from accounts.pages import dead_link, render_page
 from games.players.deletion import delete_account
 from perudo_api.common.problems import Problem
 
@@ -16,6 +17,7 @@ def delete(request: HttpRequest, token: str) -> HttpResponse:
     except Problem:
         return dead_link(request)
     if request.method != "POST":
-        return page(request, user, "delete.title", "delete.ask", button="delete.confirm")
+        text = _("This deletes {name} for good, and resigns all its running games. It cannot be undone.")
+        return render_page(request, user, _("Delete your account"), text, button=_("Delete my account"))
     delete_account(user)
-    return page(request, user, "delete.done_title", "delete.done")
+    return render_page(request, user, _("Account deleted"), _("Thank you for playing."))

@@ -2,6 +2,7 @@
 
 from email.utils import parseaddr
 from importlib.metadata import version
+from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
 
@@ -112,6 +113,8 @@ WHITENOISE_USE_FINDERS = True  # Served from the installed packages, so there is
 DATABASES = {"default": environment.database(_folder)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
+# Unlike an app's locale folder, this takes precedence where Django or Unfold translates the same sentence.
+LOCALE_PATHS = [Path(__file__).parent.parent / "locale"]
 
 MAIL_DOMAIN = mail.domain(BASE_URL)
 DEFAULT_FROM_EMAIL = environment.text("PERUDO_MAIL_FROM", f"Perudo <perudo@{MAIL_DOMAIN}>")

@@ -1,133 +1,193 @@
-"""A game in words. All of it is read from the reader's own view, the one that the API would give them."""
+"""A game described in the active language. It uses only the JSON that the API would return to the recipient."""
 
 from datetime import datetime
 from urllib.parse import quote
 
+from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext_lazy as _
+
 from accounts.models import User
 from games.engine.dice import ACE
-from games.mail.compose.base import title, words
+from games.engine.outcome import Effect
+from games.mail.compose.base import title
 from games.play.presenters import game_json
+from games.play.responses import BidJson, EndedRoundJson, RoundJson, YouJson
 from games.play.state import GameState
-from perudo_api.common.json_types import Json
+from perudo_api.common.languages import format_local_time
 from perudo_api.outbox.messages import Buttons, Dice, Part, block
 
 _BIDS_SHOWN = 12
+_BOT_NAMES = {"easy": _("Easy bot"), "normal": _("Normal bot"), "hard": _("Hard bot")}
+_CALLS = {
+    "dudo": _("{caller} called Doodoo on the {bid} that {bidder} bid."),
+    "calza": _("{caller} called Jonti on the {bid} that {bidder} bid."),
+}
+_CALL_EFFECTS = {
+    Effect.LOST_DIE: _("{name} lost a die."),
+    Effect.LOST_LAST_DIE: _("{name} lost their last die, and is out."),
+    **dict.fromkeys([Effect.REGAINED_DIE, Effect.KEPT_FULL_HAND], _("{name} was exactly right.")),
+}
+_VOID_REASONS = {
+    "resigned": _("{name} resigned, so the round did not count."),
+    "forfeit": _("{name} forfeited on time, so the round did not count."),
+    "removed": _("{name} was removed from the game, so the round did not count."),
+    "timeout": _("{name} ran out of time and lost a die, so the round did not count."),
+}
+_CALL_HINTS = {
+    "dudo": _("If you think that the last bid is too high, reply “doodoo” (or “dudo”)."),
+    "calza": _("If you think that the last bid is exactly right, reply “jonti” (or “calza”)."),
+}
+_CALL_BUTTONS = {"dudo": _("Doodoo: too high"), "calza": _("Jonti: exactly right")}
 
 
 class GameDescription:
     def __init__(self, state: GameState, user: User) -> None:
         self.view = game_json(state, user)
-        self.say = words(user.language)
         self.zone = user.timezone
-        self.subject = title(state.game, self.say)
+        self.subject = title(state.game)
         self.seat = self.view["you"]["seat"] if self.view["you"] else None
 
     @property
     def playing(self) -> bool:
         return bool(self.view["round"] and self.view["you"] and self.view["you"]["hand"])
 
+    @property
+    def round(self) -> RoundJson:
+        assert self.view["round"] is not None
+        return self.view["round"]
+
+    @property
+    def _you(self) -> YouJson:
+        assert self.view["you"] is not None
+        return self.view["you"]
+
     def position(self, reply_to: str, deadline: datetime | None = None) -> list[Part]:
-        """The reader's dice come late enough that no preview of the mail reaches them."""
-        view, say = self.view, self.say
-        parts: list[Part] = [block("text", self._whose_turn(deadline), self._table(), self._aces())]
-        bids = [self._bid(bid) for bid in view["round"]["bids"]]
+        """The recipient's dice come far enough down that a mail client's preview does not show them."""
+        bids = [self._bid_line(bid) for bid in self.round["bids"]]
         shown = bids if len(bids) <= _BIDS_SHOWN else ["…", *bids[-_BIDS_SHOWN:]]
-        parts += [block("label", say("position.bids", number=view["round"]["number"]))]
-        parts += [block("lines", *shown or [say("position.no_bids")])]
-        parts += [Dice([(say("position.hand"), view["you"]["hand"])], large=True)]
-        return parts + self._choices(reply_to) + self.reveal()
+        return [
+            block("text", self._whose_turn(deadline), self._dice_counts(), self._aces()),
+            block("label", gettext("Bids in round {number}").format(number=self.round["number"])),
+            block("lines", *shown or [gettext("There are none yet.")]),
+            Dice([(gettext("Your dice"), self._you["hand"])], large=True),
+            *self._choices(reply_to),
+            *self.reveal(),
+        ]
 
     def reveal(self) -> list[Part]:
         if not (ended := self.view["last_round"]):
             return []
-        say, sentences = self.say, []
-        if ended["call"] == "void":
-            sentences.append(say(f"void.{ended['void_reason']}", name=self.name(ended["loser"])))
+        outcome = ended["outcome"]
+        if ended["void_reason"]:
+            text = _VOID_REASONS[ended["void_reason"]].format(name=self.name(outcome["seat"]))
         else:
-            bid, count = ended["bid"], ended["count"]
-            called = {"caller": self.name(ended["caller"]), "bidder": self.name(bid["seat"]), "bid": _bid(bid)}
-            sentences.append(say(f"reveal.{ended['call']}", **called))
-            sentences.append(
-                say("reveal.with_aces" if len(ended["counting_faces"]) > 1 else "reveal.count", count=count)
-            )
-            if ended["loser"] is None:
-                sentences.append(say("reveal.exact", name=self.name(ended["gainer"])))
-            else:
-                sentences.append(
-                    say(
-                        "reveal.lost" if ended["dice"][ended["loser"]] else "reveal.out", name=self.name(ended["loser"])
-                    )
-                )
+            text = f"{self._call(ended)} {_CALL_EFFECTS[outcome['effect']].format(name=self.name(outcome['seat']))}"
         hands = [(self.name(seat, mark=True), hand) for seat, hand in enumerate(ended["hands"]) if hand]
-        label = block("label", say("reveal.label", number=ended["number"]))
-        return [label, block("text", " ".join(sentences)), Dice(hands, ended["counting_faces"])]
+        label = block("label", gettext("How round {number} ended").format(number=ended["number"]))
+        return [label, block("text", text), Dice(hands, ended["counting_faces"])]
 
     def standings(self) -> list[Part]:
         placed = sorted((player["place"], player["seat"]) for player in self.view["players"] if player["place"])
         lines = [f"{place}. {self.name(seat, mark=True)}" for place, seat in placed]
-        return [block("label", self.say("game_over.places")), block("lines", *lines)]
+        return [block("label", gettext("Places")), block("lines", *lines)]
 
     def name(self, seat: int, *, mark: bool = False) -> str:
+        """With `mark`, the recipient's own name is followed by "(you)"."""
         player = self.view["players"][seat]
         if player["bot"]:
-            alike = sum(other["bot"] == player["bot"] for other in self.view["players"]) > 1
-            return self.say(f"name.{player['bot']}") + f" {seat + 1}" * alike
-        name: str = player["user"]["username"] if player["user"] else self.say("name.deleted")
-        return self.say("name.you", name=name) if mark and seat == self.seat else name
+            ambiguous = sum(other["bot"] == player["bot"] for other in self.view["players"]) > 1
+            return str(_BOT_NAMES[player["bot"]]) + f" {seat + 1}" * ambiguous
+        name: str = player["user"]["username"] if player["user"] else gettext("A former player")
+        return gettext("{name} (you)").format(name=name) if mark and seat == self.seat else name
+
+    def winner(self) -> str:
+        assert self.view["winner"] is not None
+        return self.name(self.view["winner"])
 
     def buttons(self, reply_to: str, replies: list[tuple[str, str]]) -> Buttons:
         return reply_buttons(reply_to, self.subject, replies)
 
-    def _whose_turn(self, deadline: datetime | None) -> str:
-        round_ = self.view["round"]
-        if self.view["status"] == "paused":
-            until = datetime.fromisoformat(self.view["pause"]["until"])
-            return self.say("position.paused", when=self.say.moment(until, self.zone))
-        when = self.say.moment(deadline or datetime.fromisoformat(round_["deadline"]), self.zone)
-        if round_["to_move"] == self.seat:
-            return self.say("position.your_deadline", when=when)
-        return self.say("position.their_deadline", name=self.name(round_["to_move"]), when=when)
-
-    def _table(self) -> str:
-        players = [player for player in self.view["players"] if player["dice"]]
-        each = ", ".join(
-            self.say("position.has", name=self.name(p["seat"], mark=True), dice=p["dice"]) for p in players
+    def _call(self, ended: EndedRoundJson) -> str:
+        bid, count, caller = ended["bid"], ended["count"], ended["caller"]
+        assert bid is not None
+        assert count is not None
+        assert caller is not None
+        called = _CALLS[ended["call"]].format(
+            caller=self.name(caller), bidder=self.name(bid["seat"]), bid=_format_bid(bid["quantity"], bid["face"])
         )
-        return self.say("position.table", count=sum(player["dice"] for player in players), each=each)
+        if len(ended["counting_faces"]) > 1:
+            counted = ngettext("There was {count}, counting aces.", "There were {count}, counting aces.", count)
+        else:
+            # Translators: The number of dice that showed the face of the bid.
+            counted = ngettext("There was {count}.", "There were {count}.", count)
+        return f"{called} {counted.format(count=count)}"
+
+    def _whose_turn(self, deadline: datetime | None) -> str:
+        if self.view["status"] == "paused" and self.view["pause"]:
+            until = datetime.fromisoformat(self.view["pause"]["until"])
+            return gettext("The game is paused until {when}.").format(when=format_local_time(until, self.zone))
+        when = format_local_time(deadline or datetime.fromisoformat(self.round["deadline"]), self.zone)
+        if self.round["to_move"] == self.seat:
+            return gettext("Please move by {when}.").format(when=when)
+        name = self.name(self.round["to_move"])
+        return gettext("It is the turn of {name}, who has until {when}.").format(name=name, when=when)
+
+    def _dice_counts(self) -> str:
+        players = [player for player in self.view["players"] if player["dice"]]
+        # Translators: {dice} is a number of dice. A list of these is the {each} of "… dice on the table: {each}."
+        has = gettext("{name} has {dice}")
+        each = ", ".join(has.format(name=self.name(p["seat"], mark=True), dice=p["dice"]) for p in players)
+        count = sum(player["dice"] for player in players)
+        return ngettext(
+            "There is {count} die on the table: {each}.", "There are {count} dice on the table: {each}.", count
+        ).format(count=count, each=each)
 
     def _aces(self) -> str:
-        if self.view["round"]["palifico"]:
-            return self.say("position.palifico")
-        return self.say("position.wild" if self.view["rules"]["aces_wild"] else "position.not_wild")
+        if self.round["aces_wild"]:
+            return gettext("Ones (aces) are wild, and count as any face.")
+        if self.round["palifico"]:
+            return gettext("This round is Calzon (palifico): ones are not wild, and changing the face is restricted.")
+        return gettext("Ones are not wild in this game.")
 
-    def _bid(self, bid: Json) -> str:
-        key = "position.bid_by_stand_in" if bid["stand_in"] else "position.bid"
-        return self.say(key, name=self.name(bid["seat"], mark=True), bid=_bid(bid))
+    def _bid_line(self, bid: BidJson) -> str:
+        line = gettext("The stand-in for {name} bid {bid}") if bid["stand_in"] else gettext("{name} bid {bid}")
+        return line.format(name=self.name(bid["seat"], mark=True), bid=_format_bid(bid["quantity"], bid["face"]))
 
     def _choices(self, reply_to: str) -> list[Part]:
-        """No sentence here is a move by itself, since it comes back quoted."""
-        legal, say = self.view["you"]["legal"], self.say
+        """No sentence here may parse as a move by itself, because replies quote it."""
+        legal = self._you["legal"]
         cheapest = sorted(legal["bids"], key=lambda span: (span["face"] == ACE, span["min"], span["face"]))
-        bids = [_bid({"quantity": span["min"], "face": span["face"]}) for span in cheapest]
+        bids = [_format_bid(span["min"], span["face"]) for span in cheapest]
         calls = [call for call in ("dudo", "calza") if legal[call]]
         parts: list[Part] = []
         if bids:
-            key = "choices.raise" if self.view["round"]["bids"] else "choices.open"
-            sentence = say(key, bids=", ".join(bids), example=bids[0].replace("×", "x"))
-            parts += [block("text", sentence), self.buttons(reply_to, [(bid, bid.replace("×", "x")) for bid in bids])]
+            if self.round["bids"]:
+                hint = gettext(
+                    "To raise, reply with a quantity and a face, as in “{example}”. The cheapest raises are {bids}."
+                )
+            else:
+                hint = gettext(
+                    "You open. Reply with a quantity and a face, as in “{example}”. The cheapest bids are {bids}."
+                )
+            parts.append(block("text", hint.format(bids=", ".join(bids), example=bids[0].replace("×", "x"))))
+            parts.append(self.buttons(reply_to, [(bid, bid.replace("×", "x")) for bid in bids]))
         if legal["palifico_bids"]:
-            parts.append(block("text", say("choices.palifico")))
+            hint = gettext(
+                "You have just fallen to one die, so you may declare Calzon with your bid, as in “calzon 1x3”. "
+                "Ones are then not wild, and players with more dice must keep your face."
+            )
+            parts.append(block("text", hint))
         if calls:
-            parts.append(block("text", " ".join(say(f"choices.{call}") for call in calls)))
-            parts.append(self.buttons(reply_to, [(say(f"button.{call}"), call) for call in calls]))
+            parts.append(block("text", " ".join(str(_CALL_HINTS[call]) for call in calls)))
+            parts.append(self.buttons(reply_to, [(str(_CALL_BUTTONS[call]), call) for call in calls]))
         return parts
 
 
 def reply_buttons(reply_to: str, subject: str, replies: list[tuple[str, str]]) -> Buttons:
-    """Each opens a reply with its words filled in. A scanner that follows links cannot send one."""
+    """Each button is a `mailto:` link to a prefilled reply, so a mail scanner that follows links cannot play a move."""
     start = f"mailto:{reply_to}?subject={quote(f'Re: {subject}', safe='')}&body="
     return Buttons([(label, start + quote(body, safe="")) for label, body in replies])
 
 
-def _bid(bid: Json) -> str:
-    return f"{bid['quantity']}×{bid['face']}"
+def _format_bid(quantity: int, face: int) -> str:
+    return f"{quantity}×{face}"

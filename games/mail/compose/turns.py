@@ -1,9 +1,11 @@
-"""What we tell a player unasked: a turn, a bid, a nudge, a timeout, going out, the end."""
+"""Notifications about the course of a game: a turn, a bid, a reminder, a timeout, elimination, and the result."""
 
 from datetime import datetime
 from functools import partial
 
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext_lazy as _
 
 from accounts.notifications import check_recipient, unsubscribe_link
 from games.engine.clock import TurnClock
@@ -18,45 +20,60 @@ from games.play.turns import quiet_hours
 from perudo_api.outbox.messages import Drop, Message, Part, block
 from perudo_api.outbox.models import Channel, Notification
 
-_OF_ONE_TURN = ("turn", "bid", "nudge")
+_KINDS_FOR_ONE_TURN = ("turn", "bid", "nudge")
+_HEADLINES = {
+    "turn": _("It is your turn"),
+    "nudge": _("A reminder: it is still your turn"),
+    "timed_out": _("You ran out of time"),
+    "out": _("You are out"),
+}
+_TIMEOUT_ACTIONS = {
+    "stand_in": _("A cautious bot made that one move for you."),
+    "lose_die": _("That cost you a die."),
+    "forfeit": _("You have forfeited the game. We will tell you how it ends."),
+    "substituted": _(
+        "The host has asked a cautious bot to play for you while you are away. Reply “status” to take your seat back."
+    ),
+}
 
 
 def compose(notification: Notification) -> Message:
     user, state, kind = check_recipient(notification), base.state_of(notification), notification.kind
     game, seat = state.game, state.require_seat(user)
-    if kind in _OF_ONE_TURN:
+    if kind in _KINDS_FOR_ONE_TURN:
         _require_current(notification, state, seat)
     quiet = quiet_hours(user)
-    if kind in ("turn", "nudge"):  # While a player's clock runs, news of their turn is urgent.
+    if kind in ("turn", "nudge"):  # These are urgent, so they wait only for quiet hours that also stop the clock.
         quiet = TurnClock.from_json(game.turn_clock).with_quiet(quiet, timezone.now()).quiet if game.pace.slow else None
     base.hold_during_quiet_hours(notification, quiet)
 
-    telling = GameDescription(state, user)
-    say, headline = telling.say, _headline(notification, telling)
-    if notification.channel != Channel.MAIL:
-        if not notification.attempts:
-            _give_time_back(notification, game)
-        return base.game_alert(game, say, headline, turn=notification.data.get("turn", game.turn))
+    with translation.override(user.language):
+        description = GameDescription(state, user)
+        headline = _headline(notification, description)
+        if notification.channel != Channel.MAIL:
+            if not notification.attempts:
+                _recheck_clock_if_late(notification, game)
+            return base.game_alert(game, headline, turn=notification.data.get("turn", game.turn))
 
-    parts: list[Part] = [block("heading", headline)]
-    reply_to = new_reply_address(game, user, shows_position=kind in _OF_ONE_TURN) if telling.playing else ""
-    if kind in _OF_ONE_TURN:
-        parts += telling.position(reply_to, _true_deadline(state))
-    else:
-        parts += [block("text", *_explanation(notification, telling, game, seat))]
-        parts += telling.standings() if kind == "game_over" else []
-        parts += telling.reveal() if kind != "timed_out" else []
-    parts.append(base.table_button(game, say))
-    if reply_to:
-        parts.append(block("note", say("note.commands")))
-    return base.game_email(
-        game,
-        say,
-        parts,
-        reply_to=reply_to,
-        unsubscribe=unsubscribe_link(user.email, user.language),
-        after_sending=partial(_give_time_back, notification, game),
-    )
+        parts: list[Part] = [block("heading", headline)]
+        shows_position = kind in _KINDS_FOR_ONE_TURN
+        reply_to = new_reply_address(game, user, shows_position=shows_position) if description.playing else ""
+        if shows_position:
+            parts += description.position(reply_to, _deadline_after_outages(state))
+        else:
+            parts += [block("text", *_explanation(notification, description, game, seat))]
+            parts += description.standings() if kind == "game_over" else []
+            parts += description.reveal() if kind != "timed_out" else []
+        parts.append(base.table_button(game))
+        if reply_to:
+            parts.append(base.commands_note())
+        return base.game_email(
+            game,
+            parts,
+            reply_to=reply_to,
+            unsubscribe=unsubscribe_link(user.email, user.language),
+            after_sending=partial(_recheck_clock_if_late, notification, game),
+        )
 
 
 def _require_current(notification: Notification, state: GameState, seat: Seat) -> None:
@@ -67,34 +84,46 @@ def _require_current(notification: Notification, state: GameState, seat: Seat) -
         raise Drop("A later reminder took its place.")
 
 
-def _give_time_back(notification: Notification, game: Game) -> None:
+def _recheck_clock_if_late(notification: Notification, game: Game) -> None:
+    """If we were late in announcing a turn, have the sweep add the delay to the player's clock."""
     if notification.kind == "turn" and notification.is_late(timezone.now()):
         Recheck.objects.create(game=game)
 
 
-def _true_deadline(state: GameState) -> datetime:
-    """The wait for this very mail is given back, though the game does not know that yet."""
+def _deadline_after_outages(state: GameState) -> datetime:
+    """The delay in sending this email extends the deadline, but the stored deadline does not include it yet."""
     clock = TurnClock.from_json(state.game.turn_clock)
     return clock.with_outages(uptime(state, since=clock.began, now=timezone.now()).outages).deadline
 
 
-def _headline(notification: Notification, telling: GameDescription) -> str:
-    say, view, kind = telling.say, telling.view, notification.kind
-    if kind == "bid":
-        return say("headline.bid", name=telling.name(view["round"]["bids"][-1]["seat"]))
-    if kind == "game_over":
-        won = view["winner"] == telling.seat
-        return say("headline.won") if won else say("headline.game_over", name=telling.name(view["winner"]))
-    return say("headline.substituted" if notification.data.get("action") == "substituted" else f"headline.{kind}")
+def _headline(notification: Notification, description: GameDescription) -> str:
+    if notification.kind == "bid":
+        return gettext("{name} has bid").format(name=description.name(description.round["bids"][-1]["seat"]))
+    if notification.kind == "game_over":
+        if description.view["winner"] == description.seat:
+            return gettext("You won!")
+        return gettext("Game over: {name} won").format(name=description.winner())
+    if notification.data.get("action") == "substituted":
+        return gettext("A bot is keeping your seat")
+    return str(_HEADLINES[notification.kind])
 
 
-def _explanation(notification: Notification, telling: GameDescription, game: Game, seat: Seat) -> list[str]:
-    say, view = telling.say, telling.view
+def _explanation(notification: Notification, description: GameDescription, game: Game, seat: Seat) -> list[str]:
     if notification.kind == "timed_out":
-        sentences = [say(f"timed_out.{notification.data['action']}")]
-        if telling.playing and seat.timeouts and not seat.substituted:
-            sentences.append(say("timed_out.left", count=game.pace.max_timeouts - seat.timeouts))
-            sentences += [say("timed_out.away")] if game.pace.allows_vacation else []
+        sentences = [str(_TIMEOUT_ACTIONS[notification.data["action"]])]
+        if description.playing and seat.timeouts and not seat.substituted:
+            left = game.pace.max_timeouts - seat.timeouts
+            warning = ngettext(
+                "If it happens on your next turn too, you forfeit the game.",
+                "If it happens {count} more times in a row, you forfeit the game.",
+                left,
+            )
+            sentences.append(warning.format(count=left))
+            if game.pace.allows_vacation:
+                sentences.append(gettext("If you are away, a reply such as “vacation 5 days” stops your clock."))
         return sentences
-    placed = say("game_over.place", place=seat.place, players=len(view["players"]))
-    return [placed, say("game_over.wait" if notification.kind == "out" else "game_over.thanks")]
+    players = len(description.view["players"])
+    placed = gettext("You finished in place {place} of {players}.").format(place=seat.place, players=players)
+    if notification.kind == "out":
+        return [placed, gettext("The others play on. We will write once more, with the result.")]
+    return [placed, gettext("Thank you for playing. This is the last mail about this game.")]

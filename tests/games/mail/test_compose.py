@@ -1,4 +1,4 @@
-"""What we tell players, and when."""
+"""What the emails about a game say, and when they are sent."""
 
 import re
 from datetime import UTC, datetime
@@ -6,13 +6,15 @@ from string import Formatter
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from django.utils import translation
 from django.utils.html import strip_tags
 
 from games.mail.parse.commands import Play
 from games.mail.parse.grammar import read_command
 from games.mail.parse.message import read_message
-from perudo_api.common.languages import LANGUAGES, Words, catalogue
+from perudo_api.common.languages import LANGUAGES, format_local_time
 from tests.support.match import DAY, HOUR, rigged
+from tests.support.translations import forms, messages
 
 NIGHT = {"start": "11:00", "end": "15:00"}
 
@@ -74,31 +76,47 @@ def test_every_button_is_a_reply_that_we_read_and_no_line_of_ours_is(dee, ann, l
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_example_that_we_give_is_understood(language):
-    for key, sentence in catalogue("games.mail.compose", language).items():
-        if (
-            key.startswith(("help.", "choices.", "note.", "why.", "timed_out.", "invitation."))
-            and "{example}" not in sentence
-        ):
-            for example in re.findall("[“«](.+?)[”»]", str(sentence)):
-                if (key, example) != ("why.face_locked", "кальсон"):
-                    assert type(read_command(example)).__name__ != "Unclear", example
+    sentences = [form for message in messages() for form in forms(message, language)]
+    examples = {example for sentence in sentences for example in re.findall("[“«](.+?)[”»]", sentence)}
+    assert len(examples) > 15
+    for example in examples - {"{example}", "кальсон"}:  # The second is quoted as the name of a kind of round.
+        assert type(read_command(example)).__name__ != "Unclear", example
 
 
-@pytest.mark.parametrize("package", ["accounts", "games.mail.compose"])
-def test_both_languages_have_the_same_sentences(package):
-    def shape(language):
-        fields = {key: Formatter().parse(str(sentence)) for key, sentence in catalogue(package, language).items()}
-        return {key: {name for _, name, _, _ in parsed if name} for key, parsed in fields.items()}
+def test_both_languages_have_the_same_sentences():
+    def placeholders(message, language):
+        return {name for form in forms(message, language) for _, name, _, _ in Formatter().parse(form) if name}
 
-    assert shape("en") == shape("ru")
+    for message in messages():
+        assert all(forms(message, "ru"))
+        assert placeholders(message, "en") == placeholders(message, "ru")
 
 
 def test_russian_counts_and_dates():
-    say = Words("games.mail.compose", "ru")
-    assert [say("time.days", count=count) for count in (1, 2, 5, 11, 21, 24)] == [
-        *("1 день", "2 дня", "5 дней", "11 дней", "21 день", "24 дня")
-    ]
-    assert say.moment(datetime(2027, 1, 5, 12, tzinfo=UTC), "Europe/Moscow") == "вторник, 5 января, 15:00 (Moscow)"
+    with translation.override("ru"):
+        days = [translation.ngettext("{count} day", "{count} days", n).format(count=n) for n in (1, 2, 5, 11, 21, 24)]
+        moment = format_local_time(datetime(2027, 1, 5, 12, tzinfo=UTC), "Europe/Moscow")
+    assert days == ["1 день", "2 дня", "5 дней", "11 дней", "21 день", "24 дня"]
+    assert moment == "вторник, 5 января, 15:00 (Moscow)"
+
+
+@pytest.mark.parametrize(
+    ("hands", "moves", "ending"),
+    [
+        ("22 33 44", "5x6 dudo", "There were 0, counting aces. dee lost a die."),
+        ("2 33 44", "5x6 dudo", "dee lost their last die, and is out."),
+        ("22 33 44", "2x2 calza", "There were 2, counting aces. ann was exactly right."),
+        ("22 33333 44", "2x2 calza", "There were 2, counting aces. ann was exactly right."),
+        ("22 33 44", "3x2 calza", "There were 2, counting aces. ann lost a die."),
+        ("22 33 44", "3x2 resign", "ann resigned, so the round did not count."),
+    ],
+)
+def test_the_end_of_a_round_is_described(dee, ann, bo, hands, moves, ending):
+    match = rigged(dee, ann, bo, hands=hands)
+    first = dee.inbox.one()
+    match.play(moves)
+    dee.inbox.reply(first, "status")
+    assert any(ending in mail.text for mail in dee.inbox.new())
 
 
 def test_a_games_name_stays_text(dee, ann):
@@ -143,11 +161,15 @@ def test_a_player_who_was_online_when_their_turn_came_still_gets_the_mail(dee, a
 def test_a_turn_that_has_passed_is_not_announced(dee, ann):
     rigged(dee, ann).play("1x2")
     assert dee.inbox.new() == []
-    [told] = dee.all("/me/notifications")
-    assert (told["kind"], told["status"], told["detail"]) == ("turn", "dropped", "The game had moved on.")
+    [notification] = dee.all("/me/notifications")
+    assert (notification["kind"], notification["status"], notification["detail"]) == (
+        "turn",
+        "dropped",
+        "The game had moved on.",
+    )
 
 
-def test_a_player_who_goes_out_early_hears_only_the_result(dee, ann, bo):
+def test_a_player_who_goes_out_early_is_sent_only_the_result(dee, ann, bo):
     match = rigged(dee, ann, bo, hands="2 33 44")
     match.play("5x6 dudo")
     assert dee.inbox.headlines() == ["You are out"]
@@ -169,7 +191,7 @@ def test_quiet_hours_hold_all_but_urgent_mail(clock, dee, ann):
     assert "Perudo: slow" in [mail.headers["Subject"] for mail in dee.inbox.new()]
 
 
-def test_dropping_quiet_hours_lets_the_mail_go_and_earns_no_time(clock, dee, ann):
+def test_dropping_quiet_hours_sends_the_mail_and_adds_no_time(clock, dee, ann):
     dee.ok("PATCH", "/me", {"quiet_hours": NIGHT})
     match = rigged(dee, ann)
     clock.run()
