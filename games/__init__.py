@@ -1,1 +1,3 @@
-"""Games of Perudo: the rules, their storage and the doors to them."""
+"""Games of Perudo: the rules, the models, and a package for each feature."""
+
+import perudo_api  # noqa: F401 (it installs the import hook for the names of earlier releases)

@@ -9,11 +9,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.authentication import device, signed_in
+from accounts.api.views import OpenView
 from accounts.endpoints import add_endpoint, remove_endpoint
 from perudo_api.common.api.fields import Choice, Input, Text
 from perudo_api.common.api.responses import PageQuery, page_of, page_response
 from perudo_api.common.api.schema import schema_of
-from perudo_api.common.api.views import OpenView, PrivateView
+from perudo_api.common.api.views import PrivateView
 from perudo_api.common.json_types import Choices, Timestamp, format_time
 from perudo_api.common.paging import Page, paginate
 from perudo_api.outbox import models

@@ -9,9 +9,10 @@ from rest_framework.response import Response
 from accounts import links
 from accounts.api import inputs
 from accounts.api.authentication import signed_in
+from accounts.api.views import OpenView
 from perudo_api.common.api.fields import NoFields
 from perudo_api.common.api.schema import schema_of
-from perudo_api.common.api.views import OpenView, PrivateView
+from perudo_api.common.api.views import PrivateView
 
 
 class VerifiedJson(TypedDict):

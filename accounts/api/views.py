@@ -13,8 +13,15 @@ from perudo_api.common.api.clients import client_network
 from perudo_api.common.api.fields import NoFields
 from perudo_api.common.api.responses import PageQuery, page_of, page_response
 from perudo_api.common.api.schema import schema_of
-from perudo_api.common.api.views import OpenView, PrivateView
+from perudo_api.common.api.views import PrivateView
 from perudo_api.common.paging import Page, paginate
+
+
+class OpenView(PrivateView):
+    """It ignores `Authorization`, so that a client that still sends a revoked token can get a new one."""
+
+    authentication_classes = ()
+    permission_classes = ()
 
 
 @extend_schema(tags=["accounts"])

@@ -25,7 +25,7 @@ from games.play.responses import RULE_HINTS, BidActionJson, CallActionJson
 from perudo_api.common.api.fields import Boolean, Choice, Input, Integer, Line, Moment, QueryInteger, Text
 from perudo_api.common.api.responses import PageQuery
 from perudo_api.common.api.schema import schema_of
-from perudo_api.common.json_types import Choices, Fields, Limits, OneOf
+from perudo_api.common.json_types import Choices, Default, Fields, Limits, OneOf
 from perudo_api.common.languages import LANGUAGES
 from perudo_api.common.problems import invalid_field
 
@@ -57,7 +57,7 @@ class NewOrdersJson(TypedDict):
 MOVE_REQUEST = OneOf("Move", [BidMoveJson, CallMoveJson, ResignMoveJson])
 RULE_CHOICES = Fields(
     "RuleChoices",
-    {"preset": NotRequired[Annotated[str, Choices(PRESETS), 'Default: `"standard"`.']]}
+    {"preset": Annotated[str, Choices(PRESETS), Default("standard")]}
     | {name: NotRequired[hint] for name, hint in RULE_HINTS.items()},
 )
 

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 
 from accounts.api.authentication import signed_in
 from accounts.api.idempotency import idempotent
+from accounts.api.views import OpenView
 from games.api import inputs
 from games.api.base import PublicReadView, game_response
 from games.lobby import invitations, seats
@@ -18,7 +19,7 @@ from games.play.state import load_visible_state
 from perudo_api.common.api.fields import NoFields
 from perudo_api.common.api.responses import PageQuery, page_of, page_response
 from perudo_api.common.api.schema import schema_of
-from perudo_api.common.api.views import OpenView, PrivateView
+from perudo_api.common.api.views import PrivateView
 
 
 class InvitationView(PublicReadView):

@@ -8,12 +8,12 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.api.views import OpenView
 from games.bots.levels import LEVELS
 from games.engine import pace
 from games.engine.rules import CHOICES, MAX_DICE, MAX_PLAYERS, MIN_PLAYERS, PRESETS
 from games.play.responses import ClockJson, RulesJson
 from perudo_api.common.api.schema import schema_of
-from perudo_api.common.api.views import OpenView
 
 _MEANINGS = {
     "dice": "Dice in a full hand",

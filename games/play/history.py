@@ -24,7 +24,7 @@ def list_events(*, game: Game, after: int, limit: int) -> Page[Json]:
 
 
 def _event_json(game: Game, row: Event) -> Json:
-    kind = events.EVENT_TYPES[row.type]
+    kind = events.EVENT_TYPES.get(row.type, events.GameEvent)
     event = {"game": str(row.game_id), "seq": row.seq, "type": row.type, "at": format_time(row.at), **row.data}
     if kind.has_user:
         event["user"] = user_json(row.user)

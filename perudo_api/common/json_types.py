@@ -29,6 +29,13 @@ class Limits:
 
 
 @dataclass(frozen=True, eq=False)
+class Default:
+    """The value of a request's field when it is left out."""
+
+    default: object
+
+
+@dataclass(frozen=True, eq=False)
 class Fields:
     """An object whose fields are computed from another definition, such as a dataclass."""
 

@@ -4,7 +4,7 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from accounts.models import User
+from accounts.models import IdempotencyKey, User
 from games.engine.replay import replay
 from games.players import deletion
 from tests.support.client import PASSWORD, Client
@@ -143,3 +143,21 @@ def test_deleting_an_account_does_not_rob_the_winner_of_their_rating(clock, bo, 
     zoe.post("/me/deletion", {"password": PASSWORD})
     clock.run()
     assert anyone.get("/users/bo")["rating"] > 1000
+
+
+def test_deletion_removes_the_user_from_a_stored_response_of_any_layout(ann, bo):
+    ann_json = {"kind": "person", "rating": 1, "id": str(ann.user.pk), "username": 'a"nn'}
+    bo_json = {"id": str(bo.user.pk), "username": "bo", "kind": "person"}
+    body = json.dumps({"players": [{"user": ann_json}, {"user": bo_json}]}, indent=2).encode()
+    IdempotencyKey.objects.create(user=bo.user, key="k", fingerprint="", status=200, body=body)
+    assert ann.send("POST", "/me/deletion").status == 204
+    assert json.loads(bytes(IdempotencyKey.objects.get().body)) == {"players": [{"user": None}, {"user": bo_json}]}
+
+
+def test_an_account_that_is_being_deleted_is_in_no_list(clock, ann, bo):
+    Match(ann, bo).play("resign")
+    clock.run()
+    ann.ok("PUT", "/me/blocks/bo")
+    User.objects.filter(username="bo").update(leaving=True)
+    assert [row["user"]["username"] for row in ann.all("/leaderboard")] == ["ann"]
+    assert ann.all("/me/blocks") == ann.get("/me/export")["blocks"] == []

@@ -23,7 +23,7 @@ LIMIT = "SELECT current_setting('idle_in_transaction_session_timeout')"
 
 @pytest.mark.parametrize("direct", [True, False], ids=["direct", "behind a pooler"])
 def test_its_locks_are_taken_away(at_once, ann, settings, monkeypatch, direct):
-    monkeypatch.setattr(base, "is_direct", lambda link: direct)
+    monkeypatch.setattr(base, "is_direct_connection", lambda link: direct)
     locked, written = threading.Event(), threading.Event()
 
     def freeze():
@@ -45,7 +45,7 @@ def test_its_locks_are_taken_away(at_once, ann, settings, monkeypatch, direct):
 
 
 def test_a_poolers_session_is_left_as_it_was(at_once, settings, monkeypatch):
-    monkeypatch.setattr(base, "is_direct", lambda link: False)
+    monkeypatch.setattr(base, "is_direct_connection", lambda link: False)
     settings.FROZEN_SECONDS = 20
 
     def inside_and_after():

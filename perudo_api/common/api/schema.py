@@ -12,7 +12,7 @@ from drf_spectacular.utils import OpenApiParameter, PolymorphicProxySerializer, 
 from rest_framework import serializers
 
 from perudo_api.common.api.errors import MEDIA_TYPE
-from perudo_api.common.json_types import Choices, Fields, Limits, OneOf, Timestamp
+from perudo_api.common.json_types import Choices, Default, Fields, Limits, OneOf, Timestamp
 from perudo_api.common.problems import ProblemJson
 
 _SCALARS: dict[Any, Any] = {
@@ -63,6 +63,8 @@ def field_of(hint: Any, **options: Any) -> Any:
         return schema_of(hint)(**options)
     if isinstance(hint, type) and issubclass(hint, Enum):
         return serializers.ChoiceField([member.value for member in hint], **options)
+    if isinstance(hint, serializers.Field):
+        return hint
     return _SCALARS.get(hint, hint)(**options)  # Any other hint is a serializer or field class.
 
 
@@ -70,8 +72,8 @@ def _annotated_field(hint: Any, notes: tuple[Any, ...], options: dict[str, Any])
     for note in notes:
         if isinstance(note, str):
             options["help_text"] = note
-        elif isinstance(note, Limits):
-            options |= {name: limit for name, limit in asdict(note).items() if limit is not None}
+        elif isinstance(note, Limits | Default):
+            options |= {name: value for name, value in asdict(note).items() if value is not None}
         else:  # It is more exact than the Python type, and so replaces it.
             if NoneType in get_args(hint) and get_origin(hint) in (Union, UnionType):
                 options["allow_null"] = True

@@ -1,4 +1,4 @@
-"""The base classes of all API views."""
+"""The base class of all API views."""
 
 from typing import Any
 
@@ -15,10 +15,3 @@ class PrivateView(APIView):
         response.setdefault("Cache-Control", "private, no-cache")
         response["Vary"] = ", ".join(filter(None, ["Authorization", response.get("Vary")]))
         return response
-
-
-class OpenView(PrivateView):
-    """It ignores `Authorization`, so that a client that still sends a revoked token can get a new one."""
-
-    authentication_classes = ()
-    permission_classes = ()

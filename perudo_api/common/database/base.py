@@ -9,13 +9,13 @@ from django.db.backends.postgresql import base, operations
 from django.db.backends.utils import debug_transaction
 from django.db.utils import DatabaseErrorWrapper
 
-from perudo_api.common.database.statements import Rows, Statements
+from perudo_api.common.database.statements import PreparedStatements, Rows
 from perudo_api.common.database.transactions import default_idle_timeout_setting
 
 
 class DatabaseOperations(operations.DatabaseOperations):
     def last_executed_query(self, cursor: Any, sql: Any, params: Any) -> Any:
-        return sql if isinstance(cursor, Statements) else super().last_executed_query(cursor, sql, params)
+        return sql if isinstance(cursor, PreparedStatements) else super().last_executed_query(cursor, sql, params)
 
 
 class _Errors(DatabaseErrorWrapper):
@@ -42,8 +42,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def init_connection_state(self) -> None:
         super().init_connection_state()
         connection: psycopg.Connection[Any] = self.connection
-        self._pooled = not is_direct(connection)
-        self._statements: Any = Statements(connection, prepare=not self._pooled)
+        self._pooled = not is_direct_connection(connection)
+        self._statements: Any = PreparedStatements(connection, prepare=not self._pooled)
         if not self._pooled:
             # The prepared statements look rows up by key, so one plan suits all their parameters.
             connection.execute(f"SET plan_cache_mode = force_generic_plan; SET {default_idle_timeout_setting()}")
@@ -79,6 +79,6 @@ class DatabaseWrapper(base.DatabaseWrapper):
         super().close_if_health_check_failed()
 
 
-def is_direct(connection: psycopg.Connection[Any]) -> bool:
+def is_direct_connection(connection: psycopg.Connection[Any]) -> bool:
     """Return False behind a pooler, which reports a fake process id, and may change sessions between transactions."""
     return connection.execute("SELECT pg_backend_pid()").fetchone() == (connection.info.backend_pid,)

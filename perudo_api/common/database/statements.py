@@ -20,7 +20,7 @@ Rows = list[tuple[Any, ...]]
 MOST_PREPARED = 200
 
 
-class Statements:
+class PreparedStatements:
     """A minimal replacement for a cursor. Each value is sent as its `str`, and Postgres infers its type."""
 
     def __init__(self, connection: psycopg.Connection[Any], *, prepare: bool) -> None:

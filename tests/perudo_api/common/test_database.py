@@ -3,11 +3,14 @@
 import asyncio
 import select
 import threading
-from datetime import time
+from datetime import date, time, timedelta
+from decimal import Decimal
 from uuid import uuid4
 
 import pytest
-from django.db import DataError, OperationalError, connection, connections, transaction
+from django.contrib.postgres.fields import ArrayField
+from django.db import DataError, OperationalError, connection, connections, models, transaction
+from django.test.utils import isolate_apps
 from django.utils import timezone
 
 from accounts.models import Token, User
@@ -123,3 +126,51 @@ def test_a_jammed_pool_answers_503_and_recovers(monkeypatch):
         watching.cancel()
 
     asyncio.run(story())
+
+
+class Reversed(models.TextField):
+    def get_prep_value(self, value):
+        return value[::-1]
+
+    def to_python(self, value):
+        return value[::-1]
+
+    def from_db_value(self, value, *_):
+        return value[::-1]
+
+
+@isolate_apps("games")
+def test_a_field_of_a_type_that_no_model_has_yet_is_stored_and_read(db):
+    class Novel(models.Model):
+        day = models.DateField()
+        length = models.DurationField()
+        share = models.FloatField()
+        price = models.DecimalField(max_digits=8, decimal_places=2)
+        address = models.GenericIPAddressField()
+        slug = models.SlugField(db_column="another_name")
+        days = ArrayField(models.DateField(null=True))
+        custom = Reversed()
+
+        class Meta:
+            app_label = "games"
+
+        def __str__(self):
+            return self.slug
+
+    with connection.schema_editor() as editor:
+        editor.create_model(Novel)
+    row = Novel(
+        day=date(2027, 1, 2),
+        length=timedelta(days=-2, seconds=5, microseconds=7),
+        share=2.0,
+        price=Decimal("10.10"),
+        address="2001:db8::1",
+        slug="first",
+        days=[date(2027, 3, 4), None],
+        custom="abc",
+    )
+    store(new=[row])
+    row.slug, row.length = "second", timedelta(days=40, hours=3)
+    store(changed=[(row, ("slug", "length"))])
+    [found] = run_for_json("SELECT to_json(t)::text FROM games_novel t")
+    assert columns(build(Novel, found)) == columns(Novel.objects.get()) == columns(row)

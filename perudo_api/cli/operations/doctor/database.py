@@ -11,7 +11,7 @@ from django.utils import timezone
 from perudo_api.cli.embedded.migrate import MAX_CLOCK_ERROR_SECONDS
 from perudo_api.cli.embedded.postgres import is_embedded
 from perudo_api.cli.operations.doctor.findings import Finding, cause, failure, ok, warning
-from perudo_api.common.database.base import is_direct
+from perudo_api.common.database.base import is_direct_connection
 from perudo_api.server.listener import CHECK_SECONDS, listen_parameters
 
 
@@ -58,7 +58,7 @@ def _check_listen() -> Iterator[Finding]:
     fix = "Set PERUDO_DATABASE_LISTEN_URL to a direct connection to the same database."
     try:
         with psycopg.connect(autocommit=True, **listen_parameters()) as listen_connection:
-            if not is_direct(listen_connection):
+            if not is_direct_connection(listen_connection):
                 yield warning(f"{late}, since a pooler is in the way of LISTEN.", fix)
     except psycopg.Error as error:
         yield warning(f"{late}, since LISTEN cannot connect: {cause(error)}.", fix)

@@ -91,7 +91,7 @@ def test_a_database_that_is_reachable_but_unusable(db, harm, finding):
 
 def test_streams_that_cannot_listen(db, settings, monkeypatch):
     assert "LISTEN" not in report(database.check())
-    monkeypatch.setattr(database, "is_direct", lambda connection: False)
+    monkeypatch.setattr(database, "is_direct_connection", lambda connection: False)
     assert "a pooler is in the way" in report(database.check())
     monkeypatch.setitem(settings.DATABASES["default"], "LISTEN_URL", f"postgres://127.0.0.1:{free_port()}/p")
     assert "LISTEN cannot connect" in report(database.check())
