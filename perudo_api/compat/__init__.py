@@ -6,7 +6,7 @@
 import sys
 import warnings
 from collections.abc import Callable, Sequence
-from functools import cache, partial, wraps
+from functools import partial, wraps
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
 from operator import attrgetter

@@ -22,7 +22,6 @@ RENAMED = {
     "accounts.api.outputs:Ticket": "adapters.serializer(accounts.api.outputs:TicketJson)",
     "accounts.api.outputs:Vacation": "adapters.serializer(accounts.api.outputs:VacationJson)",
     "accounts.api.throttling:Writes": "WriteThrottle",
-    "accounts.api.views:OpenView": "perudo_api.common.api.views:OpenView",
     "accounts.audience": "accounts.notifications",
     "accounts.audience:WAYS": "CHANNEL_GROUPS",
     "accounts.audience:recipient": "check_recipient",
