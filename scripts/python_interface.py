@@ -51,7 +51,9 @@ def _definitions(prefix: str, body: list[ast.stmt]) -> Iterator[tuple[str, str |
                 yield f"{prefix}{node.name}.__init__", ", ".join(["self", *names])
             # Fields are left out: the metaclass of a serializer, form or dataclass may take them off the class.
             members = [
-                one for one in node.body if one not in fields and not isinstance(getattr(one, "value", None), ast.Call | ast.Subscript)
+                one
+                for one in node.body
+                if one not in fields and not isinstance(getattr(one, "value", None), ast.Call | ast.Subscript)
             ]
             yield from _definitions(f"{prefix}{node.name}.", members)
         elif isinstance(node, ast.Assign | ast.AnnAssign) and "TypeVar" not in ast.unparse(node):

@@ -58,6 +58,8 @@ def news(state: GameState, events: Sequence[Event]) -> list[Notification]:
 
 def _event(kind: str, data: dict[str, Any]) -> event_types.GameEvent:
     """An old caller may leave out fields that are newer, or use a type of its own, so no constructor is called."""
-    event: event_types.GameEvent = object.__new__(event_types.EVENT_TYPES.get(kind) or type(kind, (), {"type": kind, "data": lambda _: data}))
+    event: event_types.GameEvent = object.__new__(
+        event_types.EVENT_TYPES.get(kind) or type(kind, (), {"type": kind, "data": lambda _: data})
+    )
     vars(event).update({"round": data} if isinstance(event, event_types.RoundEnded) else data)
     return event
