@@ -49,7 +49,7 @@ def read_bundle(folder: Path) -> Bundle:
     version = hashlib.sha256(repr(sources).encode()).hexdigest()[:12]
     root = f"/client/{version}/"
     # The page loads all its code at once, so one that stays open through an upgrade never asks for more.
-    modules = [name for name in sources if name.endswith(".js") and not name.startswith(("words/", "worker.js"))]
+    modules = [name for name in sources if name.endswith(".js") and not name.startswith(("locales/", "worker.js"))]
     context = Context({"root": root, "modules": modules, "styles": [name for name in sources if name.endswith(".css")]})
     for name in ("index.html", "app.webmanifest"):
         sources[name] = Engine().from_string(sources[name].decode()).render(context).encode()

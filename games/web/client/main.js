@@ -1,27 +1,27 @@
-import { watchAwaiting } from "./lib/awaiting.js";
+import { watchMyTurn } from "./lib/my-turn.js";
 import { install } from "./lib/install.js";
-import { goLive } from "./lib/live.js";
-import { mendPush } from "./lib/push.js";
+import { startUserStream } from "./lib/user-stream.js";
+import { renewPush } from "./lib/push.js";
 import { startRouter } from "./lib/router.js";
 import { refreshAccount, session } from "./lib/session.js";
 import { applyTheme } from "./lib/theme.js";
 import { startTicking } from "./lib/time.js";
-import { loadWords } from "./lib/words.js";
+import { loadMessages } from "./lib/i18n.js";
 import { route } from "./routes.js";
-import { resumeSending } from "./table/sending.js";
+import { resumeSending } from "./table/pending-moves.js";
 import { shell } from "./ui/shell.js";
 import { failure } from "./screens/failure.js";
 
 applyTheme();
-await loadWords();
+await loadMessages();
 startRouter({ route, shell, failure });
-goLive();
-watchAwaiting();
+startUserStream();
+watchMyTurn();
 resumeSending();
 startTicking();
 install();
-// Neither is urgent, and both are tried again at the next start.
+// Errors are ignored: neither call is urgent, and both run again on the next page load.
 if (session.me)
   refreshAccount()
-    .then(mendPush)
+    .then(renewPush)
     .catch(() => {});

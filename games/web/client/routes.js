@@ -1,9 +1,9 @@
 import { session } from "./lib/session.js";
 import { banned } from "./screens/banned.js";
-import { nowhere } from "./screens/failure.js";
+import { notFound } from "./screens/failure.js";
 import { home } from "./screens/home.js";
 import { join } from "./screens/join.js";
-import { keep } from "./screens/keep.js";
+import { register } from "./screens/register.js";
 import { leaderboard } from "./screens/leaderboard.js";
 import { lobby } from "./screens/lobby.js";
 import { newGame } from "./screens/new-game.js";
@@ -15,13 +15,13 @@ import { signIn } from "./screens/sign-in.js";
 import { welcome } from "./screens/welcome.js";
 import { table } from "./table/index.js";
 
-/** The server must know each first part too: see SCREENS in bundle.py. @type {Record<string, Opener>} */
+/** The first segment of each path must also be in SCREENS in bundle.py. @type {Record<string, Opener>} */
 const ROUTES = {
   "": (visit) => (session.me ? home(visit) : welcome()),
   "/games/*": table,
   "/games/*/replay": replay,
   "/join/*": join,
-  "/keep": keep,
+  "/keep": register,
   "/leaderboard": leaderboard,
   "/lobby": lobby,
   "/new": newGame,
@@ -39,5 +39,5 @@ export function route(path) {
     const found = path.match(`^${pattern.replace("*", "([^/]+)")}/?$`);
     if (found) return [opener, decodeURIComponent(found[1] ?? "")];
   }
-  return [nowhere, ""];
+  return [notFound, ""];
 }

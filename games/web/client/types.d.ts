@@ -1,6 +1,6 @@
-// Types only: no browser loads this. "api-schema" is generated from the server's OpenAPI schema by the tests.
+// Types only: no browser loads this. "api-schema" is generated from the server's OpenAPI schema by scripts/lint.
 import type { components, paths } from "api-schema";
-import type english from "./words/en.js";
+import type english from "./locales/en.js";
 
 type Json<Content> = Content extends { content: { "application/json": infer Body } } ? Body : undefined;
 type Operation<M extends Method, P extends Path> = NonNullable<paths[`/api/v1${P}`][M]>;
@@ -16,15 +16,15 @@ declare global {
   type Method = "get" | "post" | "put" | "patch" | "delete";
   type Path = keyof paths extends infer Full ? (Full extends `/api/v1${infer Rest}` ? Rest : never) : never;
   type PathFor<M extends Method> = { [P in Path]: [Operation<M, P>] extends [never] ? never : P }[Path];
-  type Given<M extends Method, P extends Path> =
+  type Params<M extends Method, P extends Path> =
     Operation<M, P> extends { parameters: { path?: infer InPath; query?: infer Query }; requestBody?: infer Body }
       ? ([InPath] extends [undefined] ? unknown : InPath) & { query?: Query; body?: Json<Body> }
       : never;
-  type Answer<M extends Method, P extends Path> =
+  type Result<M extends Method, P extends Path> =
     Operation<M, P> extends { responses: infer All } ? Json<All[keyof All & (200 | 201 | 204)]> : never;
-  type Listed<P extends Path> = Answer<"get", P> extends { results: (infer Item)[] } ? Item : never;
+  type Listed<P extends Path> = Result<"get", P> extends { results: (infer Item)[] } ? Item : never;
 
-  type Word = keyof typeof english;
+  type MessageKey = keyof typeof english;
   type Child = Node | string | number | false | null | undefined | Child[];
   interface Props {
     onclick?: (event: MouseEvent) => unknown;
@@ -37,7 +37,7 @@ declare global {
 
   /** What a screen shows. `bare` leaves out the site's navigation. */
   type View = { title: string; body: Child; bare?: boolean };
-  /** `signal` ends the visit, and `part` is what the route's `*` matched. */
+  /** `signal` aborts when the user leaves the screen, and `part` is what the route's `*` matched. */
   type Visit = { part: string; signal: AbortSignal };
   type Loader = (visit: Visit) => Promise<() => View>;
   type Opener = (visit: Visit) => ReturnType<Loader> | (() => View);

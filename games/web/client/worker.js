@@ -1,5 +1,5 @@
-// The service worker: it opens the client with no connection, and shows pushes. It never touches the API.
-// The server puts RELEASE before this line, so each release is a new worker with a cache of its own.
+// The service worker: it caches the client for offline use, and shows push notifications. It never handles API calls.
+// The server prepends the constant RELEASE, so each release is a new worker with a cache of its own.
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
@@ -13,12 +13,12 @@ worker.addEventListener("install", (event) => {
   );
 });
 
-worker.addEventListener("activate", (event) => event.waitUntil(takeOver()));
+worker.addEventListener("activate", (event) => event.waitUntil(activate()));
 
 worker.addEventListener("fetch", (event) => {
   const { pathname } = new URL(event.request.url);
   if (pathname.startsWith(RELEASE.root)) {
-    event.respondWith(kept(pathname).then((file) => file ?? fetch(event.request)));
+    event.respondWith(cached(pathname).then((file) => file ?? fetch(event.request)));
   } else if (event.request.mode === "navigate" && ["", ...RELEASE.screens].includes(pathname.split("/")[1] ?? "")) {
     event.respondWith(page(event.request));
   }
@@ -31,23 +31,26 @@ worker.addEventListener("notificationclick", (event) => {
   event.waitUntil(show(event.notification.data.path));
 });
 
-async function takeOver() {
+async function activate() {
   for (const name of await caches.keys()) if (name !== RELEASE.root) await caches.delete(name);
   await worker.clients.claim();
 }
 
 /** @param {string} path */
-function kept(path) {
+function cached(path) {
   return caches.match(path, { cacheName: RELEASE.root, ignoreVary: true });
 }
 
-/** The server's page names the newest release. Ours is for when it does not come. @param {Request} request */
+/**
+ * Network first, because the server's page links to the newest release. The cached page is the fallback.
+ * @param {Request} request
+ */
 async function page(request) {
   const fresh = fetch(request);
-  const late = new Promise((resolve) => setTimeout(resolve, 4000));
-  const answer = await Promise.race([fresh, late]).catch(() => null);
-  if (answer instanceof Response && answer.status < 500) return answer;
-  return (await kept(`${RELEASE.root}index.html`)) ?? fresh;
+  const timeout = new Promise((resolve) => setTimeout(resolve, 4000));
+  const response = await Promise.race([fresh, timeout]).catch(() => null);
+  if (response instanceof Response && response.status < 500) return response;
+  return (await cached(`${RELEASE.root}index.html`)) ?? fresh;
 }
 
 /** @param {{title: string, text: string, game?: string, page?: string}} alert */
@@ -55,7 +58,7 @@ async function notify({ title, text, game, page } = { title: "Perudo", text: "" 
   const path = page ? new URL(page).pathname : "/";
   const windows = await worker.clients.matchAll({ type: "window" });
   const watching = windows.some((client) => client.focused && new URL(client.url).pathname === path);
-  // Safari ends a subscription whose pushes show nothing.
+  // Safari cancels the subscription if a push shows no notification, so it always gets one.
   if (watching && /Chrome|Firefox/.test(navigator.userAgent)) return;
   const options = { body: text, tag: game ?? path, renotify: true, icon: `${RELEASE.root}icons/192.png` };
   await worker.registration.showNotification(title, { ...options, data: { path } });

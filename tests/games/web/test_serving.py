@@ -49,7 +49,7 @@ def test_the_page_names_every_module_that_it_will_need_under_one_version(client)
 def test_a_change_to_any_file_moves_them_all_and_the_old_ones_are_gone(client, tmp_path):
     folder = shutil.copytree(CLIENT, tmp_path / "client")
     assert read_bundle(folder).version == bundle().version
-    (folder / "words/ru.js").write_text("export default {};")
+    (folder / "locales/ru.js").write_text("export default {};")
     other = read_bundle(folder)
     assert other.files["worker.js"] != bundle().files["worker.js"]
     moved = set(named_in(other.files["index.html"].plain.decode())) - {"/app.webmanifest"}

@@ -1,4 +1,4 @@
-"""What axe-core, and a ruler, find wrong with the screen that a person is looking at."""
+"""Checks the current screen for accessibility violations, with axe-core, and for horizontal overflow."""
 
 import subprocess
 from functools import cache
@@ -8,7 +8,7 @@ TOOLS = Path(__file__).parent / "tools"
 _FAULTS = """async (runOnly) => {
   const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
   const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-  const wide = [document.documentElement, ...document.querySelectorAll("dialog .body, .felt")]
+  const wide = [document.documentElement, ...document.querySelectorAll("dialog .body, .tabletop")]
     .filter((box) => box.scrollWidth > box.clientWidth + 1);
   return [
     ...serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.target} ${node.failureSummary}`)),
@@ -24,7 +24,7 @@ def _axe():
 
 
 def audit(person):
-    """Every rule in the light theme, and contrast again in the dark."""
+    """Check every rule in the light theme, and the contrast rules again in the dark theme."""
     page = person.page
     if not page.evaluate("'axe' in window"):
         page.evaluate(f"() => {{ {_axe()}\n}}")

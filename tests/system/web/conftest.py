@@ -5,6 +5,6 @@ from tests.system.web.browser import chromium
 
 @pytest.fixture(scope="module")
 def browser():
-    """For one module only: while Playwright's event loop runs, Django refuses to query."""
+    """Module scope, because while Playwright's event loop runs, Django refuses to query."""
     with chromium() as running:
         yield running

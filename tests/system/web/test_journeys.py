@@ -1,4 +1,4 @@
-"""People use the client in real Chromium, on the real system. One file, so that CI starts one system for them all."""
+"""End-to-end tests of the client in Chromium. They are in one file so that CI starts one server for them all."""
 
 import json
 import re
@@ -27,18 +27,18 @@ def system(tmp_path_factory):
 
 
 @pytest.fixture
-def arrive(browser, system):
-    """Brings a person. The test fails if any of their pages logs an error, or asks anything of another site."""
+def new_person(browser, system):
+    """Opens a browser for a new user. The test fails if a page logs an error, or makes a request to another site."""
     people = []
 
-    def bring(url=system.url, **options):
+    def create(url=system.url, **options):
         people.append(Person(browser, url, **options))
         return people[-1]
 
-    yield bring
+    yield create
     for person in people:
         person.context.close()
-    assert [fault for person in people for fault in person.faults] == []
+    assert [error for person in people for error in person.errors] == []
 
 
 def mail_to(system, address, kind):
@@ -49,8 +49,8 @@ def mail_to(system, address, kind):
     return eventually(links)[0]
 
 
-def test_one_tap_leads_to_a_game_against_bots_on_a_light_first_load(arrive):
-    person, answers = arrive(locale="ru-RU"), []
+def test_one_tap_leads_to_a_game_against_bots_on_a_light_first_load(new_person):
+    person, answers = new_person(locale="ru-RU"), []
     person.page.on("requestfinished", lambda request: answers.append(request))
     person.open("/")
     sizes = [request.sizes() for request in answers]
@@ -65,9 +65,9 @@ def test_one_tap_leads_to_a_game_against_bots_on_a_light_first_load(arrive):
     assert len(game["fairness"]["entropy"]) == 1
 
 
-def test_two_phones_play_a_whole_game_and_one_loses_its_connection(arrive, system):
-    """Both are on plain HTTP at a LAN address, where a browser withholds its crypto, clipboard and workers."""
-    people = ann, bo = [arrive(system.url.replace("127.0.0.1", LAN_HOST)) for _ in range(2)]
+def test_two_phones_play_a_whole_game_and_one_loses_its_connection(new_person, system):
+    """Both are on plain HTTP at a LAN address, where crypto.subtle, the clipboard and workers are unavailable."""
+    people = ann, bo = [new_person(system.url.replace("127.0.0.1", LAN_HOST)) for _ in range(2)]
     ann.open("/").tap("Play with friends")
     assert ann.page.evaluate("[isSecureContext, crypto.subtle]") == [False, None]
     ann.page.get_by_label("Friends, slowly").check()
@@ -75,7 +75,7 @@ def test_two_phones_play_a_whole_game_and_one_loses_its_connection(arrive, syste
     ann.page.get_by_label("Dice each").select_option("2")
     ann.tap("Open the table")
     ann.tap("Copy the link")
-    ann.is_told("The link is copied.")
+    ann.expect_announcement("The link is copied.")
     bo.open(ann.page.locator("#invitation").input_value()).tap("Take a seat")
     path, players = bo.game_path, [person.client(system.url) for person in people]
 
@@ -96,7 +96,7 @@ def test_two_phones_play_a_whole_game_and_one_loses_its_connection(arrive, syste
             expect(person.page.locator(".hand")).to_have_attribute("aria-label", hand)
         expect(other.page.locator(".picker")).to_have_count(0)
 
-        if game["turn"] == 2:  # The mover bids in a tunnel.
+        if game["turn"] == 2:  # The mover bids while offline.
             mover.lose_connection(LOST)
             mover.page.locator(".place-bid").click()
             mover.sees("has not got through yet")
@@ -104,12 +104,12 @@ def test_two_phones_play_a_whole_game_and_one_loses_its_connection(arrive, syste
             mover.context.set_offline(False)
         elif game["turn"] == 3:  # The same player misses the call.
             other.lose_connection(LOST)
-            mover.call_out("dudo")
+            mover.make_call("dudo")
             mover.at_turn(4)
             other.at_turn(3)
             other.context.set_offline(False)
         elif bids:
-            mover.call_out("dudo")
+            mover.make_call("dudo")
         else:
             mover.page.locator(".place-bid").click()
         made.append("round_ended" if bids else "bid_made")
@@ -119,7 +119,7 @@ def test_two_phones_play_a_whole_game_and_one_loses_its_connection(arrive, syste
     assert [event["type"] for event in players[0].all(f"{path}/events") if event["type"] in made] == made
     for seat, person in enumerate(people):
         person.tap("See the result")
-        expect(person.page.locator(".ending h2")).to_contain_text("You win" if seat == game["winner"] else " wins")
+        expect(person.page.locator(".game-over h2")).to_contain_text("You win" if seat == game["winner"] else " wins")
         expect(person.page.locator(".offline")).to_be_empty()
     bo.tap("Check the dice")
     bo.sees("dice of this game check out")
@@ -139,35 +139,35 @@ def test_two_phones_play_a_whole_game_and_one_loses_its_connection(arrive, syste
     assert ann.game_path == bo.game_path != path
 
 
-def test_a_move_is_sent_again_safely_and_a_stale_one_is_explained(arrive, system):
+def test_a_move_is_sent_again_safely_and_a_stale_one_is_explained(new_person, system):
     me, other = system.player(), system.player()
-    match, sent, mended = Match(me, other), [], []
+    match, sent, reconnected = Match(me, other), [], []
     until_turn_of(match, me)
-    person, turn = arrive(player=me).open(match.path), match.view()["turn"]
+    person, turn = new_person(player=me).open(match.path), match.view()["turn"]
 
-    def lose_the_answer(route):
-        if mended:
+    def drop_the_response(route):
+        if reconnected:
             route.continue_()
         else:
             sent.append(route.fetch().status)
             route.abort("connectionreset")
 
     person.expected = f"{LOST}|409"
-    person.page.route("**/moves", lose_the_answer)
+    person.page.route("**/moves", drop_the_response)
     person.page.locator(".place-bid").click()
     person.sees("has not got through yet")
     match.play("5x4")  # It is our turn again, and the bid must not be made a second time.
     person.open(match.path).sees("has not got through yet")
     with person.page.expect_response("**/moves") as repeated:
-        mended.append(True)
+        reconnected.append(True)
         person.page.evaluate("dispatchEvent(new Event('online'))")
     assert (sent[0], repeated.value.status, match.view()["turn"]) == (201, 200, turn + 2)
     expect(person.page.locator(".place-bid")).to_be_visible()
-    expect(person.page.locator(".fault")).to_have_count(0)
+    expect(person.page.locator(".error")).to_have_count(0)
 
     person.lose_connection(person.expected)
     match.play("6x4 7x4")  # From another device.
-    person.call_out("dudo")
+    person.make_call("dudo")
     person.context.set_offline(False)
     person.sees("The game moved on first, so your move (Doodoo) was not played.")
     person.at_turn(turn + 4)
@@ -179,15 +179,15 @@ def test_a_move_is_sent_again_safely_and_a_stale_one_is_explained(arrive, system
     expect(person.page.locator("dialog")).to_have_count(0)
 
 
-def test_the_keyboard_alone_plays_and_a_screen_reader_is_told(arrive, system):
+def test_the_keyboard_alone_plays_and_moves_are_announced(new_person, system):
     me, other = system.player(), system.player()
     match = Match(me, other)
     until_turn_of(match, me)
-    person = arrive(player=me, size=DESKTOP).open("/")
+    person = new_person(player=me, size=DESKTOP).open("/")
     keys = person.page.keyboard
-    person.tab_to(".row.due")
+    person.tab_to(".row.highlighted")
     keys.press("Enter")
-    expect(person.page.locator(".dock")).to_be_focused()
+    expect(person.page.locator(".action-panel")).to_be_focused()
     for key in ("6", "+", "+", "+", "-", "Enter"):
         keys.press(key)
     person.sees("to move")
@@ -195,14 +195,14 @@ def test_the_keyboard_alone_plays_and_a_screen_reader_is_told(arrive, system):
 
     match.play("10x6")
     hand = ", ".join(map(str, match.view()["you"]["hand"]))
-    person.is_told(f"Your turn. The bid is 10 sixes. Your dice: {hand}")
-    for key in ("d", "Enter"):  # An Enter too many lands on Cancel.
+    person.expect_announcement(f"Your turn. The bid is 10 sixes. Your dice: {hand}")
+    for key in ("d", "Enter"):  # An extra Enter presses Cancel.
         keys.press(key)
     expect(person.page.locator("dialog")).to_have_count(0)
     assert match.view()["last_round"] is None
     for key in ("d", "Tab", "Enter"):
         keys.press(key)
-    person.is_told(re.compile("loses? a die"))
+    person.expect_announcement(re.compile("loses? a die"))
     keys.press("Enter")
     expect(person.page.locator(".own")).to_be_visible()
 
@@ -211,12 +211,12 @@ def test_the_keyboard_alone_plays_and_a_screen_reader_is_told(arrive, system):
     eventually(lambda: [said["text"] for said in other.all(f"{match.path}/chat")] == ["d1 j+"])
 
 
-def test_an_order_plays_while_its_player_is_at_the_next_game(arrive, system):
+def test_an_order_plays_while_its_player_is_at_the_next_game(new_person, system):
     me, other = system.player(), system.player()
     first, second = Match(me, other), Match(me, other)
     until_turn_of(first, other)
     until_turn_of(second, me)
-    person = arrive(player=me).open(first.path)
+    person = new_person(player=me).open(first.path)
     person.tap("Standing orders")
     person.page.get_by_label("How many").select_option("6")
     person.tap("Add this order")
@@ -231,8 +231,8 @@ def test_an_order_plays_while_its_player_is_at_the_next_game(arrive, system):
     expect(person.page.locator(".reveal .call")).to_contain_text("You call Doodoo")
 
 
-def test_a_guest_is_matched_names_themselves_goes_away_and_leaves(arrive, system):
-    person, other = arrive(timezone_id="Asia/Tokyo").open("/lobby"), system.player()
+def test_a_guest_is_matched_names_themselves_goes_away_and_leaves(new_person, system):
+    person, other = new_person(timezone_id="Asia/Tokyo").open("/lobby"), system.player()
     person.page.get_by_label("A day").check()
     person.tap("Find opponents")
     person.sees("Looking for players")
@@ -247,7 +247,7 @@ def test_a_guest_is_matched_names_themselves_goes_away_and_leaves(arrive, system
 
     person.go("/settings")
     person.page.get_by_label("Quiet hours").click()
-    person.is_told("Saved.")
+    person.expect_announcement("Saved.")
     person.tap("Start my vacation")
     person.sees("You are on vacation")
     with person.page.expect_download() as saved:
@@ -263,11 +263,11 @@ def test_a_guest_is_matched_names_themselves_goes_away_and_leaves(arrive, system
     assert (me.send("GET", "/me").status, other.get(path)["status"]) == (401, "finished")
 
 
-def test_an_open_table_follows_a_restore_and_its_dice_still_check(arrive, system):
+def test_an_open_table_follows_a_restore_and_its_dice_still_check(new_person, system):
     me, other = system.player(), system.player()
     match = Match(me, other, rules={"dice": 2})
     match.play("4x6 dudo 1x2")
-    person = arrive(player=me).open(match.path)
+    person = new_person(player=me).open(match.path)
     script = f"with open_table('{match.id}') as table: restoring._restart(table, table.now)"
     manage(system, f"from games.services import restoring\nfrom games.services.table import open_table\n{script}")
     person.sees("The server was restored from a backup")
@@ -275,16 +275,16 @@ def test_an_open_table_follows_a_restore_and_its_dice_still_check(arrive, system
     expect(person.page.locator(".own .hand")).to_have_attribute("aria-label", str(match.view()["you"]["hand"])[1:-1])
     expect(person.page.locator(".standing")).to_have_count(0)
 
-    person.expected = "409"  # Only a resignation that names its turn counts now.
+    person.expected = "409"  # After a restore, the first attempt to resign is rejected for having no `turn`.
     for name in ("Menu", "Resign", "Resign", "See the result", "Check the dice"):
         person.tap(name)
     person.sees("dice of this game check out")
     person.sees("Later rounds come from a new secret")
 
 
-def test_links_in_mails_lead_to_the_table(arrive, system):
+def test_links_in_mails_lead_to_the_table(new_person, system):
     address, host = "zoe@example.org", system.player()
-    zoe, person = sign_up(system.url, "zoe", email=address), arrive()
+    zoe, person = sign_up(system.url, "zoe", email=address), new_person()
     person.page.goto(mail_to(system, address, "verify"))
     person.page.get_by_role("button", name="Confirm my address").click()
     expect(person.page.get_by_role("link", name="Go to my games")).to_have_attribute("href", "/")
@@ -303,7 +303,7 @@ def test_links_in_mails_lead_to_the_table(arrive, system):
     match.players = host, zoe
     until_turn_of(match, zoe)
 
-    elsewhere = arrive()
+    elsewhere = new_person()
     elsewhere.expected = "404"
     elsewhere.open(mail_to(system, address, "games")).sees("This table is private")
     assert audit(elsewhere) == []
@@ -315,14 +315,14 @@ def test_links_in_mails_lead_to_the_table(arrive, system):
     assert elsewhere.game_path == match.path
 
 
-def test_it_installs_shows_a_push_and_opens_with_no_connection(arrive, system):
+def test_it_installs_shows_a_push_and_opens_with_no_connection(new_person, system):
     me, other, keys = system.player(), system.player(), Browser()
-    person = arrive(player=me, service_workers="allow", permissions=["notifications"])
+    person = new_person(player=me, service_workers="allow", permissions=["notifications"])
     page, devtools, workers = person.page, person.context.new_cdp_session(person.page), []
     devtools.on("ServiceWorker.workerRegistrationUpdated", lambda news: workers.extend(news["registrations"]))
     devtools.send("ServiceWorker.enable")
     with Receiver(201) as service:
-        # The receiver stands for the browser maker's push service, which a test cannot reach.
+        # The receiver is a mock of the browser vendor's push service, which a test cannot reach.
         subscription = json.dumps({"endpoint": service.url, "keys": {"p256dh": keys.p256dh, "auth": keys.auth}})
         page.add_init_script(
             f"PushManager.prototype.subscribe = async () => ({{ ...{subscription}, toJSON() {{ return this; }} }})"
@@ -346,8 +346,8 @@ def test_it_installs_shows_a_push_and_opens_with_no_connection(arrive, system):
     person.sees("Your turn")
 
 
-def test_every_screen_is_accessible_fits_a_phone_and_shows_text_as_text(arrive, system):
-    person, faults, with_markup = arrive(), {}, set()
+def test_every_screen_is_accessible_fits_a_phone_and_shows_text_as_text(new_person, system):
+    person, faults, with_markup = new_person(), {}, set()
     for screen in tour(person, system):
         faults[screen] = audit(person)
         if MARKUP in person.page.inner_text("body"):
@@ -356,7 +356,7 @@ def test_every_screen_is_accessible_fits_a_phone_and_shows_text_as_text(arrive, 
     assert len(faults) > 30
     assert with_markup >= {"invitation", "chat", "home", "lobby"}
 
-    # The audit does find faults where there are some.
+    # Check that the audit can fail.
     person.page.evaluate("""() => {
       document.querySelector("main").append(document.createElement("button"));
       document.querySelector("h1").style.cssText = "width: 500px; color: light-dark(#000, #111)";

@@ -1,4 +1,4 @@
-"""The client's own logic in Chromium, beside the server's, with no server running."""
+"""The client's modules, run in Chromium and compared with the server's logic. No server is started."""
 
 import hashlib
 import hmac
@@ -33,11 +33,11 @@ def person(browser):
     person = Person(browser, "http://127.0.0.1:9")
     person.context.route("**", serve)
     yield person.open("/")
-    assert person.faults == []
+    assert person.errors == []
 
 
 def test_both_languages_have_the_same_words_with_the_same_gaps(person):
-    en, ru = (person.run(f"words/{language}.js", "(module) => module.default") for language in ("en", "ru"))
+    en, ru = (person.run(f"locales/{language}.js", "(module) => module.default") for language in ("en", "ru"))
     assert len(en) > 500
     assert set(en) == set(ru)
 
@@ -49,23 +49,23 @@ def test_both_languages_have_the_same_words_with_the_same_gaps(person):
         assert {len(phrase) for phrase in words.values() if isinstance(phrase, list)} == {forms}
 
 
-# Presses every face, and then the plus until it stops, as a player would.
+# Clicks every face, and steps through every quantity that the picker allows.
 _EXPLORE = """async ({ picker, calls }, games) => {
-  const { painters, patch } = await import(new URL("lib/dom.js", document.querySelector("script").src));
+  const { renderers, patch } = await import(new URL("lib/dom.js", document.querySelector("script").src));
   const found = [];
   for (const game of games) {
     const [table, box, bids] = [{ game, pick: null }, document.createElement("div"), []];
-    const paint = () => patch(box, [picker(table, game.you.legal), calls(table, game.you.legal)]);
+    const render = () => patch(box, [picker(table, game.you.legal), calls(table, game.you.legal)]);
     const press = async (control) => { control.click(); await null; await null; };
     const shown = () => [
       Number(box.querySelector(".place-bid b").textContent), Number(box.querySelector(".place-bid .die").dataset.face),
       box.querySelector(".toggle input")?.checked ?? false];
-    const held = [...painters];
-    painters.clear();
-    painters.add(paint);
+    const held = [...renderers];
+    renderers.clear();
+    renderers.add(render);
     box.hidden = true;
     document.body.append(box);
-    paint();
+    render();
     const first = box.querySelector(".place-bid") && shown();
     for (const toggle of [null, ...box.querySelectorAll(".toggle input")]) {
       if (toggle) await press(toggle);
@@ -81,8 +81,8 @@ _EXPLORE = """async ({ picker, calls }, games) => {
     }
     found.push({ first, bids, calls: [...box.querySelectorAll(".calls button")].map((call) => call.dataset.key) });
     box.remove();
-    painters.clear();
-    held.forEach((painter) => painters.add(painter));
+    renderers.clear();
+    held.forEach((renderer) => renderers.add(renderer));
   }
   return found;
 }"""
@@ -101,7 +101,7 @@ def positions(rng):
             round_ = play(round_, (), round_.to_move, rng.choice(bids[:7]))
 
 
-def test_the_picker_offers_just_what_the_engine_takes_and_starts_at_the_cheapest(person):
+def test_the_picker_offers_exactly_the_legal_moves_and_starts_at_the_cheapest(person):
     cases = list(positions(random.Random(1)))
     games = [
         {"turn": 0, "rules": asdict(round_.rules), "round": {"palifico": round_.palifico}}
@@ -176,21 +176,24 @@ def test_the_dice_check_passes_a_true_record_and_fails_on_any_one_die(person):
         (FIRST, SECOND, {"hands": {"2": "11111  6666"}}, "shown"),
     ],
 )
-def test_a_record_that_fits_itself_must_also_fit_what_the_browser_saw(person, first, second, seen, fault):
+def test_a_consistent_record_must_also_match_what_the_browser_saved(person, first, second, seen, fault):
     record = record_of(first, second)
     assert [person.call("lib/fairness.js", "checkDice", record, s)["fault"] for s in ({}, seen)] == [None, fault]
 
 
-def test_a_secret_must_fit_its_commitment(person):
+def test_a_secret_must_match_its_commitment(person):
     record = record_of(replace(FIRST, secret=b"3" * 32), SECOND)
     record["fairness"]["commitment"] = SEEN["commitment"]
     assert person.call("lib/fairness.js", "checkDice", record, SEEN)["fault"] == "commitment"
 
 
 @row("Games for which a browser stores data")
-def test_notes_on_the_game_least_lately_opened_make_way(person, most):
-    script = """({ note, notesOn, remember }, most) => {
-      remember("games", Object.fromEntries(Array.from({ length: most - 1 }, (_, at) => [`g${at}`, { seq: 1 }])));
-      return ["last", "over"].map((id) => (note(id, { seq: 1 }), ["g0", "g1"].map((old) => "seq" in notesOn(old))));
+def test_the_notes_of_the_least_recently_opened_game_are_evicted(person, most):
+    script = """({ saveGameNotes, gameNotes, writeStored }, most) => {
+      writeStored("games", Object.fromEntries(Array.from({ length: most - 1 }, (_, at) => [`g${at}`, { seq: 1 }])));
+      return ["last", "over"].map((id) => {
+        saveGameNotes(id, { seq: 1 });
+        return ["g0", "g1"].map((old) => "seq" in gameNotes(old));
+      });
     }"""
     assert person.run("lib/storage.js", script, most) == [[True, True], [False, True]]

@@ -1,4 +1,4 @@
-"""A walk through every screen of the client, with the worst names that players can have. It stops at each."""
+"""Visits every screen of the client, with very long names and names that contain markup."""
 
 import random
 
@@ -12,7 +12,7 @@ MARKUP = "<img src=x onerror=alert(1)> & <b>Friday</b>"
 
 
 def tour(person, system):
-    """`person` has no account yet. Yields the name of the screen that they are looking at."""
+    """`person` has no account yet. Yields the name of each screen while it is open."""
     suffix = random.randrange(1000, 10_000)
     names = (f"Ann{suffix}", f"Wolfeschlegelsteinhausen-W{suffix}", f"Борис{suffix}")
     walk = _Walk(person, system, *(sign_up(system.url, name) for name in names))
@@ -32,7 +32,7 @@ class _Walk:
 
     def tap(self, *keys):
         for key in keys:
-            self.person.tap(self.person.say(key))
+            self.person.tap(self.person.translate(key))
 
     def wait(self, selector):
         expect(self.page.locator(selector).first).to_be_visible()
@@ -59,8 +59,8 @@ class _Walk:
         person.go("/keep")
         yield "keep"
         self.page.locator("[name=password]").fill(PASSWORD)
-        self.tap("keep.title")
-        person.sees(person.say("home.waiting"))
+        self.tap("register.title")
+        person.sees(person.translate("home.waiting"))
         self.page.locator("#toast").evaluate("(toast) => toast.togglePopover(false)")
         self.me = person.client()
         game = self.me.post("/games", {"seats": 5, "bots": ["hard"]})
@@ -78,7 +78,7 @@ class _Walk:
         person.go(match.path)
         self.wait(".picker")
         if self.page.locator(".missed").count():
-            self.tap("story.dismiss")
+            self.tap("log.dismiss")
         yield "table"
         self.page.locator(".calls .dudo").click()
         yield "call"
@@ -97,7 +97,7 @@ class _Walk:
         self.close()
         boris.ok("PUT", "/me/vacation", {"days": 2})
         ann.post(f"{match.path}/pause")
-        self.wait(".dock .offer")
+        self.wait(".action-panel .offer")
         yield "table-waiting"
         self.tap("decline")
         self.page.locator(".bar button").first.click()
@@ -127,7 +127,7 @@ class _Walk:
         for player in (ann, boris):
             match.play("resign", player)
         person.go(match.path)
-        self.tap("story.dismiss", "reveal.result")
+        self.tap("log.dismiss", "reveal.result")
         yield "ending"
         self.tap("fair.check", "fair.details")
         self.wait(".good")
@@ -142,7 +142,7 @@ class _Walk:
         person, me = self.person, self.me
         calzon = Match(me, self.others[0], rules={"dice": 2})
         while not (game := calzon.view())["you"]["legal"]["palifico_bids"]:
-            if game["last_round"]:  # Four sixes were there.
+            if game["last_round"]:  # The bid of four sixes happened to hold, so start again.
                 calzon = Match(me, self.others[0], rules={"dice": 2})
             until_turn_of(calzon, me)
             calzon.play("4x6 dudo")
@@ -162,9 +162,9 @@ class _Walk:
             assert crowd.send(crowd.players[seat % 12], f"{5 + turn}x{2 + turn % 5}", turn=turn).status == 201
         person.go(crowd.path)
         if self.page.locator(".missed").count():
-            self.tap("story.dismiss")
+            self.tap("log.dismiss")
         yield "twelve"
-        person.call_out("calza")
+        person.make_call("calza")
         self.wait(".reveal")
         yield "twelve-reveal"
         watched = Match(*self.others, clock={"turn_seconds": 600})
@@ -190,7 +190,7 @@ class _Walk:
         person = self.person
         person.expected = "403"
         ban(self.system, self.me)
-        person.sees(person.say("banned.title"))
+        person.sees(person.translate("banned.title"))
         self.tap("appeal.title")
         yield "banned"
 

@@ -1,15 +1,15 @@
-// The only door to the server. Paths, bodies and answers are typed by its OpenAPI schema.
+// The API client, which makes every request. Paths, bodies and responses are typed by the server's OpenAPI schema.
 
-import { recall } from "./storage.js";
-import { backOff, setClock } from "./time.js";
+import { readStored } from "./storage.js";
+import { backOff, syncClock } from "./time.js";
 
 const ROOT = "/api/v1";
-const PATIENCE_MS = 15_000;
-// These honour an Idempotency-Key. Moves are sent again by table/sending.js.
-const SAFE_TO_REPEAT = /^\/(games|invitations|reports)(?!.*\/moves$)/;
+const TIMEOUT_MS = 15_000;
+// These accept an Idempotency-Key, so they can be retried. Moves are retried by table/pending-moves.js.
+const IDEMPOTENT_POSTS = /^\/(games|invitations|reports)(?!.*\/moves$)/;
 
 export class Problem extends Error {
-  /** @param {number} status 0 if no answer came. @param {Partial<Schema["Problem"]>} body */
+  /** @param {number} status 0 if there was no response. @param {Partial<Schema["Problem"]>} body */
   constructor(status, body = {}, retryAfter = 0) {
     super(body.detail);
     this.status = status;
@@ -21,22 +21,22 @@ export class Problem extends Error {
 }
 
 /** @param {unknown} error @param {...Problem["code"]} codes */
-export function refused(error, ...codes) {
+export function hasCode(error, ...codes) {
   return error instanceof Problem && codes.includes(error.code);
 }
 
-/** Whether the same request may yet succeed. @param {unknown} error */
-export function passing(error) {
+/** Whether a retry of the same request may succeed. @param {unknown} error */
+export function isTransient(error) {
   return (
     error instanceof Problem &&
     ([0, 408, 429].includes(error.status) || error.status >= 500 || error.code === "key_in_use")
   );
 }
 
-/** The session listens here for news that its token is no longer good. */
-export const gate = { closed: (/** @type {string} */ _code) => {} };
+/** session.js sets this callback, which is called when the server rejects the stored token. */
+export const authHooks = { onRejected: (/** @type {string} */ _code) => {} };
 
-/** `crypto.randomUUID` is missing over plain HTTP, but this is not. */
+/** Used instead of `crypto.randomUUID`, which is unavailable over plain HTTP. */
 export function randomHex() {
   return hex(crypto.getRandomValues(new Uint8Array(16)));
 }
@@ -48,11 +48,11 @@ export function hex(bytes) {
 
 /**
  * @template {Method} M @template {PathFor<M>} P
- * @param {M} method @param {P} path @param {Given<M, P>} [given] The path's own values, and a `query` or `body`.
- * @returns {Promise<Answer<M, P>>}
+ * @param {M} method @param {P} path @param {Params<M, P>} [params] Path parameters, and a `query` or `body`.
+ * @returns {Promise<Result<M, P>>}
  */
-export async function api(method, path, given) {
-  const { query = {}, body, ...parts } = /** @type {Record<string, any>} */ (given ?? {});
+export async function api(method, path, params) {
+  const { query = {}, body, ...parts } = /** @type {Record<string, any>} */ (params ?? {});
   const search = new URLSearchParams(
     Object.entries(query)
       .filter(([, value]) => value !== undefined)
@@ -60,30 +60,33 @@ export async function api(method, path, given) {
   );
   const url =
     path.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(parts[name])) + (search.size ? `?${search}` : "");
-  const repeatable = method === "post" && SAFE_TO_REPEAT.test(path);
+  const idempotent = method === "post" && IDEMPOTENT_POSTS.test(path);
   const headers = {
     ...(body && { "Content-Type": "application/json" }),
-    ...(repeatable && { "Idempotency-Key": randomHex() }),
+    ...(idempotent && { "Idempotency-Key": randomHex() }),
   };
   for (let attempt = 1; ; attempt++) {
     try {
-      return await read(url, { method: method.toUpperCase(), headers, body: body && JSON.stringify(body) });
+      return await requestJson(url, { method: method.toUpperCase(), headers, body: body && JSON.stringify(body) });
     } catch (error) {
-      if (!repeatable || attempt === 3 || !passing(error) || refused(error, "rate_limited")) throw error;
+      if (!idempotent || attempt === 3 || !isTransient(error) || hasCode(error, "rate_limited")) throw error;
       await backOff(attempt);
     }
   }
 }
 
-/** The page that a list's `next` names. @template T @param {{results: T[], next: string | null}} page @returns {Promise<{results: T[], next: string | null}>} */
+/**
+ * @template T @param {{results: T[], next: string | null}} page
+ * @returns {Promise<{results: T[], next: string | null}>}
+ */
 export function nextPage(page) {
-  // The server's idea of its own address may not be ours.
+  // Use only the path and query: the origin in `next` may differ from the one that this page was loaded from.
   const { pathname, search } = new URL(page.next ?? "");
-  return read(pathname.slice(pathname.indexOf(ROOT) + ROOT.length) + search, {});
+  return requestJson(pathname.slice(pathname.indexOf(ROOT) + ROOT.length) + search, {});
 }
 
-/** Every item of a list. @template T @param {Promise<{results: T[], next: string | null}>} first */
-export async function all(first) {
+/** The items of every page of a list. @template T @param {Promise<{results: T[], next: string | null}>} first */
+export async function allPages(first) {
   let page = await first;
   const items = [...page.results];
   while (page.next) items.push(...(page = await nextPage(page)).results);
@@ -91,30 +94,30 @@ export async function all(first) {
 }
 
 /** @param {string} url @param {RequestInit} options */
-async function read(url, options) {
-  const response = await request(url, { ...options, signal: AbortSignal.timeout(PATIENCE_MS) });
+async function requestJson(url, options) {
+  const response = await request(url, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) });
   try {
     const text = await response.text();
     return text ? JSON.parse(text) : undefined;
   } catch {
-    throw new Problem(0); // It was cut off, or it is a hotel's sign-in page.
+    throw new Problem(0); // The body was truncated, or came from a captive portal.
   }
 }
 
 /** @param {string} url @param {RequestInit} options */
 export async function request(url, options) {
-  const token = recall("token", "");
+  const token = readStored("token", "");
   const headers = { ...options.headers, ...(token ? { Authorization: `Bearer ${token}` } : {}) };
   const response = await fetch(ROOT + url, { ...options, headers, cache: "no-store" }).catch(() => {
     throw new Problem(0);
   });
-  setClock(response.headers.get("Date"));
+  syncClock(response.headers.get("Date"));
   if (response.ok) return response;
   const body = await response.json().catch(() => ({}));
   const problem = new Problem(response.status, body, Number(response.headers.get("Retry-After")) || 0);
-  // A wrong password is `unauthenticated` too, and says nothing about the token that we hold.
+  // A wrong password also gives `unauthenticated`, which does not mean that the stored token is invalid.
   const signingIn = options.method === "POST" && url.startsWith("/tokens");
-  if (token && token === recall("token", "") && !signingIn && refused(problem, "unauthenticated", "banned"))
-    gate.closed(problem.code);
+  if (token && token === readStored("token", "") && !signingIn && hasCode(problem, "unauthenticated", "banned"))
+    authHooks.onRejected(problem.code);
   throw problem;
 }

@@ -1,11 +1,11 @@
-// Building elements, and bringing the page up to date with new ones. A string only ever becomes a text node.
+// Creating elements, and patching the DOM to match them. Strings become text nodes, and are never parsed as HTML.
 
 const SVG = new Set(["svg", "g", "path", "rect", "ellipse"]);
 const HANDLERS = /** @type {const} */ (["onclick", "onchange", "onsubmit", "onkeydown"]);
 
 /**
  * `h("a.button", { href }, "Play")`. Two props guide `patch`: an element whose `key` has changed is replaced, and one
- * marked `keep` is left as its user has made it.
+ * marked `preserve` is never updated, so it keeps the user's input.
  * @param {string} selector @param {...(Props | Child)} parts
  */
 export function h(selector, ...parts) {
@@ -30,7 +30,8 @@ function assign(element, { vars = {}, ...props }) {
     else if (name.startsWith("aria-")) element.setAttribute(name, String(value));
     else if (value === false) continue;
     else if (name === "class") element.classList.add(...String(value).split(" ").filter(Boolean));
-    else element.setAttribute(/^(key|keep)$/.test(name) ? `data-${name}` : name, value === true ? "" : String(value));
+    else
+      element.setAttribute(/^(key|preserve)$/.test(name) ? `data-${name}` : name, value === true ? "" : String(value));
   }
 }
 
@@ -49,22 +50,22 @@ export function classes(states) {
 }
 
 /**
- * Give `parent` this content, keeping the elements that stay, and with them focus, scrolling and what was typed.
+ * Make `content` the children of `parent`. Matching elements are reused, so they keep focus, scroll position and input.
  * @param {Element} parent @param {Child} content
  */
 export function patch(parent, content) {
-  const spare = new Set(parent.childNodes);
+  const unmatched = new Set(parent.childNodes);
   const wanted = nodes(content).map((fresh) => {
     const name = identity(fresh);
-    for (const old of spare) {
+    for (const old of unmatched) {
       if (identity(old) !== name) continue;
-      spare.delete(old);
+      unmatched.delete(old);
       update(old, fresh);
       return old;
     }
     return fresh;
   });
-  for (const old of spare) old.remove();
+  for (const old of unmatched) old.remove();
   wanted.forEach(
     (node, at) => parent.childNodes[at] === node || parent.insertBefore(node, parent.childNodes[at] ?? null),
   );
@@ -84,12 +85,12 @@ function update(old, fresh) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
   }
-  if (old.hasAttribute("data-keep")) return;
+  if (old.hasAttribute("data-preserve")) return;
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
     const value = fresh.getAttribute(name);
     if (name === "open" || value === old.getAttribute(name)) continue;
     if (name === "style")
-      old.style.cssText = fresh.style.cssText; // The security policy refuses it as an attribute.
+      old.style.cssText = fresh.style.cssText; // The Content-Security-Policy blocks setting it as an attribute.
     else if (value === null) old.removeAttribute(name);
     else old.setAttribute(name, value);
   }
@@ -101,11 +102,11 @@ function update(old, fresh) {
 }
 
 /** @type {Set<() => void>} */
-export const painters = new Set();
+export const renderers = new Set();
 
-/** Draw the screen and any dialog again, from the state as it now is. */
+/** Render the screen and any open dialog from the current state. */
 export function redraw() {
-  for (const paint of painters) paint();
+  for (const render of renderers) render();
 }
 
 /** @param {string} selector @returns {HTMLElement | null} */

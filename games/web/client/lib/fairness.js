@@ -1,24 +1,24 @@
-// Rolling a finished game's dice again from its secret, as docs/records.md describes.
-// The record comes from the server, so it is also held to what this browser saw while the game was on.
+// Verifying a finished game's dice by recomputing them from its secret, as docs/records.md describes.
+// The record comes from the server, so it is also compared with what this browser saved during the game.
 
 import { hex } from "./api.js";
 import { hmac, sha256 } from "./sha256.js";
-import { note, notesOn } from "./storage.js";
+import { saveGameNotes, gameNotes } from "./storage.js";
 
 /** @typedef {{fault: "commitment" | "entropy" | "dice" | "shown" | null, dice: number}} Verdict */
 
 const encoder = new TextEncoder();
 
-/** Keep the commitments as they were first seen. @param {Game} game */
-export function witnessCommitments({ id, fairness }) {
-  const { commitment = fairness.commitment, redeals } = notesOn(id);
+/** Save each commitment the first time that it is seen. @param {Game} game */
+export function saveCommitments({ id, fairness }) {
+  const { commitment = fairness.commitment, redeals } = gameNotes(id);
   const now = Object.fromEntries((fairness.redeals ?? []).map((deal) => [deal.round, deal.commitment]));
-  note(id, { commitment, redeals: { ...now, ...redeals } });
+  saveGameNotes(id, { commitment, redeals: { ...now, ...redeals } });
 }
 
-/** Keep the hands that a reveal showed. @param {string} id @param {EndedRound} round */
-export function witnessHands(id, { number, hands }) {
-  note(id, { hands: { [number]: written(hands), ...notesOn(id).hands } });
+/** Save the hands that a reveal showed. @param {string} id @param {EndedRound} round */
+export function saveHands(id, { number, hands }) {
+  saveGameNotes(id, { hands: { [number]: handsToText(hands), ...gameNotes(id).hands } });
 }
 
 /** @param {Schema["Record"]} record @param {import("./storage.js").Notes} seen @returns {Verdict} */
@@ -29,7 +29,7 @@ export function checkDice({ fairness, rounds, roll_off }, seen) {
     const promised = (round ? seen.redeals?.[round] : seen.commitment) ?? commitment;
     if (promised !== commitment || hex(sha256(bytes(secret))) !== commitment) return { fault: "commitment", dice: 0 };
   }
-  // A restore to before the start may have undone our contribution.
+  // Restoring a backup from before the game started may have dropped this browser's entropy.
   const opening = redeals.findLast((deal) => deal.roll_off) ?? first;
   if (seen.entropy && opening === first && !fairness.entropy.includes(seen.entropy))
     return { fault: "entropy", dice: 0 };
@@ -50,7 +50,7 @@ export function checkDice({ fairness, rounds, roll_off }, seen) {
     return { fault: "dice", dice: 0 };
   for (const [number, shown] of Object.entries(seen.hands ?? {})) {
     const hands = played.get(Number(number));
-    if (hands ? written(hands) !== shown : !redeals.length) return { fault: "shown", dice: 0 };
+    if (hands ? handsToText(hands) !== shown : !redeals.length) return { fault: "shown", dice: 0 };
   }
   return { fault: null, dice: rolls.reduce((sum, { hand }) => sum + hand.length, 0) };
 }
@@ -66,7 +66,7 @@ function roll(secret, label, size) {
 }
 
 /** @param {number[][]} hands */
-function written(hands) {
+function handsToText(hands) {
   return hands.map((hand) => hand.join("")).join(" ");
 }
 

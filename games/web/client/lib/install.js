@@ -1,9 +1,9 @@
-// The service worker, and putting the client on the home screen.
+// Registering the service worker, and installing the client as an app.
 
 import { redraw } from "./dom.js";
 
 export const installation = {
-  /** A newer release has taken over, so the next step loads the page afresh. */
+  /** A newer release's service worker is active, so the next navigation must reload the page. */
   outdated: false,
   /** @type {WindowEventMap["beforeinstallprompt"] | null} */
   offer: null,
@@ -21,7 +21,7 @@ export function install() {
     installation.outdated = !(await caches.has(release));
   });
   const policy = window.trustedTypes?.createPolicy("worker", { createScriptURL: () => "/worker.js" });
-  // Without a worker everything still works but push, and opening the client with no connection.
+  // A failure is ignored: only push notifications and offline loading need the worker.
   navigator.serviceWorker.register(policy?.createScriptURL("") ?? "/worker.js").then(
     (registration) =>
       document.addEventListener("visibilitychange", () => document.hidden || registration?.update().catch(() => {})),

@@ -1,10 +1,10 @@
 // Web Push to this browser.
 
-import { api, refused } from "./api.js";
-import { recall, remember } from "./storage.js";
+import { api, hasCode } from "./api.js";
+import { readStored, writeStored } from "./storage.js";
 
 function registered() {
-  return recall("push", /** @type {{id: string, url: string} | null} */ (null));
+  return readStored("push", /** @type {{id: string, url: string} | null} */ (null));
 }
 
 export function pushState() {
@@ -16,7 +16,7 @@ export function pushState() {
 
 export async function enablePush() {
   if ((await Notification.requestPermission()) !== "granted") return;
-  await (await current())?.unsubscribe(); // It may be for a key that the server no longer has.
+  await (await current())?.unsubscribe(); // An old subscription may use a key that the server no longer has.
   await subscribe();
 }
 
@@ -25,24 +25,24 @@ export async function disablePush() {
   try {
     if (id) await api("delete", "/me/endpoints/{id}", { id });
   } catch (error) {
-    if (!refused(error, "not_found")) throw error;
+    if (!hasCode(error, "not_found")) throw error;
   }
-  remember("push", null);
+  writeStored("push", null);
   await (await current())?.unsubscribe();
 }
 
-/** A browser may replace its subscription at any time. */
-export async function mendPush() {
+/** Subscribe again if the browser has replaced its subscription, which it may do at any time. */
+export async function renewPush() {
   if (pushState() !== "on" || (await current())?.endpoint === registered()?.url) return;
   await disablePush();
   await subscribe();
 }
 
-/** Take down what a push said about a game that is now on the screen. @param {string} game */
-export async function clearAlerts(game) {
+/** Close the notifications about a game that is now on the screen. @param {string} game */
+export async function closeNotifications(game) {
   if (pushState() !== "on") return;
   const registration = await navigator.serviceWorker.getRegistration();
-  for (const alert of (await registration?.getNotifications({ tag: game })) ?? []) alert.close();
+  for (const notification of (await registration?.getNotifications({ tag: game })) ?? []) notification.close();
 }
 
 async function current() {
@@ -55,5 +55,5 @@ async function subscribe() {
   const { p256dh = "", auth = "" } = subscription.toJSON().keys ?? {};
   const url = subscription.endpoint;
   const { id } = await api("post", "/me/endpoints", { body: { channel: "webpush", url, keys: { p256dh, auth } } });
-  remember("push", { id, url });
+  writeStored("push", { id, url });
 }

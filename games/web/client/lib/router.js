@@ -1,8 +1,8 @@
-// From the address to a screen, with no new page load.
+// Client-side routing: shows the screen for the current URL without a page load.
 
-import { passing } from "./api.js";
-import { awaiting } from "./awaiting.js";
-import { find, painters, patch, redraw } from "./dom.js";
+import { isTransient } from "./api.js";
+import { myTurnGames } from "./my-turn.js";
+import { find, renderers, patch, redraw } from "./dom.js";
 import { installation } from "./install.js";
 import { session } from "./session.js";
 import { backOff } from "./time.js";
@@ -19,24 +19,24 @@ let view = null;
 /** @param {Site} parts */
 export function startRouter(parts) {
   site = parts;
-  painters.add(paint);
+  renderers.add(render);
   let path = location.pathname;
   addEventListener("navigated", () => (path = location.pathname));
-  addEventListener("popstate", () => path === location.pathname || reopen());
+  addEventListener("popstate", () => path === location.pathname || reloadScreen());
   addEventListener("click", followLink);
-  session.events.addEventListener("closed", () => (session.revoked ? go("/signin", true) : reopen()));
-  reopen();
+  session.events.addEventListener("closed", () => (session.revoked ? navigate("/signin", true) : reloadScreen()));
+  reloadScreen();
 }
 
 /** @param {string} path */
-export function go(path, replace = false) {
+export function navigate(path, replace = false) {
   if (installation.outdated) return location.assign(path);
   history[replace || path === location.pathname ? "replaceState" : "pushState"](null, "", path);
-  return reopen();
+  return reloadScreen();
 }
 
-/** Open the screen of the present address. While the server is away, keep trying. */
-export async function reopen() {
+/** Load the screen for the current URL, retrying while the server is unreachable. */
+export async function reloadScreen() {
   visit.abort();
   const { signal } = (visit = new AbortController());
   dispatchEvent(new Event("navigated"));
@@ -47,7 +47,7 @@ export async function reopen() {
       return show(await opener({ part, signal }), signal);
     } catch (error) {
       if (failures === 1) show(() => site.failure(error), signal);
-      if (!passing(error)) return failures > 1 ? show(() => site.failure(error), signal) : undefined;
+      if (!isTransient(error)) return failures > 1 ? show(() => site.failure(error), signal) : undefined;
       await backOff(failures);
     }
   }
@@ -65,11 +65,11 @@ function show(next, signal) {
   signal.dispatchEvent(new Event("shown"));
 }
 
-function paint() {
+function render() {
   const root = find("#app");
   if (!view || !root || document.body.classList.contains("loading")) return;
   const now = view();
-  document.title = `${awaiting.length ? `(${awaiting.length}) ` : ""}${now.title ? `${now.title} · ` : ""}Perudo`;
+  document.title = `${myTurnGames.length ? `(${myTurnGames.length}) ` : ""}${now.title ? `${now.title} · ` : ""}Perudo`;
   patch(root, site.shell(now, shown));
 }
 
@@ -79,5 +79,5 @@ function followLink(event) {
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey || event.defaultPrevented) return;
   if (link.origin !== location.origin || link.target || link.download || link.hash) return;
   event.preventDefault();
-  go(link.pathname);
+  navigate(link.pathname);
 }

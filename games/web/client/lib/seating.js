@@ -1,19 +1,19 @@
-// The ways to sit down at a table. Each adds this browser's own randomness to the dice, after seeing the commitment.
+// Creating, starting and joining games. Starting or joining sends this browser's entropy, after saving the commitment.
 
 import { api, randomHex } from "./api.js";
-import { go } from "./router.js";
+import { navigate } from "./router.js";
 import { ensurePlayer } from "./session.js";
-import { note, notesOn } from "./storage.js";
+import { saveGameNotes, gameNotes } from "./storage.js";
 
 /** @param {string} id @param {string} commitment */
-function contribution(id, commitment) {
+function newEntropy(id, commitment) {
   const entropy = randomHex();
-  note(id, { commitment: notesOn(id).commitment ?? commitment });
+  saveGameNotes(id, { commitment: gameNotes(id).commitment ?? commitment });
   return {
     body: { entropy },
     /** @param {Game} game */
-    settle(game) {
-      if (game.fairness.entropy.includes(entropy)) note(id, { entropy });
+    saveIfAccepted(game) {
+      if (game.fairness.entropy.includes(entropy)) saveGameNotes(id, { entropy });
       return game;
     },
   };
@@ -22,11 +22,11 @@ function contribution(id, commitment) {
 /** @param {Schema["NewGame"]} settings */
 export async function createGame(settings) {
   await ensurePlayer();
-  // A table of bots would start at once, before we could add to its dice.
+  // A game filled with bots would start automatically, before this browser could send its entropy.
   const full = (settings.bots?.length ?? 0) + 1 === settings.seats;
   const game = await api("post", "/games", { body: { ...settings, auto_start: !full } });
   if (full) await startGame(game);
-  await go(`/games/${game.id}`);
+  await navigate(`/games/${game.id}`);
 }
 
 export function playBots() {
@@ -35,24 +35,24 @@ export function playBots() {
 
 /** @param {Game} game */
 export function startGame({ id, fairness }) {
-  const { body, settle } = contribution(id, fairness.commitment);
-  return api("post", "/games/{id}/start", { id, body }).then(settle);
+  const { body, saveIfAccepted } = newEntropy(id, fairness.commitment);
+  return api("post", "/games/{id}/start", { id, body }).then(saveIfAccepted);
 }
 
 /** @param {Game} game */
 export async function joinGame({ id, fairness }) {
   await ensurePlayer();
-  const { body, settle } = contribution(id, fairness.commitment);
-  settle(await api("post", "/games/{id}/join", { id, body }));
-  await go(`/games/${id}`);
+  const { body, saveIfAccepted } = newEntropy(id, fairness.commitment);
+  saveIfAccepted(await api("post", "/games/{id}/join", { id, body }));
+  await navigate(`/games/${id}`);
 }
 
 /** @param {Schema["Invitation"]} invitation */
 export async function acceptInvitation({ id, code, commitment }) {
   await ensurePlayer();
-  const { body, settle } = contribution(id, commitment);
-  settle(await api("post", "/invitations/{code}/accept", { code, body }));
-  await go(`/games/${id}`, location.pathname.startsWith("/join/"));
+  const { body, saveIfAccepted } = newEntropy(id, commitment);
+  saveIfAccepted(await api("post", "/invitations/{code}/accept", { code, body }));
+  await navigate(`/games/${id}`, location.pathname.startsWith("/join/"));
 }
 
 /** @param {Game} game */
@@ -64,5 +64,5 @@ export async function rematch(game) {
   const invitations = game.rematch ? await api("get", "/me/invitations") : null;
   const held = invitations?.results.find((invitation) => invitation.id === game.rematch);
   if (held) return acceptInvitation(held);
-  await go(`/games/${(await api("post", "/games/{id}/rematch", { id })).id}`);
+  await navigate(`/games/${(await api("post", "/games/{id}/rematch", { id })).id}`);
 }

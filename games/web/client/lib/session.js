@@ -1,23 +1,23 @@
 // Who is signed in on this browser.
 
-import { api, gate } from "./api.js";
+import { api, authHooks } from "./api.js";
 import { redraw } from "./dom.js";
-import { recall, remember } from "./storage.js";
-import { language } from "./words.js";
+import { readStored, writeStored } from "./storage.js";
+import { language } from "./i18n.js";
 
 export const session = {
-  me: recall("token", "") ? recall("me", /** @type {Schema["Account"] | null} */ (null)) : null,
+  me: readStored("token", "") ? readStored("me", /** @type {Schema["Account"] | null} */ (null)) : null,
   banned: false,
-  /** The server has ended the session, and its owner has not been told. */
+  /** The server has revoked the token, and the sign-in screen has not yet shown that. */
   revoked: false,
-  /** Fires `change` when someone else is signed in, and `closed` when the server has refused the token. */
+  /** Fires `change` when the signed-in user changes, and `closed` when the server rejects the token. */
   events: new EventTarget(),
 };
 
-gate.closed = (code) => {
+authHooks.onRejected = (code) => {
   if (code === "banned" && session.banned) return;
   if (code === "banned") session.banned = true;
-  else forget();
+  else clearSession();
   session.revoked = code !== "banned";
   session.events.dispatchEvent(new Event("closed"));
 };
@@ -26,7 +26,7 @@ addEventListener("storage", ({ key }) => (key === "perudo.token" || key === null
 
 /** @param {Schema["Account"]} account */
 export function setAccount(account) {
-  remember("me", (session.me = account));
+  writeStored("me", (session.me = account));
   redraw();
 }
 
@@ -35,10 +35,10 @@ export async function refreshAccount() {
 }
 
 /** @param {string} token @param {Schema["Account"]} [account] */
-export async function begin(token, account) {
-  forget();
-  if (account) remember("me", (session.me = account));
-  remember("token", token);
+export async function startSession(token, account) {
+  clearSession();
+  if (account) writeStored("me", (session.me = account));
+  writeStored("token", token);
   if (!account) await refreshAccount();
   session.events.dispatchEvent(new Event("change"));
 }
@@ -46,24 +46,24 @@ export async function begin(token, account) {
 /** @param {Schema["NewAccount"]} body */
 export async function signUp(body) {
   const { token, ...account } = await api("post", "/accounts", { body: { ...body, language } });
-  await begin(token, account);
+  await startSession(token, account);
   const timezone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  // Play need not wait for this, and the settings offer the zone again if it fails.
+  // Not awaited, so it does not delay the game. If it fails, the settings screen offers this time zone again.
   api("patch", "/me", { body: { timezone } }).then(setAccount, () => {});
 }
 
-/** Whoever wants to play and has no account gets a guest's. */
+/** Create a guest account if nobody is signed in. */
 export async function ensurePlayer() {
   if (!session.me) await signUp({ kind: "guest" });
 }
 
 export async function signOut() {
   await api("delete", "/tokens/current");
-  forget();
+  clearSession();
 }
 
-export function forget() {
-  for (const name of ["token", "me", "games", "moves", "push"]) remember(name, null);
+export function clearSession() {
+  for (const name of ["token", "me", "games", "moves", "push"]) writeStored(name, null);
   Object.assign(session, { me: null, banned: false, revoked: false });
   session.events.dispatchEvent(new Event("change"));
 }

@@ -1,5 +1,5 @@
-// SHA-256 (FIPS 180-4) and HMAC (RFC 2104). Browsers withhold their own from a page on plain HTTP.
-// They only ever see secrets that have been published, so they need not hide their timing.
+// SHA-256 (FIPS 180-4) and HMAC (RFC 2104). `crypto.subtle` is unavailable over plain HTTP.
+// They are used only on secrets that are already published, so they need not be constant-time.
 
 const BLOCK = 64;
 const PRIMES = Array.from({ length: 310 }, (_, at) => at + 2).filter(isPrime);
@@ -12,13 +12,13 @@ function isPrime(number) {
   return true;
 }
 
-/** The first 32 bits after the point. @param {number} root */
+/** The first 32 bits of the fractional part. @param {number} root */
 function fraction(root) {
   return ((root % 1) * 2 ** 32) | 0;
 }
 
 /** @param {number} word @param {number} bits */
-function turn(word, bits) {
+function rotateRight(word, bits) {
   return (word >>> bits) | (word << (32 - bits));
 }
 
@@ -39,18 +39,27 @@ export function sha256(bytes) {
   return Uint8Array.from(state.flatMap((word) => [word >>> 24, word >>> 16, word >>> 8, word]));
 }
 
-/** @param {number[]} state @param {number[]} words A block, which grows into the schedule. */
+/** @param {number[]} state @param {number[]} words One block, extended in place to the message schedule. */
 function compress(state, words) {
   const back = (/** @type {number} */ steps) => words.at(-steps) ?? 0;
   while (words.length < ROUNDS.length) {
     const [x, y] = [back(15), back(2)];
     words.push(
-      (back(16) + (turn(x, 7) ^ turn(x, 18) ^ (x >>> 3)) + back(7) + (turn(y, 17) ^ turn(y, 19) ^ (y >>> 10))) | 0,
+      (back(16) +
+        (rotateRight(x, 7) ^ rotateRight(x, 18) ^ (x >>> 3)) +
+        back(7) +
+        (rotateRight(y, 17) ^ rotateRight(y, 19) ^ (y >>> 10))) |
+        0,
     );
   }
   const mixed = ROUNDS.reduce(([a = 0, b = 0, c = 0, d = 0, e = 0, f = 0, g = 0, h = 0], constant, at) => {
-    const first = h + (turn(e, 6) ^ turn(e, 11) ^ turn(e, 25)) + ((e & f) ^ (~e & g)) + constant + (words[at] ?? 0);
-    const second = (turn(a, 2) ^ turn(a, 13) ^ turn(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
+    const first =
+      h +
+      (rotateRight(e, 6) ^ rotateRight(e, 11) ^ rotateRight(e, 25)) +
+      ((e & f) ^ (~e & g)) +
+      constant +
+      (words[at] ?? 0);
+    const second = (rotateRight(a, 2) ^ rotateRight(a, 13) ^ rotateRight(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
     return [(first + second) | 0, a, b, c, (d + first) | 0, e, f, g];
   }, state);
   return state.map((word, at) => (word + (mixed[at] ?? 0)) | 0);

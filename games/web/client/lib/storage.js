@@ -1,21 +1,21 @@
-// What this browser remembers. Where it refuses to store, things last as long as the page.
+// JSON values in local storage. If that is unavailable or full, they are held in memory until the page closes.
 
 const PREFIX = "perudo.";
 /** @type {Map<string, unknown>} */
 const unsaved = new Map();
 
-/** @template T @param {string} name @param {T} otherwise @returns {T} */
-export function recall(name, otherwise) {
-  if (unsaved.has(name)) return /** @type {T} */ (unsaved.get(name)) ?? otherwise;
+/** @template T @param {string} name @param {T} fallback @returns {T} */
+export function readStored(name, fallback) {
+  if (unsaved.has(name)) return /** @type {T} */ (unsaved.get(name)) ?? fallback;
   try {
-    return JSON.parse(localStorage.getItem(PREFIX + name) ?? "null") ?? otherwise;
+    return JSON.parse(localStorage.getItem(PREFIX + name) ?? "null") ?? fallback;
   } catch {
-    return otherwise;
+    return fallback;
   }
 }
 
-/** @param {string} name @param {unknown} value Null forgets it. */
-export function remember(name, value) {
+/** @param {string} name @param {unknown} value Null deletes it. */
+export function writeStored(name, value) {
   try {
     if (value === null) localStorage.removeItem(PREFIX + name);
     else localStorage.setItem(PREFIX + name, JSON.stringify(value));
@@ -26,26 +26,26 @@ export function remember(name, value) {
 }
 
 /**
- * The last event, reveal and message that the player has seen; then what lib/fairness.js has witnessed, by round.
+ * The last event, reveal and message that the player has seen; then what lib/fairness.js has saved, by round.
  * @typedef {{seq?: number, round?: number, chat?: number, entropy?: string, commitment?: string,
  *   redeals?: Record<number, string>, hands?: Record<number, string>}} Notes
  */
-const MOST_GAMES = 600;
+const MAX_GAMES = 600;
 
-/** How far this player has looked in a game, and what its dice must be checked against. @param {string} id */
-export function notesOn(id) {
+/** How much of a game the player has seen, and the saved values for its dice check. @param {string} id */
+export function gameNotes(id) {
   return allNotes()[id] ?? {};
 }
 
 /** @param {string} id @param {Notes} changes */
-export function note(id, changes) {
+export function saveGameNotes(id, changes) {
   const { [id]: old, ...others } = allNotes();
-  remember(
+  writeStored(
     "games",
-    Object.fromEntries([...Object.entries(others).slice(1 - MOST_GAMES), [id, { ...old, ...changes }]]),
+    Object.fromEntries([...Object.entries(others).slice(1 - MAX_GAMES), [id, { ...old, ...changes }]]),
   );
 }
 
 function allNotes() {
-  return recall("games", /** @type {Record<string, Notes>} */ ({}));
+  return readStored("games", /** @type {Record<string, Notes>} */ ({}));
 }

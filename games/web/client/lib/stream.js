@@ -1,6 +1,7 @@
-// Server-sent events, read with fetch. Unlike EventSource it can send the token, and can tell a dead line from a quiet one.
+// Server-sent events, read with fetch. Unlike EventSource, it can send the token and can see the keep-alive comments,
+// so it detects a dead connection.
 
-import { Problem, passing, request } from "./api.js";
+import { Problem, isTransient, request } from "./api.js";
 import { redraw } from "./dom.js";
 import { backOff } from "./time.js";
 
@@ -13,54 +14,55 @@ export function connected() {
 }
 
 /**
- * Follow a stream until `signal` ends it or the server refuses it. `hear` gets null whenever frames may have been lost.
- * @param {() => string} url @param {(frame: Schema["Frame"] | null) => void} hear @param {AbortSignal} signal
+ * Read a stream, reconnecting until `signal` aborts or the server returns a permanent error.
+ * `onFrame` is called with null whenever frames may have been lost.
+ * @param {() => string} url @param {(frame: Schema["Frame"] | null) => void} onFrame @param {AbortSignal} signal
  */
-export async function follow(url, hear, signal) {
+export async function followStream(url, onFrame, signal) {
   signal.addEventListener("abort", () => broken.delete(signal) && redraw());
   for (let failures = 0; !signal.aborted;) {
-    const line = new AbortController();
-    const cut = () => line.abort();
-    signal.addEventListener("abort", cut, { signal: line.signal });
-    addEventListener("offline", cut, { signal: line.signal });
-    let watchdog = setTimeout(cut, SILENCE_MS);
-    let asked = 0;
+    const connection = new AbortController();
+    const disconnect = () => connection.abort();
+    signal.addEventListener("abort", disconnect, { signal: connection.signal });
+    addEventListener("offline", disconnect, { signal: connection.signal });
+    let watchdog = setTimeout(disconnect, SILENCE_MS);
+    let retryAfter = 0;
     try {
-      const response = await request(url(), { signal: line.signal });
+      const response = await request(url(), { signal: connection.signal });
       if (broken.delete(signal)) redraw();
-      hear(null);
-      await readFrames(response, hear, () => {
+      onFrame(null);
+      await readFrames(response, onFrame, () => {
         failures = 0;
         clearTimeout(watchdog);
-        watchdog = setTimeout(cut, SILENCE_MS);
+        watchdog = setTimeout(disconnect, SILENCE_MS);
       });
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      if (!passing(error)) {
+      if (!isTransient(error)) {
         if (broken.delete(signal)) redraw();
-        return hear(null);
+        return onFrame(null);
       }
-      asked = Math.min(error.retryAfter, 60);
+      retryAfter = Math.min(error.retryAfter, 60);
     } finally {
       clearTimeout(watchdog);
-      cut();
+      disconnect();
     }
     if (signal.aborted) return;
     if (++failures > 1) broken.add(signal);
     redraw();
-    await backOff(failures, asked);
+    await backOff(failures, retryAfter);
   }
 }
 
-/** @param {Response} response @param {(frame: Schema["Frame"]) => void} hear @param {() => void} alive */
-async function readFrames(response, hear, alive) {
+/** @param {Response} response @param {(frame: Schema["Frame"]) => void} onFrame @param {() => void} onData */
+async function readFrames(response, onFrame, onData) {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   for (let rest = ""; ;) {
     const chunk = await reader?.read().catch(() => null);
     if (!chunk || chunk.done) return;
-    alive();
+    onData();
     const lines = (rest + chunk.value).split("\n");
     rest = lines.pop() ?? "";
-    for (const line of lines) if (line.startsWith("data:")) hear(JSON.parse(line.slice(5)));
+    for (const line of lines) if (line.startsWith("data:")) onFrame(JSON.parse(line.slice(5)));
   }
 }

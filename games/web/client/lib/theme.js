@@ -1,9 +1,9 @@
-import { recall } from "./storage.js";
+import { readStored } from "./storage.js";
 
 export const THEMES = /** @type {const} */ (["auto", "light", "dark"]);
 
 export function theme() {
-  return recall("theme", /** @type {(typeof THEMES)[number]} */ ("auto"));
+  return readStored("theme", /** @type {(typeof THEMES)[number]} */ ("auto"));
 }
 
 export function applyTheme() {

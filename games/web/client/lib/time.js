@@ -1,7 +1,7 @@
-// Times, by the server's clock: a phone that is minutes out must still show the true time left.
+// Times and durations. They use the server's clock, so a device whose clock is wrong still shows the correct time left.
 
 import { h } from "./dom.js";
-import { locale, say } from "./words.js";
+import { locale, t } from "./i18n.js";
 
 export const MINUTE = 60;
 export const HOUR = 3600;
@@ -14,8 +14,8 @@ const UNITS = /** @type {const} */ ([
 ]);
 let ahead = 0;
 
-/** @param {string | null} header An answer's `Date`, which is good to a second or so. */
-export function setClock(header) {
+/** @param {string | null} header A response's `Date` header, which is accurate to about a second. */
+export function syncClock(header) {
   const gap = Date.parse(header ?? "") + 500 - Date.now();
   if (Math.abs(gap - ahead) > 2000) ahead = gap;
 }
@@ -29,7 +29,7 @@ export function secondsUntil(moment) {
   return Math.max(0, Math.floor((Date.parse(moment) - now()) / 1000));
 }
 
-/** In its two largest units. @param {number} seconds @param {"long" | "short"} unitDisplay */
+/** Format it in its two largest units. @param {number} seconds @param {"long" | "short"} unitDisplay */
 export function duration(seconds, unitDisplay = "long") {
   const first = UNITS.findIndex(([, size]) => seconds >= size);
   const parts = UNITS.map(([unit, size], at) => ({
@@ -43,7 +43,7 @@ export function duration(seconds, unitDisplay = "long") {
     .join(" ");
 }
 
-/** As short as it can be without doubt about the day. @param {string} moment */
+/** Format a time, adding the weekday or the date unless it is today. @param {string} moment */
 export function when(moment) {
   const date = new Date(moment);
   const today = date.toDateString() === new Date(now()).toDateString();
@@ -59,7 +59,7 @@ export function day(moment) {
   return new Date(moment).toLocaleDateString(locale, { dateStyle: "medium" });
 }
 
-/** The time left, which counts down by itself. @param {string} deadline */
+/** An element with the time left, which `startTicking` updates every second. @param {string} deadline */
 export function countdown(deadline) {
   return tick(h("time.countdown", { datetime: deadline }));
 }
@@ -68,7 +68,7 @@ export function countdown(deadline) {
 function tick(element) {
   const left = secondsUntil(element.getAttribute("datetime") ?? "");
   const clock = `${Math.floor(left / MINUTE)}:${String(left % MINUTE).padStart(2, "0")}`;
-  const text = say("time.left", { time: left < 10 * MINUTE ? clock : duration(left - (left % MINUTE), "short") });
+  const text = t("time.left", { time: left < 10 * MINUTE ? clock : duration(left - (left % MINUTE), "short") });
   if (element.textContent !== text) element.textContent = text;
   element.classList.toggle("urgent", left <= 15);
   return element;
@@ -79,20 +79,21 @@ export function startTicking() {
 }
 
 /**
- * Wait before another attempt, but no longer than until the device is back online or in its owner's hand.
- * @param {number} failures @param {number} [asked] The server's `Retry-After`.
+ * Wait before a retry, with exponential backoff. The wait ends early when the device comes back online or, if the
+ * server sent no `Retry-After`, when the page's visibility changes.
+ * @param {number} failures @param {number} [retryAfter] The server's `Retry-After`.
  */
-export function backOff(failures, asked = 0) {
-  const seconds = Math.max(asked, Math.min(15, 2 ** (failures - 1)) * (0.5 + Math.random() / 2));
+export function backOff(failures, retryAfter = 0) {
+  const seconds = Math.max(retryAfter, Math.min(15, 2 ** (failures - 1)) * (0.5 + Math.random() / 2));
   const over = new AbortController();
   return new Promise((resolve) => {
     setTimeout(resolve, seconds * 1000);
     addEventListener("online", resolve, { signal: over.signal });
-    if (!asked) document.addEventListener("visibilitychange", resolve, { signal: over.signal });
+    if (!retryAfter) document.addEventListener("visibilitychange", resolve, { signal: over.signal });
   }).then(() => over.abort());
 }
 
-/** Make `job` run one at a time, and once more if it was asked for meanwhile. @param {() => Promise<unknown>} job */
+/** Wrap `job` so that runs never overlap. Calls during a run cause one more run. @param {() => Promise<unknown>} job */
 export function oneAtATime(job) {
   let running = false;
   let again = false;

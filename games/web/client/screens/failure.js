@@ -1,49 +1,49 @@
-// What stands in for a screen that cannot be opened.
+// Error screens, shown when a screen cannot be loaded.
 
-import { passing, refused } from "../lib/api.js";
+import { isTransient, hasCode } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { session } from "../lib/session.js";
-import { remember } from "../lib/storage.js";
-import { say } from "../lib/words.js";
+import { writeStored } from "../lib/storage.js";
+import { t } from "../lib/i18n.js";
 import { button, link } from "../ui/controls.js";
 import { emblem } from "../ui/dice.js";
-import { explain } from "../ui/notices.js";
-import { go } from "../lib/router.js";
+import { errorMessage } from "../ui/notices.js";
+import { navigate } from "../lib/router.js";
 
 /** @param {string} title @param {string} text @param {Child} [actions] @returns {View} */
-export function message(title, text, actions = link(say("failure.home"), "/")) {
+export function message(title, text, actions = link(t("failure.home"), "/")) {
   return { title, body: h("div.narrow.stack.centred", emblem(), h("h1", title), h("p", text), actions) };
 }
 
 /** Go to the sign-in screen, and come back here afterwards. */
-export function signInButton(look = "primary") {
+export function signInButton(variant = "primary") {
   return button(
-    say("signin.title"),
+    t("signin.title"),
     () => {
-      remember("return", location.pathname);
-      return go("/signin");
+      writeStored("return", location.pathname);
+      return navigate("/signin");
     },
-    look,
+    variant,
   );
 }
 
 /** @type {Opener} */
-export function nowhere() {
-  return () => message(say("failure.missing"), say("error.not_found"));
+export function notFound() {
+  return () => message(t("failure.missing"), t("error.not_found"));
 }
 
 /** @param {unknown} error @returns {View} */
 export function failure(error) {
-  if (passing(error)) return message(say("failure.away"), say("failure.retrying"), null);
-  if (!refused(error, "not_found") && !(error instanceof URIError))
-    return message(say("failure.title"), explain(error));
+  if (isTransient(error)) return message(t("failure.away"), t("failure.retrying"), null);
+  if (!hasCode(error, "not_found") && !(error instanceof URIError))
+    return message(t("failure.title"), errorMessage(error));
   const { pathname } = location;
-  if (pathname.startsWith("/join/")) return message(say("failure.missing"), say("join.gone"));
-  if (!pathname.startsWith("/games/")) return message(say("failure.missing"), say("error.not_found"));
-  const known = session.me && session.me.kind !== "guest";
+  if (pathname.startsWith("/join/")) return message(t("failure.missing"), t("join.gone"));
+  if (!pathname.startsWith("/games/")) return message(t("failure.missing"), t("error.not_found"));
+  const registered = session.me && session.me.kind !== "guest";
   return message(
-    say("failure.private"),
-    say(known ? "failure.not_yours" : "failure.sign_in"),
-    known ? undefined : signInButton(),
+    t("failure.private"),
+    t(registered ? "failure.not_yours" : "failure.sign_in"),
+    registered ? undefined : signInButton(),
   );
 }

@@ -1,14 +1,14 @@
-// My games, those that await me first.
+// The player's games, starting with those in which it is their turn.
 
-import { all, api } from "../lib/api.js";
-import { awaitsMe } from "../lib/awaiting.js";
+import { allPages, api } from "../lib/api.js";
+import { isMyTurn } from "../lib/my-turn.js";
 import { h, redraw } from "../lib/dom.js";
-import { listen } from "../lib/live.js";
+import { listen } from "../lib/user-stream.js";
 import { acceptInvitation, playBots } from "../lib/seating.js";
 import { session } from "../lib/session.js";
 import { oneAtATime, when } from "../lib/time.js";
-import { say } from "../lib/words.js";
-import { button, link, more, section } from "../ui/controls.js";
+import { t } from "../lib/i18n.js";
+import { button, link, loadMore, section } from "../ui/controls.js";
 import { emblem } from "../ui/dice.js";
 import { gameRow, rows } from "../ui/game-list.js";
 import { icon } from "../ui/icons.js";
@@ -18,10 +18,10 @@ async function load() {
   const mine = (/** @type {Game["status"]} */ status, limit = 100) =>
     api("get", "/games", { query: { mine: true, status, limit } });
   const [active, paused, waiting, invitations] = await Promise.all([
-    all(mine("active")),
-    all(mine("paused")),
-    all(mine("waiting")),
-    all(api("get", "/me/invitations")),
+    allPages(mine("active")),
+    allPages(mine("paused")),
+    allPages(mine("waiting")),
+    allPages(api("get", "/me/invitations")),
   ]);
   active.sort((a, b) => (a.round?.deadline ?? "").localeCompare(b.round?.deadline ?? ""));
   return { active, paused, waiting, invitations };
@@ -37,11 +37,11 @@ export async function home({ signal }) {
   let anotherHasEnded = false;
   const refresh = oneAtATime(async () => {
     if (signal.aborted) return;
-    games = await load().catch(() => games); // The stream's return brings us here again.
+    games = await load().catch(() => games); // The stream's reconnection triggers another refresh.
     if (anotherHasEnded) finished = await loadFinished().catch(() => finished);
     anotherHasEnded = false;
     redraw();
-    await new Promise((resolve) => setTimeout(resolve, 1000)); // A busy player's games change all the time.
+    await new Promise((resolve) => setTimeout(resolve, 1000)); // Throttle: with many games, events are frequent.
   });
   listen((frame) => {
     anotherHasEnded ||= !frame || frame.type === "game_finished";
@@ -50,30 +50,29 @@ export async function home({ signal }) {
 
   return () => {
     const { active, paused, waiting, invitations } = games;
-    const group = (/** @type {Word} */ title, /** @type {Game[]} */ list) =>
-      list.length > 0 && section(say(title), rows(list.map((game) => gameRow(game))));
+    const group = (/** @type {MessageKey} */ title, /** @type {Game[]} */ list) =>
+      list.length > 0 && section(t(title), rows(list.map((game) => gameRow(game))));
     const none = active.length + paused.length + waiting.length + invitations.length === 0;
     return {
-      title: say("home.title"),
+      title: t("home.title"),
       body: [
         h(
           "div.title",
-          h("h1", say("home.title")),
+          h("h1", t("home.title")),
           h(
             "div.pair",
-            button([icon("bot"), say("home.bots")], playBots),
-            link([icon("plus"), say("new.title")], "/new", "primary"),
+            button([icon("bot"), t("home.bots")], playBots),
+            link([icon("plus"), t("new.title")], "/new", "primary"),
           ),
         ),
-        group("home.yours", active.filter(awaitsMe)),
+        group("home.yours", active.filter(isMyTurn)),
         invitations.length > 0 &&
-          section(say("home.invitations"), rows(invitations.map((invitation) => invitationRow(invitation, refresh)))),
-        group("home.theirs", [...active.filter((game) => !awaitsMe(game)), ...paused]),
+          section(t("home.invitations"), rows(invitations.map((invitation) => invitationRow(invitation, refresh)))),
+        group("home.theirs", [...active.filter((game) => !isMyTurn(game)), ...paused]),
         group("home.waiting", waiting),
-        none &&
-          h("div.card.stack.centred", emblem(), h("p", say("home.empty")), link(say("home.find"), "/lobby", "quiet")),
+        none && h("div.card.stack.centred", emblem(), h("p", t("home.empty")), link(t("home.find"), "/lobby", "quiet")),
         reminders(),
-        finished.results.length > 0 && [group("home.finished", finished.results), more(finished)],
+        finished.results.length > 0 && [group("home.finished", finished.results), loadMore(finished)],
       ],
     };
   };
@@ -90,13 +89,13 @@ function invitationRow(invitation, refresh) {
       "div.row.wraps",
       h(
         "span.what",
-        h("b", say("join.title", { name: invited_by?.username ?? say("name.deleted") })),
+        h("b", t("join.title", { name: invited_by?.username ?? t("name.deleted") })),
         h("small", name && [h("bdi", name), " · "], termsOf(invitation)),
       ),
       h(
         "div.pair",
-        button(say("decline"), decline, "small"),
-        button(say("join.accept"), () => acceptInvitation(invitation), "small primary"),
+        button(t("decline"), decline, "small"),
+        button(t("join.accept"), () => acceptInvitation(invitation), "small primary"),
       ),
     ),
   );
@@ -104,13 +103,13 @@ function invitationRow(invitation, refresh) {
 
 function reminders() {
   const { me } = session;
-  const reminder = (/** @type {string} */ text, /** @type {Word} */ action, href = "/settings") =>
-    h("div.offer", { key: action }, h("p", text), link(say(action), href, "small"));
+  const reminder = (/** @type {string} */ text, /** @type {MessageKey} */ action, href = "/settings") =>
+    h("div.offer", { key: action }, h("p", text), link(t(action), href, "small"));
   return (
     me && [
-      me.kind === "guest" && reminder(say("keep.reminder"), "keep.title", "/keep"),
-      me.vacation.until && reminder(say("vacation.on", { when: when(me.vacation.until) }), "vacation.title"),
-      me.email_bounce && reminder(say("account.bounced"), "nav.settings"),
+      me.kind === "guest" && reminder(t("register.reminder"), "register.title", "/keep"),
+      me.vacation.until && reminder(t("vacation.on", { when: when(me.vacation.until) }), "vacation.title"),
+      me.email_bounce && reminder(t("account.bounced"), "nav.settings"),
     ]
   );
 }

@@ -1,12 +1,12 @@
-// Where an invitation's link leads. Opening it changes nothing: mail scanners and chat previews open links too.
+// The invitation page. Opening it changes nothing, because mail scanners and chat previews open links too.
 
-import { all, api, refused } from "../lib/api.js";
+import { allPages, api, hasCode } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { go } from "../lib/router.js";
+import { navigate } from "../lib/router.js";
 import { acceptInvitation } from "../lib/seating.js";
 import { session } from "../lib/session.js";
-import { say } from "../lib/words.js";
-import { button, folded, link } from "../ui/controls.js";
+import { t } from "../lib/i18n.js";
+import { button, collapsible, link } from "../ui/controls.js";
 import { emblem } from "../ui/dice.js";
 import { termsOf } from "../ui/names.js";
 import { toast } from "../ui/notices.js";
@@ -17,55 +17,55 @@ import { message, signInButton } from "./failure.js";
 export async function join({ part: code }) {
   const invitation = await api("get", "/invitations/{code}", { code });
   const { id, name, invited_by, status, free_seats } = invitation;
-  // A private game is `not_found` to an outsider, so the player's own lists say whether they sit in it.
+  // A private game is `not_found` to an outsider, so check the player's own lists for a seat or an invitation.
   const [mine, held] = session.me
     ? await Promise.all([
         api("get", "/games", { query: { mine: true, status, limit: 100 } }),
-        all(api("get", "/me/invitations")),
+        allPages(api("get", "/me/invitations")),
       ])
     : [];
-  if (mine?.results.some((game) => game.id === id)) await go(`/games/${id}`, true);
+  if (mine?.results.some((game) => game.id === id)) await navigate(`/games/${id}`, true);
   const personal = held?.find((other) => other.id === id);
-  const title = say("join.title", { name: invited_by?.username ?? say("name.deleted") });
+  const title = t("join.title", { name: invited_by?.username ?? t("name.deleted") });
   if (!free_seats && !personal) {
     const why =
       status === "waiting" ? "error.game_full" : status === "cancelled" ? "game.cancelled" : "error.already_started";
     return () =>
-      message(say("join.late"), say(why), [
-        invitation.visibility === "public" && link(say("lobby.watch"), `/games/${id}`),
-        link(say("new.title"), "/new", "primary"),
+      message(t("join.late"), t(why), [
+        invitation.visibility === "public" && link(t("lobby.watch"), `/games/${id}`),
+        link(t("new.title"), "/new", "primary"),
         !session.me && signInButton("quiet"),
       ]);
   }
   const accept = () =>
     acceptInvitation(invitation).catch((error) => {
       // An invitation by name is for that account alone.
-      if (!refused(error, "not_found")) throw error;
-      toast(say("join.not_yours"));
+      if (!hasCode(error, "not_found")) throw error;
+      toast(t("join.not_yours"));
     });
   return () => ({
     title,
     body: h(
       "div.narrow.stack",
       h(
-        "div.felt.invitation.stack",
+        "div.tabletop.invitation.stack",
         emblem(),
         h("h1", title),
         name && h("p.subject", h("bdi", name)),
-        h("p.stakes", termsOf(invitation)),
-        button(say("join.accept"), accept, "gold"),
-        h("small", session.me ? say("join.as", { name: session.me.username }) : say("welcome.free")),
+        h("p.caption", termsOf(invitation)),
+        button(t("join.accept"), accept, "gold"),
+        h("small", session.me ? t("join.as", { name: session.me.username }) : t("welcome.free")),
       ),
       personal &&
         button(
-          say("decline"),
-          () => api("post", "/invitations/{code}/decline", { code: personal.code }).then(() => go("/")),
+          t("decline"),
+          () => api("post", "/invitations/{code}/decline", { code: personal.code }).then(() => navigate("/")),
           "quiet",
         ),
       (!session.me || session.me.kind === "guest") &&
-        h("div.offer", h("p", say("join.have_account")), signInButton("small")),
-      folded(say("menu.rules"), gameFacts(invitation)),
-      h("p.muted", say("welcome.text"), " ", h("a", { href: "/rules" }, say("rules.title"))),
+        h("div.offer", h("p", t("join.have_account")), signInButton("small")),
+      collapsible(t("menu.rules"), gameFacts(invitation)),
+      h("p.muted", t("welcome.text"), " ", h("a", { href: "/rules" }, t("rules.title"))),
     ),
   });
 }

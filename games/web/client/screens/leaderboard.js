@@ -1,8 +1,8 @@
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { session } from "../lib/session.js";
-import { say } from "../lib/words.js";
-import { link, more } from "../ui/controls.js";
+import { t } from "../lib/i18n.js";
+import { link, loadMore } from "../ui/controls.js";
 import { emblem } from "../ui/dice.js";
 import { rows } from "../ui/game-list.js";
 import { kindTag, profilePath } from "../ui/names.js";
@@ -11,9 +11,9 @@ import { kindTag, profilePath } from "../ui/names.js";
 export async function leaderboard() {
   const page = await api("get", "/leaderboard");
   return () => ({
-    title: say("leaders.title"),
+    title: t("leaders.title"),
     body: [
-      h("h1", say("leaders.title")),
+      h("h1", t("leaders.title")),
       page.results.length
         ? rows(
             page.results.map(({ user, rating, rated_games, provisional }, at) =>
@@ -21,15 +21,15 @@ export async function leaderboard() {
                 "li",
                 h(
                   "a.row",
-                  { href: profilePath(user), class: user.id === session.me?.id && "due" },
+                  { href: profilePath(user), class: user.id === session.me?.id && "highlighted" },
                   h("b.rank", { class: at < 3 && `medal-${at + 1}` }, at + 1),
                   h(
                     "span.what",
                     h("bdi.name", user.username),
                     h(
                       "small",
-                      say("leaders.games", { count: rated_games }),
-                      provisional && ` · ${say("leaders.provisional")}`,
+                      t("leaders.games", { count: rated_games }),
+                      provisional && ` · ${t("leaders.provisional")}`,
                     ),
                   ),
                   kindTag(user),
@@ -38,14 +38,9 @@ export async function leaderboard() {
               ),
             ),
           )
-        : h(
-            "div.card.stack.centred",
-            emblem(),
-            h("p", say("leaders.empty")),
-            link(say("home.find"), "/lobby", "quiet"),
-          ),
-      more(page),
-      h("p.muted", say("leaders.how")),
+        : h("div.card.stack.centred", emblem(), h("p", t("leaders.empty")), link(t("home.find"), "/lobby", "quiet")),
+      loadMore(page),
+      h("p.muted", t("leaders.how")),
     ],
   });
 }

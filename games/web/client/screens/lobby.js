@@ -1,13 +1,25 @@
-// Finding strangers: a quick match, the open tables, and games to watch.
+// Finding opponents: a quick match, the open tables, and games to watch.
 
 import { api } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
-import { listen } from "../lib/live.js";
-import { go } from "../lib/router.js";
+import { listen } from "../lib/user-stream.js";
+import { navigate } from "../lib/router.js";
 import { ensurePlayer, session } from "../lib/session.js";
 import { oneAtATime, when } from "../lib/time.js";
-import { say } from "../lib/words.js";
-import { AS_TYPED, button, card, choice, field, folded, form, link, more, section, toggle } from "../ui/controls.js";
+import { t } from "../lib/i18n.js";
+import {
+  AS_TYPED,
+  button,
+  card,
+  choice,
+  field,
+  collapsible,
+  form,
+  link,
+  loadMore,
+  section,
+  toggle,
+} from "../ui/controls.js";
 import { gameRow, rows } from "../ui/game-list.js";
 import { icon } from "../ui/icons.js";
 
@@ -31,18 +43,18 @@ export async function lobby({ signal }) {
   let expired = false;
 
   /** @param {Schema["Matchmaking"]} latest */
-  const take = (latest) => {
+  const setSearch = (latest) => {
     search = latest;
     expired = latest.status === "expired";
-    if (latest.game && !signal.aborted) go(`/games/${latest.game}`);
+    if (latest.game && !signal.aborted) navigate(`/games/${latest.game}`);
   };
   const refresh = oneAtATime(async () => {
     try {
-      if (search?.status === "waiting") take(await api("get", "/me/matchmaking"));
+      if (search?.status === "waiting") setSearch(await api("get", "/me/matchmaking"));
       if (open.results.length <= PAGE && !document.hidden) open = await tables();
       redraw();
     } catch {
-      // The next look will do.
+      // The next poll retries.
     }
   });
   const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : refresh()), 10_000);
@@ -51,38 +63,38 @@ export async function lobby({ signal }) {
   const start = async () => {
     await ensurePlayer();
     if (search?.status === "matched") await api("delete", "/me/matchmaking");
-    take(await api("put", "/me/matchmaking", { body: { ...wanted, rated: wanted.rated && mayBeRated() } }));
+    setSearch(await api("put", "/me/matchmaking", { body: { ...wanted, rated: wanted.rated && mayBeRated() } }));
   };
   const stop = async () => {
     await api("delete", "/me/matchmaking");
     search = null;
   };
   const enterCode = (/** @type {(name: string) => string} */ value) =>
-    go(`/join/${encodeURIComponent(value("code").trim().replace(/\/+$/, "").split("/").at(-1) ?? "")}`);
+    navigate(`/join/${encodeURIComponent(value("code").trim().replace(/\/+$/, "").split("/").at(-1) ?? "")}`);
 
   return () => ({
-    title: say("lobby.title"),
+    title: t("lobby.title"),
     body: [
-      h("div.title", h("h1", say("lobby.title")), link([icon("plus"), say("new.title")], "/new")),
+      h("div.title", h("h1", t("lobby.title")), link([icon("plus"), t("new.title")], "/new")),
       card(
-        say("lobby.match"),
+        t("lobby.match"),
         search?.status === "waiting" && search.search
           ? [
-              h("p.sending", { role: "status" }, say("lobby.searching", { when: when(search.search.expires_at) })),
-              button(say("lobby.stop"), stop),
+              h("p.sending", { role: "status" }, t("lobby.searching", { when: when(search.search.expires_at) })),
+              button(t("lobby.stop"), stop),
             ]
           : [
-              expired && h("p.offer", { role: "status" }, say("lobby.expired")),
+              expired && h("p.offer", { role: "status" }, t("lobby.expired")),
               h(
                 "div.columns",
                 choice(
-                  say("new.turn"),
-                  SPEEDS.map((speed) => [speed, say(`speed.${speed}`)]),
+                  t("new.turn"),
+                  SPEEDS.map((speed) => [speed, t(`speed.${speed}`)]),
                   wanted.speed,
                   (speed) => (wanted.speed = speed),
                 ),
                 choice(
-                  say("new.seats"),
+                  t("new.seats"),
                   [2, 3, 4, 6].map((seats) => [seats, seats]),
                   wanted.seats,
                   (seats) => (wanted.seats = seats),
@@ -90,36 +102,36 @@ export async function lobby({ signal }) {
               ),
               mayBeRated() &&
                 toggle(
-                  [h("b", say("new.rated")), h("small", say("lobby.rated"))],
+                  [h("b", t("new.rated")), h("small", t("lobby.rated"))],
                   wanted.rated,
                   (rated) => (wanted.rated = rated),
                 ),
-              button(say("lobby.find"), start, "primary"),
+              button(t("lobby.find"), start, "primary"),
             ],
       ),
       section(
-        say("lobby.open"),
-        open.results.length ? rows(open.results.map((game) => gameRow(game))) : h("p.muted", say("lobby.empty")),
-        more(open),
+        t("lobby.open"),
+        open.results.length ? rows(open.results.map((game) => gameRow(game))) : h("p.muted", t("lobby.empty")),
+        loadMore(open),
       ),
-      folded(
-        say("lobby.code"),
+      collapsible(
+        t("lobby.code"),
         form(
           "code",
-          field(say("lobby.code_label"), {
+          field(t("lobby.code_label"), {
             name: "code",
             required: true,
             maxlength: 300,
             autocomplete: "off",
             ...AS_TYPED,
           }),
-          say("lobby.code_open"),
+          t("lobby.code_open"),
           enterCode,
           "",
         ),
       ),
       running.results.length > 0 &&
-        section(say("lobby.watch"), rows(running.results.map((game) => gameRow(game))), more(running)),
+        section(t("lobby.watch"), rows(running.results.map((game) => gameRow(game))), loadMore(running)),
     ],
   });
 }

@@ -1,12 +1,12 @@
-// A new game: a kind of table up front, and every option of the API folded away.
+// The form for a new game: a choice of common setups, with every option of the API in collapsed sections.
 
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { createGame } from "../lib/seating.js";
 import { DAY, HOUR, MINUTE, duration } from "../lib/time.js";
-import { known, percent, say } from "../lib/words.js";
-import { LEVELS } from "../table/waiting.js";
-import { button, choice, field, folded, select, stepper, toggle } from "../ui/controls.js";
+import { hasMessage, percent, t } from "../lib/i18n.js";
+import { LEVELS } from "../table/waiting-room.js";
+import { button, choice, field, collapsible, select, stepper, toggle } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { ruleName, ruleValue } from "../ui/rule-options.js";
 
@@ -68,69 +68,67 @@ export async function newGame() {
       clock: { ...clock, bank_seconds: clock.turn_seconds >= HOUR ? clock.bank_seconds : 0 },
     });
   };
-  const presetName = (/** @type {string} */ name, key = `preset.${name}`) => (known(key) ? say(key) : name);
+  const presetName = (/** @type {string} */ name, key = `preset.${name}`) => (hasMessage(key) ? t(key) : name);
 
   const tableOptions = () =>
-    folded(
-      say("new.table"),
-      field(say("new.name"), {
+    collapsible(
+      t("new.table"),
+      field(t("new.name"), {
         maxlength: 100,
         autocomplete: "off",
         onchange: ({ target }) => (table.name = target.value),
       }),
-      toggle(say("new.public"), table.open, (open) => (table.open = open)),
-      table.kind !== "bots" &&
-        toggle(say("new.rated"), table.rated, (rated) => (table.rated = rated), { key: "rated" }),
+      toggle(t("new.public"), table.open, (open) => (table.open = open)),
+      table.kind !== "bots" && toggle(t("new.rated"), table.rated, (rated) => (table.rated = rated), { key: "rated" }),
       table.open &&
         select(
-          say("new.reliability"),
-          [0, 50, 80, 90, 95].map((least) => [least, least ? percent(least / 100) : say("value.anyone")]),
+          t("new.reliability"),
+          [0, 50, 80, 90, 95].map((least) => [least, least ? percent(least / 100) : t("value.anyone")]),
           table.reliability,
           (least) => (table.reliability = least),
         ),
     );
   const clockOptions = () =>
-    folded(
-      say("new.clock"),
+    collapsible(
+      t("new.clock"),
       h(
         "div.columns",
         select(
-          say("new.turn"),
+          t("new.turn"),
           TURNS.map((seconds) => [seconds, duration(seconds)]),
           clock.turn_seconds,
           (seconds) => (clock.turn_seconds = seconds),
         ),
         select(
-          say("new.on_timeout"),
-          POLICIES.map((policy) => [policy, say(`timeout.${policy}`)]),
+          t("new.on_timeout"),
+          POLICIES.map((policy) => [policy, t(`timeout.${policy}`)]),
           clock.on_timeout,
           (policy) => (clock.on_timeout = policy),
         ),
         select(
-          say("new.max_timeouts"),
+          t("new.max_timeouts"),
           [1, 2, 3, 5, 10].map((count) => [count, String(count)]),
           clock.max_timeouts,
           (count) => (clock.max_timeouts = count),
         ),
         clock.turn_seconds >= HOUR &&
           select(
-            say("new.bank"),
+            t("new.bank"),
             [0, HOUR, 12 * HOUR, DAY, 3 * DAY, 7 * DAY].map((seconds) => [
               seconds,
-              seconds ? duration(seconds) : say("none"),
+              seconds ? duration(seconds) : t("none"),
             ]),
             clock.bank_seconds,
             (seconds) => (clock.bank_seconds = seconds),
           ),
       ),
-      clock.turn_seconds >= HOUR &&
-        toggle(say("new.vacation"), clock.vacation, (allowed) => (clock.vacation = allowed)),
+      clock.turn_seconds >= HOUR && toggle(t("new.vacation"), clock.vacation, (allowed) => (clock.vacation = allowed)),
     );
   const ruleOptions = () =>
-    folded(
-      say("nav.rules"),
+    collapsible(
+      t("nav.rules"),
       choice(
-        say("new.preset"),
+        t("new.preset"),
         Object.keys(options.presets).map((name) => [name, presetName(name)]),
         table.preset,
         (preset) => {
@@ -153,14 +151,14 @@ export async function newGame() {
 
   const kinds = /** @type {(keyof typeof KINDS)[]} */ (Object.keys(KINDS));
   return () => ({
-    title: say("new.title"),
+    title: t("new.title"),
     body: [
-      h("h1", say("new.title")),
+      h("h1", t("new.title")),
       choice(
-        say("new.kind"),
+        t("new.kind"),
         kinds.map((kind) => [
           kind,
-          [icon(KINDS[kind].picture), h("b", say(`kind.${kind}`)), h("small", say(`kind.${kind}.text`))],
+          [icon(KINDS[kind].picture), h("b", t(`kind.${kind}`)), h("small", t(`kind.${kind}.text`))],
         ]),
         table.kind,
         chooseKind,
@@ -170,19 +168,19 @@ export async function newGame() {
         "div.columns",
         h(
           "div.field",
-          h("span", say("new.seats")),
-          stepper(say("new.seats"), table.seats, options.seats, (seats) => (table.seats = seats)),
+          h("span", t("new.seats")),
+          stepper(t("new.seats"), table.seats, options.seats, (seats) => (table.seats = seats)),
         ),
         table.kind === "bots" &&
           choice(
-            say("new.level"),
-            LEVELS.map((level) => [level, say(`level.${level}`)]),
+            t("new.level"),
+            LEVELS.map((level) => [level, t(`level.${level}`)]),
             table.level,
             (level) => (table.level = level),
           ),
       ),
       h("div.stack", tableOptions(), clockOptions(), ruleOptions()),
-      h("div.footer", button(say(table.kind === "bots" ? "new.start" : "new.create"), create, "primary")),
+      h("div.footer", button(t(table.kind === "bots" ? "new.start" : "new.create"), create, "primary")),
     ],
   });
 }

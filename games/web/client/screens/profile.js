@@ -2,8 +2,8 @@ import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { session } from "../lib/session.js";
 import { day } from "../lib/time.js";
-import { percent, say } from "../lib/words.js";
-import { button, link, more, section } from "../ui/controls.js";
+import { percent, t } from "../lib/i18n.js";
+import { button, link, loadMore, section } from "../ui/controls.js";
 import { gameRow, rows } from "../ui/game-list.js";
 import { kindTag } from "../ui/names.js";
 import { block, report } from "../ui/report.js";
@@ -16,7 +16,7 @@ export async function profile({ part: username }) {
   ]);
   const { user, statistics: counts, reliability } = player;
   const share = (/** @type {number} */ part, /** @type {number} */ whole) => (whole ? percent(part / whole) : "–");
-  /** @type {[Word, string | number][]} */
+  /** @type {[MessageKey, string | number][]} */
   const figures = [
     [
       player.provisional && player.rated_games ? "profile.provisional" : "profile.rating",
@@ -39,25 +39,25 @@ export async function profile({ part: username }) {
         h(
           "div",
           h("h1", h("bdi", user.username), " ", kindTag(user)),
-          h("p.muted", say("profile.since", { day: day(player.created_at) })),
+          h("p.muted", t("profile.since", { day: day(player.created_at) })),
         ),
-        own && user.kind === "guest" && link(say("keep.title"), "/keep", "primary"),
+        own && user.kind === "guest" && link(t("register.title"), "/keep", "primary"),
         session.me &&
           !own &&
           h(
             "div.pair",
-            button(say("report.title"), () => report([user.username]), "small"),
-            button(say("block.do"), () => block(user.username), "small"),
+            button(t("report.title"), () => report([user.username]), "small"),
+            button(t("block.do"), () => block(user.username), "small"),
           ),
       ),
       h(
         "dl.figures",
-        figures.map(([name, value]) => h("div.card", h("dt", say(name)), h("dd", value))),
+        figures.map(([name, value]) => h("div.card", h("dt", t(name)), h("dd", value))),
       ),
       section(
-        say("home.finished"),
-        past.results.length ? rows(past.results.map(pastRow)) : h("p.muted", say("profile.none")),
-        more(past),
+        t("home.finished"),
+        past.results.length ? rows(past.results.map(pastRow)) : h("p.muted", t("profile.none")),
+        loadMore(past),
       ),
     ],
   });
@@ -70,7 +70,7 @@ function pastRow({ game, place, rating }) {
     game,
     h(
       "span.result",
-      h("b", say("profile.place", { place, players: game.players.length })),
+      h("b", t("profile.place", { place, players: game.players.length })),
       change !== null && h("small", change < 0 ? `−${-change}` : `+${change}`),
     ),
   );

@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 import { playBots } from "../lib/seating.js";
 import { session } from "../lib/session.js";
-import { say } from "../lib/words.js";
+import { t } from "../lib/i18n.js";
 import { button } from "../ui/controls.js";
 import { bidChip, cup, diceCount, hand } from "../ui/dice.js";
 import { icon } from "../ui/icons.js";
@@ -23,8 +23,8 @@ function raise(from, ...to) {
     "p.example",
     from,
     icon("arrow"),
-    h("span.unseen", say("rules.then")),
-    to.map((option, at) => [at > 0 && h("small", say("rules.or")), option]),
+    h("span.visually-hidden", t("rules.then")),
+    to.map((option, at) => [at > 0 && h("small", t("rules.or")), option]),
   );
 }
 
@@ -46,41 +46,41 @@ export function rules() {
     [
       "dudo",
       [
-        h("p.example", bid(5, 5), h("b.shout", `${say("call.dudo")}!`)),
+        h("p.example", bid(5, 5), h("b.call-name", `${t("call.dudo")}!`)),
         openHands([1, 5]),
-        h("p", say("rules.dudo.example")),
+        h("p", t("rules.dudo.example")),
       ],
     ],
     [
       "calza",
       [
-        h("p.example", bid(4, 4), h("b.shout.calza", `${say("call.calza")}!`)),
+        h("p.example", bid(4, 4), h("b.call-name.calza", `${t("call.calza")}!`)),
         openHands([1, 4]),
-        h("p", say("rules.calza.example")),
+        h("p", t("rules.calza.example")),
       ],
     ],
     ["palifico", [h("p.example", cup(3), diceCount(1, 5)), raise(bid(2, 3), bid(3, 3), bid(4, 3))]],
     ["time", null],
   ];
   return () => ({
-    title: say("rules.title"),
+    title: t("rules.title"),
     body: [
-      h("h1", say("rules.title")),
+      h("h1", t("rules.title")),
       chapters().map(([name, picture]) =>
         h(
           "section.chapter",
           h(
             "div.stack",
-            h("h2", say(`rules.${name}`)),
-            say(`rules.${name}.text`)
+            h("h2", t(`rules.${name}`)),
+            t(`rules.${name}.text`)
               .split("\n")
               .map((paragraph) => h("p", paragraph)),
           ),
-          picture && h("div.felt", picture),
+          picture && h("div.tabletop", picture),
         ),
       ),
-      h("p.muted", say("rules.options")),
-      !session.banned && h("div.narrow.stack", button(say("welcome.play"), playBots, "primary")),
+      h("p.muted", t("rules.options")),
+      !session.banned && h("div.narrow.stack", button(t("welcome.play"), playBots, "primary")),
     ],
   });
 }

@@ -1,25 +1,25 @@
 // Signing in, by password or by a mailed link. The link's page leads here, with its token after the `#`.
 
-import { api, refused } from "../lib/api.js";
+import { api, hasCode } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { go } from "../lib/router.js";
-import { begin, session } from "../lib/session.js";
-import { recall, remember } from "../lib/storage.js";
-import { say } from "../lib/words.js";
-import { AS_TYPED, Refusal, field, folded, form, link } from "../ui/controls.js";
+import { navigate } from "../lib/router.js";
+import { startSession, session } from "../lib/session.js";
+import { readStored, writeStored } from "../lib/storage.js";
+import { t } from "../lib/i18n.js";
+import { AS_TYPED, FormError, field, collapsible, form, link } from "../ui/controls.js";
 import { toast } from "../ui/notices.js";
 
 /** @param {Schema["IssuedToken"]} issued */
-async function enter({ token }) {
-  await begin(token);
-  const path = recall("return", "/");
-  remember("return", null);
-  await go(path, true);
+async function finishSignIn({ token }) {
+  await startSession(token);
+  const path = readStored("return", "/");
+  writeStored("return", null);
+  await navigate(path, true);
 }
 
-/** @param {Word} why @param {...Parameters<typeof refused>[1]} codes */
-function refuse(why, ...codes) {
-  return (/** @type {unknown} */ error) => Promise.reject(refused(error, ...codes) ? new Refusal(say(why)) : error);
+/** @param {MessageKey} why @param {...Parameters<typeof hasCode>[1]} codes */
+function asFormError(why, ...codes) {
+  return (/** @type {unknown} */ error) => Promise.reject(hasCode(error, ...codes) ? new FormError(t(why)) : error);
 }
 
 /** @type {Loader} */
@@ -27,32 +27,29 @@ export async function signIn({ part }) {
   const token = part || location.hash.slice(1);
   const redeem = () =>
     api("post", "/tokens/by-link", { body: { token } }).then(
-      enter,
-      refuse("signin.dead_link", "invalid", "unauthenticated"),
+      finishSignIn,
+      asFormError("signin.dead_link", "invalid", "unauthenticated"),
     );
   const { revoked } = session;
   session.revoked = false;
-  // The link's own page has named the account and had its tap. A link from anywhere else must still be agreed to.
+  // The server's page for the link has already shown the account and been confirmed. From anywhere else, ask first.
   const agreed = token && !session.me && document.referrer === `${location.origin}/signin/${token}`;
   history.replaceState(null, "", "/signin");
-  if (agreed) await redeem().catch(() => {}); // The form below tries again, and says why not.
+  if (agreed) await redeem().catch(() => {}); // On failure, the form below retries and shows the error.
   return () => ({
-    title: say("signin.title"),
+    title: t("signin.title"),
     body: h(
       "div.narrow.stack",
-      h("h1", say("signin.title")),
-      revoked && h("p.offer", say("signin.revoked")),
+      h("h1", t("signin.title")),
+      revoked && h("p.offer", t("signin.revoked")),
       session.me &&
-        h(
-          "p.offer",
-          say(session.me.kind === "guest" ? "signin.guest" : "signin.already", { name: session.me.username }),
-        ),
-      token && h("div.card", form("link", h("p", say("signin.by_link")), say("signin.here"), redeem)),
+        h("p.offer", t(session.me.kind === "guest" ? "signin.guest" : "signin.already", { name: session.me.username })),
+      token && h("div.card", form("link", h("p", t("signin.by_link")), t("signin.here"), redeem)),
       !token && h("div.card", byPassword()),
-      folded(say("signin.mail_link"), byMail("/tokens/links", "signin.mail_link_hint")),
+      collapsible(t("signin.mail_link"), byMail("/tokens/links", "signin.mail_link_hint")),
       !token && [
-        folded(say("signin.forgotten"), byMail("/password/forgotten", "signin.forgotten_hint")),
-        link(say(session.me?.kind === "guest" ? "keep.title" : "keep.create"), "/keep", "quiet"),
+        collapsible(t("signin.forgotten"), byMail("/password/forgotten", "signin.forgotten_hint")),
+        link(t(session.me?.kind === "guest" ? "register.title" : "register.create"), "/keep", "quiet"),
       ],
     ),
   });
@@ -60,14 +57,14 @@ export async function signIn({ part }) {
 
 function byPassword() {
   const fields = [
-    field(say("signin.name"), {
+    field(t("signin.name"), {
       name: "username",
       required: true,
       maxlength: 254,
       autocomplete: "username",
       ...AS_TYPED,
     }),
-    field(say("account.password"), {
+    field(t("account.password"), {
       name: "password",
       type: "password",
       required: true,
@@ -75,28 +72,28 @@ function byPassword() {
       autocomplete: "current-password",
     }),
   ];
-  return form("password", fields, say("signin.title"), (value) =>
+  return form("password", fields, t("signin.title"), (value) =>
     api("post", "/tokens", { body: { username: value("username"), password: value("password") } }).then(
-      enter,
-      refuse("signin.wrong", "unauthenticated", "invalid"),
+      finishSignIn,
+      asFormError("signin.wrong", "unauthenticated", "invalid"),
     ),
   );
 }
 
-/** @param {"/tokens/links" | "/password/forgotten"} path @param {Word} hint */
+/** @param {"/tokens/links" | "/password/forgotten"} path @param {MessageKey} hint */
 function byMail(path, hint) {
   const address = field(
-    say("account.email"),
+    t("account.email"),
     { name: "email", type: "email", required: true, maxlength: 254, autocomplete: "email" },
-    say(hint),
+    t(hint),
   );
   return form(
     path,
     address,
-    say("signin.send"),
+    t("signin.send"),
     async (value) => {
       await api("post", path, { body: { email: value("email") } });
-      toast(say("signin.sent"));
+      toast(t("signin.sent"));
     },
     "",
   );

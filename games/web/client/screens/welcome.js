@@ -1,6 +1,6 @@
 import { h } from "../lib/dom.js";
 import { playBots } from "../lib/seating.js";
-import { say } from "../lib/words.js";
+import { t } from "../lib/i18n.js";
 import { button, link } from "../ui/controls.js";
 import { bidChip, emblem, hand } from "../ui/dice.js";
 import { languageChoice } from "./settings/device.js";
@@ -11,20 +11,20 @@ export function welcome() {
     /** @type {const} */ ([
       ["roll", hand([2, 5, 5])],
       ["bid", bidChip({ quantity: 4, face: 5 })],
-      ["call", h("b.shout", `${say("call.dudo")}!`)],
+      ["call", h("b.call-name", `${t("call.dudo")}!`)],
     ]);
   return () => ({
     title: "",
     body: [
       h(
-        "div.hero.felt",
+        "div.hero.tabletop",
         emblem(),
         h(
           "div.stack",
-          h("h1", say("welcome.title")),
-          h("p", say("welcome.text")),
-          h("div.pair", button(say("welcome.play"), playBots, "gold"), link(say("welcome.friends"), "/new", "ghost")),
-          h("small", say("welcome.free")),
+          h("h1", t("welcome.title")),
+          h("p", t("welcome.text")),
+          h("div.pair", button(t("welcome.play"), playBots, "gold"), link(t("welcome.friends"), "/new", "ghost")),
+          h("small", t("welcome.free")),
         ),
       ),
       h(
@@ -33,11 +33,11 @@ export function welcome() {
           h(
             "li.card",
             h("div.picture", { "aria-hidden": true }, picture),
-            h("div", h("h2", say(`welcome.${step}`)), h("p.muted", say(`welcome.${step}.text`))),
+            h("div", h("h2", t(`welcome.${step}`)), h("p.muted", t(`welcome.${step}.text`))),
           ),
         ),
       ),
-      h("div.narrow.stack", link(say("rules.title"), "/rules", "quiet"), languageChoice()),
+      h("div.narrow.stack", link(t("rules.title"), "/rules", "quiet"), languageChoice()),
     ],
   });
 }

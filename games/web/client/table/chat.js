@@ -1,57 +1,57 @@
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { when } from "../lib/time.js";
-import { say } from "../lib/words.js";
+import { t } from "../lib/i18n.js";
 import { form, iconButton } from "../ui/controls.js";
 import { report } from "../ui/report.js";
-import { scroller } from "./story.js";
+import { scroller } from "./log.js";
 
 /** @typedef {import("./model.js").Table} Table */
 
-/** Drawing it counts as reading it. @param {Table} table */
+/** Rendering the chat marks its messages as read. @param {Table} table */
 export function chat(table) {
-  table.readChat();
+  table.markChatRead();
   const input = h("input", {
     name: "text",
     maxlength: 500,
     required: true,
     autocomplete: "off",
     enterkeyhint: "send",
-    "aria-label": say("chat.message"),
-    placeholder: say("chat.message"),
+    "aria-label": t("chat.message"),
+    placeholder: t("chat.message"),
   });
   return h(
     "div.chat",
     scroller(
-      say("chat.title"),
+      t("chat.title"),
       table.chat.length
         ? h(
             "ol.messages",
-            table.chat.map((said) => message(table, said)),
+            table.chat.map((frame) => message(table, frame)),
           )
-        : h("p.muted", say("chat.empty")),
+        : h("p.muted", t("chat.empty")),
     ),
-    form("chat", input, say("chat.send"), async (value, element) => {
+    form("chat", input, t("chat.send"), async (value, element) => {
       const text = value("text");
       if (!text.trim()) return;
-      table.hearChat(await api("post", "/games/{id}/chat", { id: table.id, body: { text } }));
+      table.addChat(await api("post", "/games/{id}/chat", { id: table.id, body: { text } }));
       if (new FormData(element).get("text") === text) element.reset();
     }),
   );
 }
 
-/** @param {Table} table @param {Schema["ChatFrame"]} said */
-function message(table, said) {
-  const { user, text, at, number } = said;
+/** @param {Table} table @param {Schema["ChatFrame"]} frame */
+function message(table, frame) {
+  const { user, text, at, number } = frame;
   const own = user?.id === table.me?.user?.id;
   return h(
     "li",
     { key: number, class: own && "mine" },
     h(
       "div.bubble",
-      h("small", h("bdi", own ? say("name.you") : (user?.username ?? say("name.deleted"))), " · ", when(at)),
+      h("small", h("bdi", own ? t("name.you") : (user?.username ?? t("name.deleted"))), " · ", when(at)),
       h("p", { dir: "auto" }, text),
     ),
-    user && !own && iconButton("flag", say("report.message"), () => report([user.username], table.id, said)),
+    user && !own && iconButton("flag", t("report.message"), () => report([user.username], table.id, frame)),
   );
 }

@@ -1,21 +1,21 @@
 // The table: the screen of one game, from its waiting room to its end.
 
-import { awaiting, awaitsMe } from "../lib/awaiting.js";
-import { find, h, painters, redraw } from "../lib/dom.js";
-import { say } from "../lib/words.js";
+import { myTurnGames, isMyTurn } from "../lib/my-turn.js";
+import { find, h, renderers, redraw } from "../lib/dom.js";
+import { t } from "../lib/i18n.js";
 import { button, iconButton } from "../ui/controls.js";
-import { sheet } from "../ui/dialogs.js";
+import { openDialog } from "../ui/dialogs.js";
 import { icon } from "../ui/icons.js";
 import { titleOf } from "../ui/names.js";
 import { chat } from "./chat.js";
-import { dock } from "./dock.js";
-import { ending } from "./ending.js";
-import { felt, ownHand } from "./felt.js";
+import { actionPanel } from "./action-panel.js";
+import { gameOver } from "./game-over.js";
+import { roundInPlay, ownHand } from "./round.js";
 import { showMenu } from "./menu.js";
 import { Table } from "./model.js";
 import { reveal } from "./reveal.js";
-import { scroller, story } from "./story.js";
-import { waitingRoom } from "./waiting.js";
+import { scroller, gameLog } from "./log.js";
+import { waitingRoom } from "./waiting-room.js";
 
 const wide = matchMedia("(min-width: 60rem)");
 wide.addEventListener("change", redraw);
@@ -23,10 +23,10 @@ wide.addEventListener("change", redraw);
 /** @type {Loader} */
 export async function table({ part, signal }) {
   const table = await Table.open(part, signal);
-  if (!signal.aborted) painters.add(keepFocus);
-  signal.addEventListener("abort", () => painters.delete(keepFocus));
+  if (!signal.aborted) renderers.add(restoreFocus);
+  signal.addEventListener("abort", () => renderers.delete(restoreFocus));
   return () => ({
-    title: awaitsMe(table.game) ? say("status.turn.you") : titleOf(table.game),
+    title: isMyTurn(table.game) ? t("status.turn.you") : titleOf(table.game),
     bare: true,
     body: h(
       "div.table",
@@ -38,48 +38,48 @@ export async function table({ part, signal }) {
   });
 }
 
-/** A move takes away the button that made it. The keyboard must not be sent back to the top of the page. */
-function keepFocus() {
+/** A move removes the focused button. Focus the action panel, so that keyboard users keep their place. */
+function restoreFocus() {
   if (document.activeElement?.matches("body, main") && getSelection()?.isCollapsed !== false)
-    find(".dock")?.focus({ preventScroll: true });
+    find(".action-panel")?.focus({ preventScroll: true });
 }
 
-/** Whether there is anybody to talk to. @param {Game} game */
-function sociable({ you, players, status }) {
+/** Chat is shown to a player in the waiting room, or with a human opponent. @param {Game} game */
+function hasChat({ you, players, status }) {
   return you && (status === "waiting" || players.some(({ bot, seat }) => !bot && seat !== you.seat));
 }
 
 /** @param {Table} table */
 function bar(table) {
   const { id, game, unread } = table;
-  const others = awaiting.filter((other) => other !== id);
-  // Round and round, so that a game which is left for later does not come straight back.
-  const next = awaiting[(awaiting.indexOf(id) + 1) % awaiting.length];
+  const others = myTurnGames.filter((other) => other !== id);
+  // Cycle through the list, so that a game which the player skips is not offered again straight away.
+  const next = myTurnGames[(myTurnGames.indexOf(id) + 1) % myTurnGames.length];
   const number = table.reveals[0]?.number ?? game.round?.number;
-  const openChat = () => sheet(say("chat.title"), () => chat(table), "tall");
+  const openChat = () => openDialog(t("chat.title"), () => chat(table), "tall");
   return h(
     "div.bar",
-    h("a.button.round", { href: "/", "aria-label": say("nav.games"), title: say("nav.games") }, icon("back")),
-    h("div.heading", h("h1", h("bdi", titleOf(game))), number && h("p", say("table.round", { number }))),
+    h("a.button.round", { href: "/", "aria-label": t("nav.games"), title: t("nav.games") }, icon("back")),
+    h("div.heading", h("h1", h("bdi", titleOf(game))), number && h("p", t("table.round", { number }))),
     others.length > 0 &&
       h(
         "a.button.round",
         {
           key: "next",
           href: `/games/${next}`,
-          "aria-label": say("table.awaiting", { count: others.length }),
-          title: say("table.next_game"),
+          "aria-label": t("table.my_turn_games", { count: others.length }),
+          title: t("table.next_game"),
         },
         icon("games"),
         h("span.badge", others.length),
       ),
     !wide.matches &&
-      sociable(game) &&
+      hasChat(game) &&
       button([icon("chat"), unread > 0 && h("span.badge", unread)], openChat, "round", {
         key: "chat",
-        "aria-label": unread ? say("chat.unread", { count: unread }) : say("chat.title"),
+        "aria-label": unread ? t("chat.unread", { count: unread }) : t("chat.title"),
       }),
-    game.status !== "waiting" && iconButton("menu", say("menu.title"), () => showMenu(table)),
+    game.status !== "waiting" && iconButton("menu", t("menu.title"), () => showMenu(table)),
   );
 }
 
@@ -90,15 +90,15 @@ function board(table) {
   return h(
     "div.board",
     missed(table),
-    h("div.felt", ended ? reveal(game, ended) : game.round ? felt(table, game.round) : ending(game)),
-    h("div.near", !ended && game.round && ownHand(table), dock(table)),
+    h("div.tabletop", ended ? reveal(game, ended) : game.round ? roundInPlay(table, game.round) : gameOver(game)),
+    h("div.player-area", !ended && game.round && ownHand(table), actionPanel(table)),
   );
 }
 
 /** @param {Table} table */
 function missed(table) {
   const { game, missed } = table;
-  // One bid, or one reveal, is on the table already.
+  // A single missed bid or reveal needs no list, because the table already shows it.
   const plain = missed.filter(({ type }) => type !== "bid_made" && type !== "round_ended").length === 0;
   if (missed.length < (plain ? 2 : 1)) return null;
   return h(
@@ -106,10 +106,10 @@ function missed(table) {
     { "aria-labelledby": "missed" },
     h(
       "div.head",
-      h("h2", { id: "missed" }, say("story.missed")),
-      iconButton("close", say("story.dismiss"), () => (table.missed = [])),
+      h("h2", { id: "missed" }, t("log.missed")),
+      iconButton("close", t("log.dismiss"), () => (table.missed = [])),
     ),
-    scroller(say("story.title"), story(game, missed)),
+    scroller(t("log.title"), gameLog(game, missed)),
   );
 }
 
@@ -119,12 +119,7 @@ function side(table) {
   return h(
     "div.side",
     game.started_at &&
-      h(
-        "section.card",
-        { key: "story" },
-        h("h2", say("story.title")),
-        scroller(say("story.title"), story(game, table.events)),
-      ),
-    sociable(game) && h("section.card", { key: "chat" }, h("h2", say("chat.title")), chat(table)),
+      h("section.card", { key: "log" }, h("h2", t("log.title")), scroller(t("log.title"), gameLog(game, table.events))),
+    hasChat(game) && h("section.card", { key: "chat" }, h("h2", t("chat.title")), chat(table)),
   );
 }

@@ -1,36 +1,34 @@
-// Standing orders, read and written as sentences.
+// The dialog for standing orders, which shows each order as a sentence.
 
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { say } from "../lib/words.js";
+import { t } from "../lib/i18n.js";
 import { button, iconButton, select } from "../ui/controls.js";
-import { sheet } from "../ui/dialogs.js";
+import { openDialog } from "../ui/dialogs.js";
 import { FACES, bidInWords, facesInWords } from "../ui/dice.js";
 
-const MOST = 20;
+const MAX_ORDERS = 20;
 const TESTS = /** @type {const} */ (["min", "exactly", "max", "any"]);
 
 /** @param {Schema["Order"]} order */
 function sentence({ when: { face, min, max } = {}, then }) {
   const amount = (/** @type {number} */ quantity) =>
-    face ? bidInWords({ quantity, face }) : say("orders.of_any", { count: quantity });
-  let test = face ? say("orders.if.face", { faces: facesInWords(face) }) : say("orders.if.any");
+    face ? bidInWords({ quantity, face }) : t("orders.of_any", { count: quantity });
+  let test = face ? t("orders.if.face", { faces: facesInWords(face) }) : t("orders.if.any");
   if (min && max)
     test =
-      min === max
-        ? say("orders.if.exactly", { bid: amount(min) })
-        : say("orders.if.between", { min, bid: amount(max) });
-  else if (min) test = say("orders.if.min", { bid: amount(min) });
-  else if (max) test = say("orders.if.max", { bid: amount(max) });
+      min === max ? t("orders.if.exactly", { bid: amount(min) }) : t("orders.if.between", { min, bid: amount(max) });
+  else if (min) test = t("orders.if.min", { bid: amount(min) });
+  else if (max) test = t("orders.if.max", { bid: amount(max) });
   const action =
     then.type === "bid"
-      ? say("orders.then.bid", { bid: bidInWords(then) })
-      : say("orders.then.call", { call: say(`call.${then.type}`) });
-  return say("orders.sentence", { test, action });
+      ? t("orders.then.bid", { bid: bidInWords(then) })
+      : t("orders.then.call", { call: t(`call.${then.type}`) });
+  return t("orders.sentence", { test, action });
 }
 
-/** Whether the standing bid would set it off at once. @param {Game} game @param {Schema["Order"]} order */
-function firesNow({ round, you }, { when: { face, min = 1, max = Infinity } = {}, then }) {
+/** Whether the current bid would trigger the order at once. @param {Game} game @param {Schema["Order"]} order */
+function appliesNow({ round, you }, { when: { face, min = 1, max = Infinity } = {}, then }) {
   const bid = round?.bids.at(-1);
   if (!bid || !you || (face && face !== bid.face) || bid.quantity < min || bid.quantity > max) return false;
   if (then.type !== "bid") return you.legal[then.type];
@@ -65,9 +63,9 @@ export function showOrders(table) {
     table.sync();
   };
 
-  sheet(say("orders.title"), (close) => {
+  openDialog(t("orders.title"), (close) => {
     if (table.game.round?.number !== round)
-      return [h("p", say("orders.lapsed")), button(say("orders.back"), close, "primary", { key: "back" })];
+      return [h("p", t("orders.lapsed")), button(t("orders.back"), close, "primary", { key: "back" })];
     const { test, amount, of, type, quantity, face } = draft;
     const orders = table.standingOrders;
     /** @type {Schema["Order"]} */
@@ -80,7 +78,7 @@ export function showOrders(table) {
       then: type === "bid" ? { type, quantity, face } : { type },
     };
     return [
-      h("p.muted", say("orders.what")),
+      h("p.muted", t("orders.what")),
       orders.length > 0 &&
         h(
           "ol.orders",
@@ -88,44 +86,44 @@ export function showOrders(table) {
             h(
               "li",
               h("span", sentence(kept)),
-              iconButton("close", say("orders.remove"), () => store(orders.toSpliced(at, 1))),
+              iconButton("close", t("orders.remove"), () => store(orders.toSpliced(at, 1))),
             ),
           ),
         ),
-      orders.length < MOST && [
+      orders.length < MAX_ORDERS && [
         h(
           "div.fields",
           { key: "if" },
           select(
-            say("orders.when"),
-            TESTS.map((test) => [test, say(`orders.test.${test}`)]),
+            t("orders.when"),
+            TESTS.map((test) => [test, t(`orders.test.${test}`)]),
             test,
             (value) => (draft.test = value),
           ),
-          test !== "any" && select(say("picker.quantity"), amounts, amount, (value) => (draft.amount = value)),
-          select(say("picker.face"), [[0, say("orders.any_face")], ...faces], of, (value) => (draft.of = value)),
+          test !== "any" && select(t("picker.quantity"), amounts, amount, (value) => (draft.amount = value)),
+          select(t("picker.face"), [[0, t("orders.any_face")], ...faces], of, (value) => (draft.of = value)),
         ),
         h(
           "div.fields",
           { key: "then" },
           select(
-            say("orders.then"),
-            types.map((type) => [type, say(`orders.do.${type}`)]),
+            t("orders.then"),
+            types.map((type) => [type, t(`orders.do.${type}`)]),
             type,
             (value) => (draft.type = value),
           ),
           type === "bid" && [
-            select(say("picker.quantity"), amounts, quantity, (value) => (draft.quantity = value)),
-            select(say("picker.face"), faces, face, (value) => (draft.face = value)),
+            select(t("picker.quantity"), amounts, quantity, (value) => (draft.quantity = value)),
+            select(t("picker.face"), faces, face, (value) => (draft.face = value)),
           ],
         ),
         h(
           "p.preview",
           { role: "status" },
           sentence(order),
-          firesNow(table.game, order) && h("b", " ", say("orders.at_once")),
+          appliesNow(table.game, order) && h("b", " ", t("orders.at_once")),
         ),
-        button(say("orders.add"), () => store([...orders, order]), "primary"),
+        button(t("orders.add"), () => store([...orders, order]), "primary"),
       ],
     ];
   });

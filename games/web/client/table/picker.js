@@ -1,16 +1,16 @@
-// Choosing a move. All that it offers comes from `you.legal`, so it knows none of the rules.
+// Choosing a move. The options come from `you.legal` and their order from `you.face_order`, so no rules are coded here.
 
-import { h, painters, redraw } from "../lib/dom.js";
-import { say, tell } from "../lib/words.js";
+import { h, renderers, redraw } from "../lib/dom.js";
+import { t, tNodes } from "../lib/i18n.js";
 import { button, stepper, toggle } from "../ui/controls.js";
 import { confirm } from "../ui/dialogs.js";
 import { FACES, bidChip, die, facesInWords } from "../ui/dice.js";
-import { about, nameOf } from "../ui/names.js";
-import { practise } from "./hint.js";
-import { moveInWords, send } from "./sending.js";
+import { playerMessage, nameOf } from "../ui/names.js";
+import { countMove } from "./hint.js";
+import { moveInWords, send } from "./pending-moves.js";
 
 /** @typedef {import("./model.js").Table} Table */
-/** `floor` is the quantity that the player has asked for, which a change of face keeps if it can. */
+/** `floor` is the quantity that the player has asked for, which is kept on a change of face if it is legal. */
 /** @typedef {{turn: number, face: number, floor: number, palifico: boolean}} Pick */
 
 /** A bid of wild aces ranks just above twice as many of any other face. @param {Schema["Span"][]} spans @param {boolean} wild */
@@ -40,12 +40,12 @@ export function picker(table, legal) {
   return h(
     "div.picker",
     legal.palifico_bids.length > 0 &&
-      toggle([h("b", say("picker.palifico")), h("small", say("picker.palifico_hint"))], pick.palifico, (palifico) =>
+      toggle([h("b", t("picker.palifico")), h("small", t("picker.palifico_hint"))], pick.palifico, (palifico) =>
         change({ palifico }),
       ),
     h(
       "div.faces",
-      { role: "radiogroup", "aria-label": say("picker.face") },
+      { role: "radiogroup", "aria-label": t("picker.face") },
       FACES.map((face) =>
         h(
           "label",
@@ -63,8 +63,12 @@ export function picker(table, legal) {
     ),
     h(
       "div.amount",
-      stepper(say("picker.quantity"), bid.quantity, span, setQuantity),
-      button(tell("picker.bid", { bid: bidChip(bid) }), () => makeBid(table, bid, pick.palifico), "primary place-bid"),
+      stepper(t("picker.quantity"), bid.quantity, span, setQuantity),
+      button(
+        tNodes("picker.bid", { bid: bidChip(bid) }),
+        () => makeBid(table, bid, pick.palifico),
+        "primary place-bid",
+      ),
     ),
   );
 }
@@ -73,8 +77,8 @@ export function picker(table, legal) {
 function makeBid(table, bid, palifico) {
   const move = { type: /** @type {const} */ ("bid"), ...bid, turn: table.game.turn };
   if (!palifico) return play(table, move);
-  const text = [h("p.subject", bidChip(bid)), h("p", say("ask.palifico"))];
-  return ask(table, { ...move, palifico }, say("call.palifico"), text, say("picker.palifico"));
+  const text = [h("p.subject", bidChip(bid)), h("p", t("ask.palifico"))];
+  return ask(table, { ...move, palifico }, t("call.palifico"), text, t("picker.palifico"));
 }
 
 /** @param {Table} table @param {Schema["Legal"]} legal */
@@ -85,12 +89,9 @@ export function calls(table, legal) {
     h(
       "div.calls",
       offered.map((type) =>
-        button(
-          [h("b", say(`call.${type}`)), " ", h("small", say(`call.${type}.means`))],
-          () => call(table, type),
-          type,
-          { key: type },
-        ),
+        button([h("b", t(`call.${type}`)), " ", h("small", t(`call.${type}.means`))], () => call(table, type), type, {
+          key: type,
+        }),
       ),
     )
   );
@@ -103,42 +104,37 @@ function call(table, type) {
   if (!bid) return;
   const full = me?.dice === game.rules.dice;
   const text = [
-    h("p.subject", about(game, bid.seat, "story.bid", { bid: bidChip(bid) })),
+    h("p.subject", playerMessage(game, bid.seat, "log.bid", { bid: bidChip(bid) })),
     h(
       "p",
-      say(type === "calza" && full ? "ask.calza_full" : `ask.${type}`, {
+      t(type === "calza" && full ? "ask.calza_full" : `ask.${type}`, {
         quantity: bid.quantity,
         name: nameOf(game, bid.seat),
       }),
     ),
   ];
-  return ask(
-    table,
-    { type, turn: game.turn },
-    say(`call.${type}`),
-    text,
-    say("ask.call", { call: say(`call.${type}`) }),
-  );
+  return ask(table, { type, turn: game.turn }, t(`call.${type}`), text, t("ask.call", { call: t(`call.${type}`) }));
 }
 
 /**
- * A call costs someone a die, so it takes a second tap in another place. The question lapses if the game moves on.
- * @param {Table} table @param {import("./sending.js").Move} move @param {string} name @param {Child} text @param {string} action
+ * Ask for confirmation, so that a stray tap cannot cost a die. The dialog closes if another move is made first.
+ * @param {Table} table @param {import("./pending-moves.js").Move} move
+ * @param {string} name @param {Child} text @param {string} action
  */
 async function ask(table, move, name, text, action) {
-  const lapsed = new AbortController();
-  const watch = () => table.game.turn !== move.turn && lapsed.abort();
-  painters.add(watch);
-  const agreed = await confirm(`${name}?`, text, action, { look: `solid ${move.type}`, signal: lapsed.signal });
-  painters.delete(watch);
+  const stale = new AbortController();
+  const watch = () => table.game.turn !== move.turn && stale.abort();
+  renderers.add(watch);
+  const agreed = await confirm(`${name}?`, text, action, { variant: `solid ${move.type}`, signal: stale.signal });
+  renderers.delete(watch);
   if (agreed) play(table, move);
-  else if (lapsed.signal.aborted) table.fault = say("move.stale", { move: moveInWords(move) });
+  else if (stale.signal.aborted) table.errorText = t("move.stale", { move: moveInWords(move) });
 }
 
-/** @param {Table} table @param {import("./sending.js").Move} move */
+/** @param {Table} table @param {import("./pending-moves.js").Move} move */
 function play(table, move) {
-  table.fault = "";
+  table.errorText = "";
   table.missed = [];
-  practise();
+  countMove();
   send(table.id, move);
 }

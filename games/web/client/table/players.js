@@ -1,12 +1,12 @@
-// What a tap on a seat opens.
+// The dialog about one player, opened by a tap on their seat.
 
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { session } from "../lib/session.js";
 import { DAY, HOUR, duration, when } from "../lib/time.js";
-import { say } from "../lib/words.js";
+import { t } from "../lib/i18n.js";
 import { button, link } from "../ui/controls.js";
-import { sheet } from "../ui/dialogs.js";
+import { openDialog } from "../ui/dialogs.js";
 import { nameOf, profilePath } from "../ui/names.js";
 import { toast } from "../ui/notices.js";
 import { block, report } from "../ui/report.js";
@@ -14,7 +14,7 @@ import { facts } from "../ui/rule-options.js";
 
 /** @param {import("./model.js").Table} table @param {number} seat */
 export function showPlayer(table, seat) {
-  sheet(nameOf(table.game, seat), (close) => {
+  openDialog(nameOf(table.game, seat), (close) => {
     const { id, game } = table;
     const player = game.players[seat];
     if (!player) return null;
@@ -28,35 +28,35 @@ export function showPlayer(table, seat) {
       user &&
       !out;
     /** @type {[string, Child][]} */
-    const known = [
-      [say("seat.dice"), out ? say(`out.${out}`) : player.dice],
-      [say("seat.timeouts"), player.timeouts > 0 && `${player.timeouts} / ${game.clock.max_timeouts}`],
-      [say("new.bank"), !bot && game.clock.bank_seconds > 0 && duration(player.bank_seconds)],
-      [say("vacation.title"), vacation_until && say("status.until", { when: when(vacation_until) })],
+    const details = [
+      [t("seat.dice"), out ? t(`out.${out}`) : player.dice],
+      [t("seat.timeouts"), player.timeouts > 0 && `${player.timeouts} / ${game.clock.max_timeouts}`],
+      [t("new.bank"), !bot && game.clock.bank_seconds > 0 && duration(player.bank_seconds)],
+      [t("vacation.title"), vacation_until && t("status.until", { when: when(vacation_until) })],
     ];
     return [
-      bot && h("p", say(`bot.${bot}.about`)),
-      facts(known.filter(([, value]) => value)),
+      bot && h("p", t(`bot.${bot}.about`)),
+      facts(details.filter(([, value]) => value)),
       hostMayHelp &&
         game.round?.to_move === seat &&
-        button(say("host.extend"), async () => {
-          table.adopt(await api("post", "/games/{id}/extend", { id, body: { seconds: DAY, turn: game.turn } }));
+        button(t("host.extend"), async () => {
+          table.update(await api("post", "/games/{id}/extend", { id, body: { seconds: DAY, turn: game.turn } }));
           close();
-          toast(say("host.extended"));
+          toast(t("host.extended"));
         }),
       hostMayHelp &&
         !player.substituted &&
-        button(say("host.substitute"), async () => {
-          table.adopt(await api("post", "/games/{id}/substitute", { id, body: { seat } }));
+        button(t("host.substitute"), async () => {
+          table.update(await api("post", "/games/{id}/substitute", { id, body: { seat } }));
           close();
         }),
-      user && link(say("seat.profile"), profilePath(user)),
+      user && link(t("seat.profile"), profilePath(user)),
       user &&
         session.me &&
         h(
           "div.pair",
-          button(say("report.title"), () => report([user.username], id), "quiet"),
-          button(say("block.do"), () => block(user.username), "quiet"),
+          button(t("report.title"), () => report([user.username], id), "quiet"),
+          button(t("block.do"), () => block(user.username), "quiet"),
         ),
     ];
   });

@@ -1,25 +1,25 @@
-// The end of a round: which dice counted, and why who lost.
+// The end of a round: the hands, the dice that counted, and the server's `outcome` in words.
 
 import { classes, h } from "../lib/dom.js";
-import { say, tell } from "../lib/words.js";
+import { t, tNodes } from "../lib/i18n.js";
 import { bidChip, cup, hand } from "../ui/dice.js";
-import { about, labelOf } from "../ui/names.js";
+import { playerMessage, labelOf } from "../ui/names.js";
 
 /** @param {Game} game @param {EndedRound} round */
 export function callLine(game, { call, caller, loser, stand_in, bid, void_reason }) {
-  if (call === "void") return about(game, loser, `void.${void_reason ?? "removed"}`);
-  return about(game, caller, stand_in ? "reveal.call_for" : "reveal.call", {
-    call: h("b", say(`call.${call}`)),
+  if (call === "void") return playerMessage(game, loser, `void.${void_reason ?? "removed"}`);
+  return playerMessage(game, caller, stand_in ? "reveal.call_for" : "reveal.call", {
+    call: h("b", t(`call.${call}`)),
     bid: bid && bidChip(bid),
   });
 }
 
 /** @param {Game} game @param {EndedRound} round */
 export function outcomeLine(game, { call, caller, loser, gainer, dice, hands }) {
-  if (call === "void") return say("void.round");
-  if (loser !== null) return about(game, loser, dice[loser] ? "reveal.loses" : "reveal.loses_last");
+  if (call === "void") return t("void.round");
+  if (loser !== null) return playerMessage(game, loser, dice[loser] ? "reveal.loses" : "reveal.loses_last");
   const gained = gainer !== null && (dice[gainer] ?? 0) > (hands[gainer]?.length ?? 0);
-  return about(game, caller, gained ? "reveal.gains" : "reveal.keeps");
+  return playerMessage(game, caller, gained ? "reveal.gains" : "reveal.keeps");
 }
 
 /** @param {Game} game @param {EndedRound} round */
@@ -32,7 +32,7 @@ export function reveal(game, round) {
     { key: round.number, class: classes({ crowded: players > 5 }) },
     h(
       "div.call",
-      h("h2", { class: call }, call === "void" ? say("void.title") : `${say(`call.${call}`)}!`),
+      h("h2", { class: call }, call === "void" ? t("void.title") : `${t(`call.${call}`)}!`),
       h("p", callLine(game, round)),
     ),
     h(
@@ -49,8 +49,8 @@ export function reveal(game, round) {
             h(
               "span.who",
               h("bdi.name", labelOf(game, seat)),
-              counted && seat === bid.seat && h("small", say("reveal.bidder")),
-              seat === round.caller && h("small", say("reveal.caller")),
+              counted && seat === bid.seat && h("small", t("reveal.bidder")),
+              seat === round.caller && h("small", t("reveal.caller")),
             ),
             hand(held, counted ? round.counting_faces : undefined),
             h("b.change", change < 0 ? `−${-change}` : change > 0 && `+${change}`),
@@ -66,7 +66,7 @@ export function reveal(game, round) {
   );
 }
 
-/** The sum, drawn: so many of the face, and so many wild aces. @param {EndedRound} round @param {number} face */
+/** The count as a sum: dice of the bid's face, plus any wild aces. @param {EndedRound} round @param {number} face */
 function tally({ hands, counting_faces, count }, face) {
   const of = (/** @type {number} */ wanted) =>
     bidChip({ face: wanted, quantity: hands.flat().filter((die) => die === wanted).length });
@@ -79,7 +79,7 @@ function reason(game, { call, count, palifico }, bid) {
   const verdict =
     call === "calza" ? (found === bid.quantity ? "exact" : "inexact") : found >= bid.quantity ? "holds" : "fails";
   return [
-    tell(`reveal.${verdict}`, { found, bid: bid.quantity }),
-    palifico && game.rules.aces_wild && ` ${say("reveal.palifico")}`,
+    tNodes(`reveal.${verdict}`, { found, bid: bid.quantity }),
+    palifico && game.rules.aces_wild && ` ${t("reveal.palifico")}`,
   ];
 }

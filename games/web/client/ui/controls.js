@@ -1,15 +1,15 @@
-// Buttons and forms. Each does its work once at a time, and says why if it fails.
+// Buttons and forms. Each ignores input while its action is running, and shows the error if it fails.
 
 import { Problem, nextPage } from "../lib/api.js";
 import { h, redraw } from "../lib/dom.js";
-import { say } from "../lib/words.js";
+import { t } from "../lib/i18n.js";
 import { icon } from "./icons.js";
-import { explain, toast } from "./notices.js";
+import { errorMessage, toast } from "./notices.js";
 
 const busy = new WeakSet();
 
 /** @param {EventTarget | null} control @param {() => unknown} work @param {(error: unknown) => void} fail */
-async function perform(control, work, fail = (error) => toast(explain(error))) {
+async function perform(control, work, fail = (error) => toast(errorMessage(error))) {
   if (!(control instanceof Element) || busy.has(control)) return;
   busy.add(control);
   control.classList.add("busy");
@@ -24,11 +24,11 @@ async function perform(control, work, fail = (error) => toast(explain(error))) {
   }
 }
 
-/** @param {Child} label @param {() => unknown} work @param {string} [look] Classes. @param {Props} [props] */
-export function button(label, work, look = "", props = {}) {
+/** @param {Child} label @param {() => unknown} work @param {string} [variant] CSS classes. @param {Props} [props] */
+export function button(label, work, variant = "", props = {}) {
   return h(
     "button.button",
-    { type: "button", class: look, onclick: (event) => perform(event.currentTarget, work), ...props },
+    { type: "button", class: variant, onclick: (event) => perform(event.currentTarget, work), ...props },
     label,
   );
 }
@@ -39,8 +39,8 @@ export function iconButton(name, label, work, props = {}) {
 }
 
 /** @param {Child} label @param {string} href */
-export function link(label, href, look = "") {
-  return h("a.button", { href, class: look }, label);
+export function link(label, href, variant = "") {
+  return h("a.button", { href, class: variant }, label);
 }
 
 /** @param {string} label @param {Props} props @param {string} [hint] */
@@ -51,23 +51,23 @@ export function field(label, props, hint) {
 export const AS_TYPED = { autocapitalize: "none", autocorrect: "off", spellcheck: "false" };
 
 /**
- * A form that redrawing leaves alone, until its `key` changes.
+ * A form that is not re-rendered until its `key` changes, so it keeps the user's input.
  * @param {string} key @param {Child} fields @param {string} action
  * @param {(value: (name: string) => string, form: HTMLFormElement) => unknown} submit
  */
-export function form(key, fields, action, submit, look = "primary") {
-  const fault = h("p.fault", { role: "alert" });
+export function form(key, fields, action, submit, variant = "primary") {
+  const errorBox = h("p.error", { role: "alert" });
   /** @type {Props["onsubmit"]} */
   const onsubmit = (event) => {
     event.preventDefault();
     const data = new FormData(event.target);
-    fault.textContent = "";
+    errorBox.textContent = "";
     for (const input of event.target.elements) input.removeAttribute("aria-invalid");
     perform(
       event.target,
       () => submit((name) => String(data.get(name) ?? ""), event.target),
       (error) => {
-        fault.textContent = error instanceof Refusal ? error.message : explain(error);
+        errorBox.textContent = error instanceof FormError ? error.message : errorMessage(error);
         const input = error instanceof Problem && event.target.elements.namedItem(Object.keys(error.errors)[0] ?? "");
         if (!(input instanceof HTMLElement)) return;
         input.setAttribute("aria-invalid", "true");
@@ -75,11 +75,17 @@ export function form(key, fields, action, submit, look = "primary") {
       },
     );
   };
-  return h("form.stack", { key, keep: true, onsubmit }, fields, fault, h("button.button", { class: look }, action));
+  return h(
+    "form.stack",
+    { key, preserve: true, onsubmit },
+    fields,
+    errorBox,
+    h("button.button", { class: variant }, action),
+  );
 }
 
-/** Thrown by a form that has better words for a failure than the usual ones. */
-export class Refusal extends Error {}
+/** Thrown by a form's handler to show its own message instead of the default one. */
+export class FormError extends Error {}
 
 /**
  * @template T @param {string} label @param {[T, string][]} options @param {T} value
@@ -97,15 +103,19 @@ export function select(label, options, value, choose, props = {}) {
   return h("label.field", { key: label }, h("span", label), h("select", { onchange, ...props }, choices));
 }
 
-/** One of a few, side by side. @template T @param {string} label @param {[T, Child][]} options @param {T} value @param {(value: T) => unknown} choose */
-export function choice(label, options, value, choose, look = "segments") {
+/**
+ * A group of radio buttons.
+ * @template T @param {string} label @param {[T, Child][]} options @param {T} value
+ * @param {(value: T) => unknown} choose
+ */
+export function choice(label, options, value, choose, variant = "segments") {
   return h(
     "fieldset.choice",
     { key: label },
     h("legend", label),
     h(
       "div",
-      { class: look },
+      { class: variant },
       options.map(([option, content]) =>
         h(
           "label",
@@ -138,9 +148,9 @@ export function toggle(label, checked, choose, props = {}) {
 
 /** @param {string} label @param {number} value @param {{min: number, max: number}} range @param {(value: number) => void} choose */
 export function stepper(label, value, { min, max }, choose) {
-  // A button that became `disabled` under the finger would drop the keyboard's focus.
+  // `aria-disabled`, because a button that becomes `disabled` loses the keyboard focus.
   const step = (/** @type {"minus" | "plus"} */ name, /** @type {number} */ to) =>
-    iconButton(name, say(`step.${name}`), () => to >= min && to <= max && choose(to), {
+    iconButton(name, t(`step.${name}`), () => to >= min && to <= max && choose(to), {
       "aria-disabled": to < min || to > max,
     });
   return h(
@@ -153,11 +163,11 @@ export function stepper(label, value, { min, max }, choose) {
 }
 
 /** A button that adds a list's next page to it. @template T @param {{results: T[], next: string | null}} page */
-export function more(page) {
+export function loadMore(page) {
   return (
     page.next &&
     button(
-      say("more"),
+      t("more"),
       async () => {
         const { results, next } = await nextPage(page);
         Object.assign(page, { results: [...page.results, ...results], next });
@@ -178,8 +188,8 @@ export function card(title, ...content) {
 }
 
 /** @param {string} title @param {...Child} content */
-export function folded(title, ...content) {
-  return h("details.folded", { key: title }, h("summary", title), h("div.stack", content));
+export function collapsible(title, ...content) {
+  return h("details.collapsible", { key: title }, h("summary", title), h("div.stack", content));
 }
 
 /** @param {string} name @param {unknown} data */

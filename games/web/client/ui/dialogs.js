@@ -1,34 +1,34 @@
-// Modal dialogs. The browser's own element traps the focus, and gives it back.
+// Modal dialogs. The native <dialog> traps the focus, and restores it on closing.
 
-import { h, painters, patch, redraw } from "../lib/dom.js";
-import { say } from "../lib/words.js";
+import { h, renderers, patch, redraw } from "../lib/dom.js";
+import { t } from "../lib/i18n.js";
 import { button, iconButton } from "./controls.js";
 
 let count = 0;
 
 /**
- * @param {string} title @param {(close: () => void) => Child} content Drawn again with the screen.
+ * @param {string} title @param {(close: () => void) => Child} content Called on every redraw.
  * @returns {{close: () => void, closed: Promise<void>}}
  */
-export function sheet(title, content, look = "") {
+export function openDialog(title, content, variant = "") {
   const id = `dialog-${++count}`;
-  const dialog = /** @type {HTMLDialogElement} */ (h("dialog", { class: look, "aria-labelledby": id }));
+  const dialog = /** @type {HTMLDialogElement} */ (h("dialog", { class: variant, "aria-labelledby": id }));
   const close = () => dialog.close();
-  const paint = () =>
+  const render = () =>
     patch(dialog, [
-      h("div.head", h("h2", { id }, title), iconButton("close", say("close"), close)),
+      h("div.head", h("h2", { id }, title), iconButton("close", t("close"), close)),
       h("div.body.stack", content(close)),
     ]);
-  // The second tap of a double one must not close what the first has opened.
+  // A click on the backdrop closes it, unless it is the second click of the double click that opened it.
   dialog.onclick = (event) => void (event.target === dialog && event.detail < 2 && close());
   addEventListener("navigated", close);
-  painters.add(paint);
-  paint();
+  renderers.add(render);
+  render();
   document.body.append(dialog);
   dialog.showModal();
   const closed = new Promise((resolve) => dialog.addEventListener("close", resolve)).then(() => {
     removeEventListener("navigated", close);
-    painters.delete(paint);
+    renderers.delete(render);
     dialog.remove();
     redraw();
   });
@@ -38,18 +38,18 @@ export function sheet(title, content, look = "") {
 /**
  * Ask before something that cannot be undone.
  * @param {string} title @param {Child} text @param {string} action
- * @param {{look?: string, signal?: AbortSignal}} [options] `signal` withdraws the question.
+ * @param {{variant?: string, signal?: AbortSignal}} [options] Aborting `signal` closes the dialog, as a no.
  */
-export async function confirm(title, text, action, { look = "danger", signal } = {}) {
+export async function confirm(title, text, action, { variant = "danger", signal } = {}) {
   let agreed = false;
-  const question = sheet(
+  const question = openDialog(
     title,
     (close) => [
       h("div.stack", text),
       h(
         "div.pair",
-        button(say("cancel"), close, "", { autofocus: true }),
-        button(action, () => ((agreed = true), close()), look),
+        button(t("cancel"), close, "", { autofocus: true }),
+        button(action, () => ((agreed = true), close()), variant),
       ),
     ],
     "question",

@@ -1,7 +1,7 @@
-// Dice, cups and bids, drawn.
+// Rendering dice, cups and bids.
 
 import { h } from "../lib/dom.js";
-import { say } from "../lib/words.js";
+import { t } from "../lib/i18n.js";
 
 export const FACES = [1, 2, 3, 4, 5, 6];
 const SPOTS = ["4", "26", "246", "0268", "02468", "023568"]; // On a grid of three by three.
@@ -13,15 +13,15 @@ function faceName(face) {
 
 /** "4 fives" @param {Bid} bid */
 export function bidInWords({ quantity, face }) {
-  return say(`bid.${faceName(face)}`, { count: quantity });
+  return t(`bid.${faceName(face)}`, { count: quantity });
 }
 
 /** "fives" @param {number} face */
 export function facesInWords(face) {
-  return say(`faces.${faceName(face)}`);
+  return t(`faces.${faceName(face)}`);
 }
 
-/** A picture only: whoever shows it says what it is. @param {number} face @param {Props} [props] */
+/** Hidden from screen readers, so the caller must add a label. @param {number} face @param {Props} [props] */
 export function die(face, props = {}) {
   const spots = [...(SPOTS[face - 1] ?? "")]
     .map(Number)
@@ -35,10 +35,10 @@ export function die(face, props = {}) {
   );
 }
 
-/** @param {number[]} dice @param {number[]} [counting] Faces that stand out from the rest. */
+/** @param {number[]} dice @param {number[]} [counting] Faces to highlight. */
 export function hand(dice, counting) {
   const counted = dice.filter((face) => counting?.includes(face)).length;
-  const label = dice.join(", ") + (counting ? `. ${say("hand.counted", { count: counted })}` : "");
+  const label = dice.join(", ") + (counting ? `. ${t("hand.counted", { count: counted })}` : "");
   return h(
     "span.hand",
     { role: "img", "aria-label": label },
@@ -62,13 +62,13 @@ export function bidChip(bid) {
 /** How many dice a player has, of a full hand. @param {number} count @param {number} full */
 export function diceCount(count, full) {
   return h(
-    "span.stock",
-    { role: "img", "aria-label": say("dice.count", { count }) },
+    "span.dice-count",
+    { role: "img", "aria-label": t("dice.count", { count }) },
     Array.from({ length: full }, (_, at) => h("i", { class: at >= count && "lost" })),
   );
 }
 
-/** @param {number} seat It gives the colour. */
+/** @param {number} seat Selects the colour. */
 export function cup(seat) {
   return h(
     "svg.cup",
@@ -86,7 +86,7 @@ export function thinking() {
   return h("span.thinking", { "aria-hidden": true }, h("i"), h("i"), h("i"));
 }
 
-/** A lifted cup and its dice, for a page's head. */
+/** A lifted cup and its dice, for the top of a page. */
 export function emblem() {
   return h(
     "div.emblem",

@@ -1,14 +1,14 @@
 // A game as a row in a list.
 
-import { awaitsMe } from "../lib/awaiting.js";
+import { isMyTurn } from "../lib/my-turn.js";
 import { h } from "../lib/dom.js";
 import { countdown, day, when } from "../lib/time.js";
-import { say } from "../lib/words.js";
+import { t } from "../lib/i18n.js";
 import { bidChip, cup } from "./dice.js";
 import { icon } from "./icons.js";
-import { about, termsOf, titleOf } from "./names.js";
+import { playerMessage, termsOf, titleOf } from "./names.js";
 
-/** @param {Game} game @param {Child} [end] What stands at its right. */
+/** @param {Game} game @param {Child} [end] Content for the right end of the row. */
 export function gameRow(game, end) {
   const bid = game.round?.bids.at(-1);
   const seats = game.players.filter(({ seat }) => seat !== game.you?.seat || game.players.length === 1).slice(0, 3);
@@ -17,12 +17,12 @@ export function gameRow(game, end) {
     { key: game.id },
     h(
       "a.row",
-      { href: `/games/${game.id}`, class: awaitsMe(game) && "due" },
+      { href: `/games/${game.id}`, class: isMyTurn(game) && "highlighted" },
       h(
         "span.cups",
         seats.map(({ seat }) => cup(seat)),
       ),
-      h("span.what", h("bdi.name", titleOf(game)), h("small", standing(game))),
+      h("span.what", h("bdi.name", titleOf(game)), h("small", statusLine(game))),
       end ?? (bid && bidChip(bid)),
       icon("next"),
     ),
@@ -30,11 +30,12 @@ export function gameRow(game, end) {
 }
 
 /** @param {Game} game @returns {Child} */
-function standing(game) {
-  if (game.status === "waiting") return [say("game.seated", { count: game.players.length }), " · ", termsOf(game)];
-  if (game.status === "paused" && game.pause) return say("status.paused", { when: when(game.pause.until) });
-  if (game.round) return [about(game, game.round.to_move, "status.turn"), " · ", countdown(game.round.deadline)];
-  const result = game.winner === null ? say("game.cancelled") : about(game, game.winner, "end.winner");
+function statusLine(game) {
+  if (game.status === "waiting") return [t("game.seated", { count: game.players.length }), " · ", termsOf(game)];
+  if (game.status === "paused" && game.pause) return t("status.paused", { when: when(game.pause.until) });
+  if (game.round)
+    return [playerMessage(game, game.round.to_move, "status.turn"), " · ", countdown(game.round.deadline)];
+  const result = game.winner === null ? t("game.cancelled") : playerMessage(game, game.winner, "end.winner");
   return [result, " · ", day(game.finished_at ?? game.created_at)];
 }
 

@@ -1,7 +1,7 @@
 import { Problem } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { disablePush, enablePush, pushState } from "../lib/push.js";
-import { say } from "../lib/words.js";
+import { t } from "../lib/i18n.js";
 import { button } from "./controls.js";
 import { icon } from "./icons.js";
 import { toast } from "./notices.js";
@@ -11,16 +11,16 @@ async function turnOn() {
     await enablePush();
   } catch (error) {
     if (error instanceof Problem) throw error;
-    toast(say("push.failed"));
+    toast(t("push.failed"));
   }
 }
 
-/** A button, if push is there to be had. */
-export function pushOffer(look = "") {
-  return pushState() === "off" && button([icon("bell"), say("push.enable")], turnOn, look);
+/** A button that enables push notifications, if they are available and off. */
+export function pushOffer(variant = "") {
+  return pushState() === "off" && button([icon("bell"), t("push.enable")], turnOn, variant);
 }
 
 export function pushSwitch() {
   const state = pushState();
-  return [h("p.muted", say(`push.${state}`)), pushOffer(), state === "on" && button(say("push.disable"), disablePush)];
+  return [h("p.muted", t(`push.${state}`)), pushOffer(), state === "on" && button(t("push.disable"), disablePush)];
 }

@@ -2,18 +2,18 @@
 
 import { h } from "../lib/dom.js";
 import { duration } from "../lib/time.js";
-import { known, say } from "../lib/words.js";
+import { hasMessage, t } from "../lib/i18n.js";
 
-/** @param {string} name @param {string} [otherwise] */
-export function ruleName(name, otherwise = name) {
+/** @param {string} name @param {string} [fallback] */
+export function ruleName(name, fallback = name) {
   const key = `rule.${name}`;
-  return known(key) ? say(key) : otherwise;
+  return hasMessage(key) ? t(key) : fallback;
 }
 
 /** @param {string | number | boolean} value */
 export function ruleValue(value) {
   const key = `value.${value}`;
-  return known(key) ? say(key) : String(value);
+  return hasMessage(key) ? t(key) : String(value);
 }
 
 /** @param {[string, Child][]} rows */
@@ -26,18 +26,18 @@ export function facts(rows) {
 
 /** @param {Game | Schema["Invitation"]} game */
 export function gameFacts({ rules, clock, rated }) {
-  const moot = (/** @type {string} */ name) =>
+  const irrelevant = (/** @type {string} */ name) =>
     (rules.palifico === "off" && /palifico_|_palifico/.test(name)) ||
     (rules.calza_by === "off" && /^calza_(in|heads)/.test(name)) ||
     (!rules.aces_wild && name === "open_with_aces");
   return facts([
-    [say("new.turn"), duration(clock.turn_seconds)],
-    [say("new.bank"), clock.bank_seconds ? duration(clock.bank_seconds) : say("none")],
-    [say("new.on_timeout"), say(`timeout.${clock.on_timeout}`)],
-    [say("new.max_timeouts"), clock.max_timeouts],
-    [say("new.rated"), ruleValue(rated)],
+    [t("new.turn"), duration(clock.turn_seconds)],
+    [t("new.bank"), clock.bank_seconds ? duration(clock.bank_seconds) : t("none")],
+    [t("new.on_timeout"), t(`timeout.${clock.on_timeout}`)],
+    [t("new.max_timeouts"), clock.max_timeouts],
+    [t("new.rated"), ruleValue(rated)],
     ...Object.entries(rules)
-      .filter(([name]) => !moot(name))
+      .filter(([name]) => !irrelevant(name))
       .map(([name, value]) => /** @type {[string, string]} */ ([ruleName(name), ruleValue(value)])),
   ]);
 }

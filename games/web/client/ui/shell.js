@@ -1,16 +1,16 @@
-// What is around every screen.
+// The layout around every screen: the header, the navigation and the offline banner.
 
-import { awaiting } from "../lib/awaiting.js";
+import { myTurnGames } from "../lib/my-turn.js";
 import { find, h } from "../lib/dom.js";
 import { session } from "../lib/session.js";
 import { connected } from "../lib/stream.js";
-import { say } from "../lib/words.js";
+import { t } from "../lib/i18n.js";
 import { link } from "./controls.js";
 import { cup } from "./dice.js";
 import { icon } from "./icons.js";
 import { profilePath } from "./names.js";
 
-const PLACES = /** @type {const} */ ([
+const NAV_LINKS = /** @type {const} */ ([
   ["/", "games", "nav.games"],
   ["/lobby", "people", "nav.lobby"],
   ["/leaderboard", "crown", "nav.leaders"],
@@ -18,10 +18,10 @@ const PLACES = /** @type {const} */ ([
   ["/settings", "settings", "nav.settings"],
 ]);
 
-/** @param {View} view @param {number} visit Nothing of one visit's screen is reused in the next. */
+/** @param {View} view @param {number} visit The key of <main>, so that no element is reused after a navigation. */
 export function shell({ body, bare }, visit) {
   return [
-    h("div.offline", { role: "status" }, !connected() && h("p", say("offline"))),
+    h("div.offline", { role: "status" }, !connected() && h("p", t("offline"))),
     !bare && header(),
     h("main", { key: visit, tabindex: -1, class: bare ? "bare" : "page" }, body),
   ];
@@ -31,23 +31,23 @@ function header() {
   const { me } = session;
   return h(
     "header.site",
-    h("button.skip", { onclick: () => find("main")?.focus() }, say("nav.skip")),
+    h("button.skip", { onclick: () => find("main")?.focus() }, t("nav.skip")),
     h("a.brand", { href: "/" }, cup(0), "Perudo"),
     h(
       "nav",
-      { "aria-label": say("nav.label") },
-      PLACES.map(([href, picture, label]) =>
+      { "aria-label": t("nav.label") },
+      NAV_LINKS.map(([href, picture, label]) =>
         h(
           "a",
           { href, "aria-current": href === location.pathname ? "page" : null },
           icon(picture),
-          say(label),
-          href === "/" && awaiting.length > 0 && h("span.badge", awaiting.length),
+          t(label),
+          href === "/" && myTurnGames.length > 0 && h("span.badge", myTurnGames.length),
         ),
       ),
     ),
     me
       ? h("a.me", { href: profilePath(me) }, h("bdi", me.username))
-      : !session.banned && link(say("signin.title"), "/signin", "small"),
+      : !session.banned && link(t("signin.title"), "/signin", "small"),
   );
 }

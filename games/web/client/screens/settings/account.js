@@ -1,37 +1,37 @@
-// The name, the address and the password, and where the account is signed in.
+// The username, email address and password, and the signed-in devices.
 
 import { api } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { go, reopen } from "../../lib/router.js";
+import { navigate, reloadScreen } from "../../lib/router.js";
 import { session, setAccount, signOut } from "../../lib/session.js";
 import { day } from "../../lib/time.js";
-import { say } from "../../lib/words.js";
-import { button, card, field, folded, form, link } from "../../ui/controls.js";
+import { t } from "../../lib/i18n.js";
+import { button, card, field, collapsible, form, link } from "../../ui/controls.js";
 import { confirm } from "../../ui/dialogs.js";
 import { toast } from "../../ui/notices.js";
-import { EMAIL, NEW_PASSWORD, USERNAME } from "../keep.js";
+import { EMAIL, NEW_PASSWORD, USERNAME } from "../register.js";
 
 /** @param {Schema["ProfileChanges"]} body */
 export async function change(body) {
   setAccount(await api("patch", "/me", { body }));
-  toast(say("saved"));
+  toast(t("saved"));
 }
 
 /** @param {Schema["Account"]} me */
 export function accountCard(me) {
   const guest = me.kind === "guest";
   const fields = [
-    field(say("account.name"), { ...USERNAME, value: me.username }),
-    !guest && field(say("account.email"), { ...EMAIL, value: me.email }),
+    field(t("account.name"), { ...USERNAME, value: me.username }),
+    !guest && field(t("account.email"), { ...EMAIL, value: me.email }),
   ];
-  const resend = () => api("post", "/email/verifications").then(() => toast(say("account.resent")));
+  const resend = () => api("post", "/email/verifications").then(() => toast(t("account.resent")));
   return card(
-    say("account.title"),
-    guest && h("div.offer", h("p", say("keep.reminder")), link(say("keep.title"), "/keep", "small")),
+    t("account.title"),
+    guest && h("div.offer", h("p", t("register.reminder")), link(t("register.title"), "/keep", "small")),
     form(
       "account",
       fields,
-      say("save"),
+      t("save"),
       (value) => change({ username: value("username"), email: guest ? undefined : value("email") || null }),
       "",
     ),
@@ -39,19 +39,19 @@ export function accountCard(me) {
       (!me.email_verified || me.email_bounce) &&
       h(
         "div.offer",
-        h("p", say(me.email_bounce ? "account.bounced" : "account.unverified")),
-        button(say("account.resend"), resend, "small"),
+        h("p", t(me.email_bounce ? "account.bounced" : "account.unverified")),
+        button(t("account.resend"), resend, "small"),
       ),
     !guest &&
-      folded(
-        say("account.change_password"),
+      collapsible(
+        t("account.change_password"),
         passwordForm(),
         me.email_verified &&
           button(
-            say("account.mail_reset"),
+            t("account.mail_reset"),
             () =>
               api("post", "/password/forgotten", { body: { email: me.email ?? "" } }).then(() =>
-                toast(say("account.resent")),
+                toast(t("account.resent")),
               ),
             "quiet",
           ),
@@ -61,24 +61,24 @@ export function accountCard(me) {
 
 function passwordForm() {
   const fields = [
-    field(say("account.current_password"), {
+    field(t("account.current_password"), {
       name: "current_password",
       type: "password",
       required: true,
       autocomplete: "current-password",
     }),
-    field(say("account.new_password"), NEW_PASSWORD, say("account.password_hint")),
+    field(t("account.new_password"), NEW_PASSWORD, t("account.password_hint")),
   ];
   return form(
     "password",
     fields,
-    say("account.change_password"),
+    t("account.change_password"),
     async (value) => {
       await api("post", "/me/password", {
         body: { current_password: value("current_password"), password: value("password") },
       });
-      toast(say("account.password_changed"));
-      await reopen();
+      toast(t("account.password_changed"));
+      await reloadScreen();
     },
     "",
   );
@@ -92,7 +92,7 @@ export function devicesCard(devices) {
     devices.splice(devices.indexOf(device), 1);
   };
   return card(
-    say("devices.title"),
+    t("devices.title"),
     h(
       "ul.lines",
       devices.map((device) =>
@@ -102,16 +102,16 @@ export function devicesCard(devices) {
           h(
             "div",
             h("b", deviceName(device.name)),
-            h("small", device.current ? say("devices.this") : say("devices.used", { day: day(device.used_at) })),
+            h("small", device.current ? t("devices.this") : t("devices.used", { day: day(device.used_at) })),
           ),
-          !device.current && button(say("account.sign_out"), () => revoke(device), "small"),
+          !device.current && button(t("account.sign_out"), () => revoke(device), "small"),
         ),
       ),
     ),
   );
 }
 
-/** Each browser's User-Agent names those after it in this list too. @param {string} agent */
+/** Order matters: a browser's User-Agent also names browsers later in the list. @param {string} agent */
 function deviceName(agent) {
   const browser = Object.entries({
     Edg: "Edge",
@@ -124,17 +124,17 @@ function deviceName(agent) {
     Safari: "Safari",
   }).find(([mark]) => agent.includes(mark))?.[1];
   const system = ["Android", "iPhone", "iPad", "Windows", "Mac", "Linux"].find((name) => agent.includes(name));
-  return browser ? [browser, system].filter(Boolean).join(", ") : agent.slice(0, 60) || say("devices.unknown");
+  return browser ? [browser, system].filter(Boolean).join(", ") : agent.slice(0, 60) || t("devices.unknown");
 }
 
 export function signOutButton() {
-  return button(say("account.sign_out"), async () => {
+  return button(t("account.sign_out"), async () => {
     if (
       session.me?.kind === "guest" &&
-      !(await confirm(say("account.sign_out_ask"), h("p", say("account.guest_lost")), say("account.sign_out")))
+      !(await confirm(t("account.sign_out_ask"), h("p", t("account.guest_lost")), t("account.sign_out")))
     )
       return;
     await signOut();
-    await go("/");
+    await navigate("/");
   });
 }

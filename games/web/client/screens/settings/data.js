@@ -1,56 +1,56 @@
-// Taking one's data away, and deleting the account.
+// Exporting the player's data, and deleting the account.
 
-import { refused, request } from "../../lib/api.js";
+import { hasCode, request } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { go } from "../../lib/router.js";
-import { forget, session } from "../../lib/session.js";
-import { say } from "../../lib/words.js";
-import { Refusal, button, card, download, field, form } from "../../ui/controls.js";
-import { sheet } from "../../ui/dialogs.js";
+import { navigate } from "../../lib/router.js";
+import { clearSession, session } from "../../lib/session.js";
+import { t } from "../../lib/i18n.js";
+import { FormError, button, card, download, field, form } from "../../ui/controls.js";
+import { openDialog } from "../../ui/dialogs.js";
 import { toast } from "../../ui/notices.js";
 
 export function dataCard() {
   return card(
-    say("data.title"),
+    t("data.title"),
     h(
       "div.pair",
-      button(say("data.export"), async () =>
+      button(t("data.export"), async () =>
         download("perudo-export.json", await (await request("/me/export", {})).json()),
       ),
-      button(say("data.delete"), askToDelete, "grave"),
+      button(t("data.delete"), askToDelete, "destructive"),
     ),
   );
 }
 
 function askToDelete() {
   const fields = () => [
-    h("p", say("data.delete_what")),
+    h("p", t("data.delete_what")),
     session.me?.kind !== "guest" &&
       field(
-        say("account.password"),
+        t("account.password"),
         { name: "password", type: "password", autocomplete: "current-password" },
-        say("data.no_password"),
+        t("data.no_password"),
       ),
   ];
-  sheet(say("data.delete"), (close) =>
+  openDialog(t("data.delete"), (close) =>
     form(
       "delete",
       fields(),
-      say("data.delete_confirm"),
+      t("data.delete_confirm"),
       async (value) => {
         /** @type {Schema["Deletion"]} */
         const body = { password: value("password") };
-        // Only the status tells an account that is gone from one that waits for a mailed link.
+        // `api` hides the status, which is needed here: 202 means that deletion awaits confirmation by email.
         const { status } = await request("/me/deletion", { method: "POST", body: JSON.stringify(body) }).catch(
           (error) => {
-            throw refused(error, "invalid") ? new Refusal(say("invalid.current_password")) : error;
+            throw hasCode(error, "invalid") ? new FormError(t("invalid.current_password")) : error;
           },
         );
         close();
-        toast(say(status === 202 ? "data.mailed" : "data.deleted"));
+        toast(t(status === 202 ? "data.mailed" : "data.deleted"));
         if (status === 202) return;
-        forget();
-        await go("/");
+        clearSession();
+        await navigate("/");
       },
       "danger",
     ),

@@ -1,20 +1,20 @@
-import { all, api } from "../../lib/api.js";
+import { allPages, api } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { refreshAccount, session } from "../../lib/session.js";
-import { say } from "../../lib/words.js";
+import { t } from "../../lib/i18n.js";
 import { accountCard, devicesCard, signOutButton } from "./account.js";
 import { dataCard } from "./data.js";
 import { deviceCard } from "./device.js";
 import { notificationsCard } from "./notifications.js";
-import { blocksCard, sanctionsCard } from "./standing.js";
+import { blocksCard, sanctionsCard } from "./moderation.js";
 import { timeCard, vacationCard } from "./time.js";
 
 function load() {
   return Promise.all([
     api("get", "/me/preferences"),
-    all(api("get", "/me/devices")),
-    all(api("get", "/me/blocks")),
-    all(api("get", "/me/sanctions")),
+    allPages(api("get", "/me/devices")),
+    allPages(api("get", "/me/blocks")),
+    allPages(api("get", "/me/sanctions")),
     refreshAccount(),
   ]);
 }
@@ -25,9 +25,9 @@ export async function settings() {
   return () => {
     const { me } = session;
     return {
-      title: say("nav.settings"),
+      title: t("nav.settings"),
       body: [
-        h("h1", say("nav.settings")),
+        h("h1", t("nav.settings")),
         me && [sanctionsCard(sanctions), accountCard(me)],
         deviceCard(),
         me && [

@@ -1,6 +1,6 @@
 import { api } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { say } from "../../lib/words.js";
+import { t } from "../../lib/i18n.js";
 import { card, toggle } from "../../ui/controls.js";
 import { pushSwitch } from "../../ui/push-switch.js";
 
@@ -17,10 +17,10 @@ export function notificationsCard(me, preferences) {
       async (wanted) => {
         Object.assign(preferences, await api("patch", "/me/preferences", { body: { [kind]: { [way]: wanted } } }));
       },
-      { "aria-label": `${say(`notify.${kind}`)}: ${say(`notify.${way}`)}` },
+      { "aria-label": `${t(`notify.${kind}`)}: ${t(`notify.${way}`)}` },
     );
   return card(
-    say("notify.title"),
+    t("notify.title"),
     pushSwitch(),
     h(
       "table.choices",
@@ -28,8 +28,8 @@ export function notificationsCard(me, preferences) {
         "thead",
         h(
           "tr",
-          h("th", { scope: "col" }, say("notify.when")),
-          WAYS.map((way) => h("th", { scope: "col" }, say(`notify.${way}`))),
+          h("th", { scope: "col" }, t("notify.when")),
+          WAYS.map((way) => h("th", { scope: "col" }, t(`notify.${way}`))),
         ),
       ),
       h(
@@ -37,12 +37,12 @@ export function notificationsCard(me, preferences) {
         KINDS.map((kind) =>
           h(
             "tr",
-            h("th", { scope: "row" }, say(`notify.${kind}`)),
+            h("th", { scope: "row" }, t(`notify.${kind}`)),
             WAYS.map((way) => h("td", box(kind, way))),
           ),
         ),
       ),
     ),
-    !me.email_verified && h("p.muted", say("notify.no_address")),
+    !me.email_verified && h("p.muted", t("notify.no_address")),
   );
 }

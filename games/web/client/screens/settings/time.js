@@ -1,10 +1,10 @@
-// When a player's clocks stand still: the time zone, quiet hours and vacation.
+// Settings that stop a player's clocks: the time zone, quiet hours and vacation.
 
 import { api } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { setAccount } from "../../lib/session.js";
 import { when } from "../../lib/time.js";
-import { say } from "../../lib/words.js";
+import { t } from "../../lib/i18n.js";
 import { button, card, field, form, select, toggle } from "../../ui/controls.js";
 import { change } from "./account.js";
 
@@ -13,24 +13,24 @@ export function timeCard({ timezone, quiet_hours: quiet }) {
   const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
   const zones = [...new Set([timezone, here, "UTC", ...Intl.supportedValuesOf("timeZone")])].sort();
   const hour = (/** @type {"start" | "end"} */ name) =>
-    field(say(`quiet.${name}`), { name, type: "time", required: true, value: quiet?.[name] });
+    field(t(`quiet.${name}`), { name, type: "time", required: true, value: quiet?.[name] });
   return card(
-    say("time.title"),
+    t("time.title"),
     select(
-      say("time.zone"),
+      t("time.zone"),
       zones.map((zone) => [zone, zone.replaceAll("_", " ")]),
       timezone,
       (timezone) => change({ timezone }),
     ),
-    here !== timezone && button(say("time.use", { zone: here }), () => change({ timezone: here }), "quiet"),
-    toggle([h("b", say("quiet.title")), h("small", say("quiet.what"))], Boolean(quiet), (wanted) =>
+    here !== timezone && button(t("time.use", { zone: here }), () => change({ timezone: here }), "quiet"),
+    toggle([h("b", t("quiet.title")), h("small", t("quiet.what"))], Boolean(quiet), (wanted) =>
       change({ quiet_hours: wanted ? { start: "22:00", end: "08:00" } : null }),
     ),
     quiet &&
       form(
         "quiet",
         h("div.fields", hour("start"), hour("end")),
-        say("save"),
+        t("save"),
         (value) => change({ quiet_hours: { start: value("start"), end: value("end") } }),
         "",
       ),
@@ -39,7 +39,7 @@ export function timeCard({ timezone, quiet_hours: quiet }) {
 
 /** @param {Schema["Account"]} me */
 export function vacationCard({ vacation: { until, days_left: left } }) {
-  const days = field(say("vacation.days"), {
+  const days = field(t("vacation.days"), {
     name: "days",
     type: "number",
     required: true,
@@ -48,19 +48,19 @@ export function vacationCard({ vacation: { until, days_left: left } }) {
     value: Math.min(7, left),
   });
   return card(
-    say("vacation.title"),
-    h("p.muted", say("vacation.what", { count: left })),
+    t("vacation.title"),
+    h("p.muted", t("vacation.what", { count: left })),
     until
       ? h(
           "div.offer",
-          h("p", say("vacation.on", { when: when(until) })),
-          button(say("vacation.end"), async () => setAccount(await api("delete", "/me/vacation")), "small"),
+          h("p", t("vacation.on", { when: when(until) })),
+          button(t("vacation.end"), async () => setAccount(await api("delete", "/me/vacation")), "small"),
         )
       : left > 0 &&
           form(
             "vacation",
             days,
-            say("vacation.start"),
+            t("vacation.start"),
             async (value) => setAccount(await api("put", "/me/vacation", { body: { days: Number(value("days")) } })),
             "",
           ),

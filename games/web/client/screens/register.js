@@ -1,10 +1,10 @@
-// Making a full account: from a guest's, with all its games, or afresh.
+// Registration, at /keep: upgrades a guest account with all its games, or creates a new account.
 
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { go } from "../lib/router.js";
+import { navigate } from "../lib/router.js";
 import { session, setAccount, signUp } from "../lib/session.js";
-import { say } from "../lib/words.js";
+import { t } from "../lib/i18n.js";
 import { AS_TYPED, field, form } from "../ui/controls.js";
 import { toast } from "../ui/notices.js";
 
@@ -27,29 +27,29 @@ export const NEW_PASSWORD = {
 export const EMAIL = { name: "email", type: "email", maxlength: 254, autocomplete: "email" };
 
 /** @type {Loader} */
-export async function keep() {
+export async function register() {
   const { me } = session;
-  if (me && me.kind !== "guest") await go("/settings", true);
-  const title = say(me ? "keep.title" : "keep.create");
+  if (me && me.kind !== "guest") await navigate("/settings", true);
+  const title = t(me ? "register.title" : "register.create");
   const fields = () => [
-    field(say("account.name"), { ...USERNAME, value: me?.username }, say("account.name_hint")),
-    field(say("account.password"), NEW_PASSWORD, say("account.password_hint")),
-    field(say("keep.email"), EMAIL, say("keep.email_hint")),
+    field(t("account.name"), { ...USERNAME, value: me?.username }, t("account.name_hint")),
+    field(t("account.password"), NEW_PASSWORD, t("account.password_hint")),
+    field(t("register.email"), EMAIL, t("register.email_hint")),
   ];
   /** @param {(name: string) => string} value */
   const submit = async (value) => {
     const body = { username: value("username"), password: value("password"), email: value("email") || null };
     if (me) setAccount(await api("post", "/me/registration", { body }));
     else await signUp(body);
-    toast(say(body.email ? "keep.done_mail" : "keep.done"));
-    await go("/", true);
+    toast(t(body.email ? "register.done_mail" : "register.done"));
+    await navigate("/", true);
   };
   return () => ({
     title,
     body: h(
       "div.narrow.stack",
       h("h1", title),
-      h("p.muted", say("keep.why")),
+      h("p.muted", t("register.why")),
       h("div.card", form("keep", fields(), title, submit)),
     ),
   });

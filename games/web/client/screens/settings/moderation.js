@@ -1,17 +1,17 @@
-// What moderators have done to this player, and whom the player has blocked.
+// The player's sanctions and appeals, and the users that they have blocked.
 
 import { api } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { day, when } from "../../lib/time.js";
-import { say } from "../../lib/words.js";
-import { button, card, field, folded, form } from "../../ui/controls.js";
+import { t } from "../../lib/i18n.js";
+import { button, card, field, collapsible, form } from "../../ui/controls.js";
 
 /** @param {Schema["Sanction"][]} sanctions */
 export function sanctionsCard(sanctions) {
   return (
     sanctions.length > 0 &&
     card(
-      say("sanction.title"),
+      t("sanction.title"),
       sanctions.map((sanction) => {
         const { id, kind, status, until, appeal } = sanction;
         const send = async (/** @type {(name: string) => string} */ value) =>
@@ -24,22 +24,22 @@ export function sanctionsCard(sanctions) {
           { key: id },
           h(
             "p",
-            h("b", say(`sanction.${kind}`)),
+            h("b", t(`sanction.${kind}`)),
             ` · ${day(sanction.created_at)}`,
             status !== "active"
-              ? ` · ${say(`sanction.${status}`)}`
-              : until && ` · ${say("status.until", { when: when(until) })}`,
+              ? ` · ${t(`sanction.${status}`)}`
+              : until && ` · ${t("status.until", { when: when(until) })}`,
           ),
           h("blockquote", sanction.reason),
           appeal
-            ? h("p.muted", say(`appeal.${appeal.status}`), " ", appeal.answer)
+            ? h("p.muted", t(`appeal.${appeal.status}`), " ", appeal.answer)
             : status === "active" &&
-                folded(
-                  say("appeal.title"),
+                collapsible(
+                  t("appeal.title"),
                   form(
                     "appeal",
-                    field(say("appeal.text"), { name: "text", rows: 3, required: true, maxlength: 2000 }),
-                    say("appeal.send"),
+                    field(t("appeal.text"), { name: "text", rows: 3, required: true, maxlength: 2000 }),
+                    t("appeal.send"),
                     send,
                   ),
                 ),
@@ -59,7 +59,7 @@ export function blocksCard(blocked) {
   return (
     blocked.length > 0 &&
     card(
-      say("block.title"),
+      t("block.title"),
       h(
         "ul.lines",
         blocked.map((user) =>
@@ -67,7 +67,7 @@ export function blocksCard(blocked) {
             "li",
             { key: user.id },
             h("div", h("bdi", user.username)),
-            button(say("block.undo"), () => unblock(user), "small"),
+            button(t("block.undo"), () => unblock(user), "small"),
           ),
         ),
       ),

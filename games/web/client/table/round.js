@@ -2,16 +2,16 @@
 
 import { classes, h, redraw } from "../lib/dom.js";
 import { when } from "../lib/time.js";
-import { say, tell } from "../lib/words.js";
+import { t, tNodes } from "../lib/i18n.js";
 import { bidChip, cup, diceCount, die, hand, thinking } from "../ui/dice.js";
-import { about, labelOf, nameOf } from "../ui/names.js";
+import { playerMessage, labelOf, nameOf } from "../ui/names.js";
 import { hint } from "./hint.js";
 import { showPlayer } from "./players.js";
 
 /** @typedef {import("./model.js").Table} Table */
 
 /** @param {Table} table @param {Schema["Round"]} round */
-export function felt(table, round) {
+export function roundInPlay(table, round) {
   const { players, you } = table.game;
   // In playing order, from the player after the viewer.
   const others = you ? [...players.slice(you.seat + 1), ...players.slice(0, you.seat)] : players;
@@ -19,7 +19,7 @@ export function felt(table, round) {
   return [
     h(
       "ul.seats",
-      { class: size, "aria-label": say("table.players") },
+      { class: size, "aria-label": t("table.players") },
       others.map((player, at) =>
         h(
           "li",
@@ -45,12 +45,12 @@ function seat(table, player, round) {
     h("bdi.name", nameOf(game, player.seat)),
     !player.out && diceCount(player.dice, game.rules.dice),
     state && h("small.state", state),
-    moving && h("span.unseen", say("table.to_move")),
+    moving && h("span.visually-hidden", t("table.to_move")),
     moving
-      ? h("span.said", thinking())
+      ? h("span.seat-bid", thinking())
       : bid &&
           h(
-            "span.said",
+            "span.seat-bid",
             { key: `${bid.quantity} ${bid.face}`, class: bid === round.bids.at(-1) && "latest" },
             bidChip(bid),
           ),
@@ -59,10 +59,10 @@ function seat(table, player, round) {
 
 /** @param {Player} player */
 function stateOf({ out, substituted, vacation_until, user }) {
-  if (out) return say("seat.out");
-  if (substituted) return say("seat.substituted");
-  if (vacation_until) return say("seat.away");
-  return user?.kind === "program" && say("name.program");
+  if (out) return t("seat.out");
+  if (substituted) return t("seat.substituted");
+  if (vacation_until) return t("seat.away");
+  return user?.kind === "program" && t("name.program");
 }
 
 /** @param {Table} table @param {Schema["Round"]} round */
@@ -72,24 +72,24 @@ function centre({ game, pick }, { bids, palifico, to_move, number }) {
   const dice = game.players.reduce((sum, player) => sum + player.dice, 0);
   return h(
     "div.centre",
-    palifico && h("p.ribbon", h("b", say("call.palifico")), " · ", say("table.palifico")),
+    palifico && h("p.ribbon", h("b", t("call.palifico")), " · ", t("table.palifico")),
     bid
       ? h(
           "div.standing",
           { key: `${number} ${bids.length}` },
-          h("p", about(game, bid.seat, bid.stand_in ? "table.bid_for" : "table.bid")),
+          h("p", playerMessage(game, bid.seat, bid.stand_in ? "table.bid_for" : "table.bid")),
           bidChip(bid),
         )
-      : h("p.opening", about(game, to_move, "table.opens")),
+      : h("p.opening", playerMessage(game, to_move, "table.opens")),
     h(
-      "p.stakes",
-      say("table.dice", { count: dice }),
-      wild && [" · ", tell("table.wild", { ace: h("span", { role: "img", "aria-label": say("faces.1") }, die(1)) })],
+      "p.caption",
+      t("table.dice", { count: dice }),
+      wild && [" · ", tNodes("table.wild", { ace: h("span", { role: "img", "aria-label": t("faces.1") }, die(1)) })],
     ),
     bids.length > 1 &&
       h(
-        "div.trail",
-        { tabindex: 0, role: "group", "aria-label": say("table.bids") },
+        "div.bid-history",
+        { tabindex: 0, role: "group", "aria-label": t("table.bids") },
         h(
           "ol",
           bids.map((made) =>
@@ -105,22 +105,22 @@ function centre({ game, pick }, { bids, palifico, to_move, number }) {
 export function ownHand(table) {
   const { game, me, covered } = table;
   if (!me || !game.you) return null;
-  if (me.out) return h("p.own", say("table.you_are_out", { place: me.place ?? "" }));
-  const lift = () => {
+  if (me.out) return h("p.own", t("table.you_are_out", { place: me.place ?? "" }));
+  const toggleCup = () => {
     table.covered = !covered;
     redraw();
   };
   return h(
     "div.own",
-    { role: "group", "aria-label": say("hand.yours"), class: classes({ covered }) },
+    { role: "group", "aria-label": t("hand.yours"), class: classes({ covered }) },
     h(
-      "button.lift",
-      { onclick: lift, "aria-pressed": covered, "aria-label": say("hand.cover"), title: say("hand.cover") },
+      "button.cup-toggle",
+      { onclick: toggleCup, "aria-pressed": covered, "aria-label": t("hand.cover"), title: t("hand.cover") },
       cup(me.seat),
     ),
     covered
-      ? h("p", say("hand.covered", { count: me.dice }))
+      ? h("p", t("hand.covered", { count: me.dice }))
       : h("div.rolled", { key: game.round?.number }, hand(game.you.hand)),
-    me.vacation_until && h("small.state", say("seat.away_until", { when: when(me.vacation_until) })),
+    me.vacation_until && h("small.state", t("seat.away_until", { when: when(me.vacation_until) })),
   );
 }

@@ -2,30 +2,30 @@
 
 import { api } from "./api.js";
 import { redraw } from "./dom.js";
-import { listen } from "./live.js";
+import { listen } from "./user-stream.js";
 import { session } from "./session.js";
 import { oneAtATime } from "./time.js";
 
 const CHANGES = ["turn_started", "game_paused", "game_resumed", "game_finished", "game_cancelled", "game_restored"];
 /** @type {string[]} */
-export let awaiting = [];
+export let myTurnGames = [];
 
 /** @param {Game} game */
-export function awaitsMe(game) {
+export function isMyTurn(game) {
   return game.status === "active" && game.round?.to_move === game.you?.seat;
 }
 
-/** An open table knows its own game, so that needs no request. @param {Game} game */
-export function noteTurn(game) {
-  if (awaitsMe(game) !== awaiting.includes(game.id)) {
-    set(awaitsMe(game) ? [...awaiting, game.id] : awaiting.filter((id) => id !== game.id));
+/** Update the list from a game that is already loaded, which saves a request. @param {Game} game */
+export function updateMyTurn(game) {
+  if (isMyTurn(game) !== myTurnGames.includes(game.id)) {
+    set(isMyTurn(game) ? [...myTurnGames, game.id] : myTurnGames.filter((id) => id !== game.id));
   }
 }
 
-export function watchAwaiting() {
+export function watchMyTurn() {
   const refresh = oneAtATime(async () => {
     if (!session.me || session.banned) return;
-    // If this fails the stream has failed too, and its return brings us here again.
+    // No retry is needed: if this fails the stream is down too, and its reconnection triggers another refresh.
     const page = await api("get", "/games", { query: { your_turn: true, limit: 100 } }).catch(() => null);
     if (page) set(page.results.map((game) => game.id));
   });
@@ -38,7 +38,7 @@ export function watchAwaiting() {
 
 /** @param {string[]} ids */
 function set(ids) {
-  awaiting = ids;
+  myTurnGames = ids;
   navigator.setAppBadge?.(ids.length).catch(() => {});
   redraw();
 }

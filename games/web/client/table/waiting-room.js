@@ -1,12 +1,12 @@
-// A table before its game: who is there, and how to bring the others.
+// The waiting room: the seated players, invitations, and the host's controls.
 
-import { api, refused } from "../lib/api.js";
+import { api, hasCode } from "../lib/api.js";
 import { find, h } from "../lib/dom.js";
-import { go } from "../lib/router.js";
+import { navigate } from "../lib/router.js";
 import { joinGame, startGame } from "../lib/seating.js";
 import { when } from "../lib/time.js";
-import { language, say } from "../lib/words.js";
-import { AS_TYPED, Refusal, button, card, field, folded, form, iconButton } from "../ui/controls.js";
+import { language, t } from "../lib/i18n.js";
+import { AS_TYPED, FormError, button, card, field, collapsible, form, iconButton } from "../ui/controls.js";
 import { confirm } from "../ui/dialogs.js";
 import { cup } from "../ui/dice.js";
 import { kindTag, labelOf, nameOf, termsOf } from "../ui/names.js";
@@ -27,26 +27,26 @@ export function waitingRoom(table) {
   return h(
     "div.waiting.stack",
     h(
-      "div.felt",
-      h("h2", say(game.players.length < game.seats ? "wait.title" : "wait.full")),
-      h("p.stakes", termsOf(game)),
+      "div.tabletop",
+      h("h2", t(game.players.length < game.seats ? "wait.title" : "wait.full")),
+      h("p.caption", termsOf(game)),
       seats(table, hosting, free),
     ),
     hosting &&
       game.players.length > 1 &&
       button(
-        say("wait.start", { count: game.players.length }),
-        async () => table.adopt(await startGame(game)),
+        t("wait.start", { count: game.players.length }),
+        async () => table.update(await startGame(game)),
         "primary",
         { key: "start" },
       ),
-    !game.you && free > 0 && button(say("join.accept"), () => joinGame(game), "primary", { key: "join" }),
+    !game.you && free > 0 && button(t("join.accept"), () => joinGame(game), "primary", { key: "join" }),
     game.join_code && free > 0 && sharing(game.join_code),
-    game.you && isNameless() && button(say("name.choose"), () => chooseName(table.sync), "", { key: "name" }),
+    game.you && isNameless() && button(t("name.choose"), () => chooseName(table.sync), "", { key: "name" }),
     hosting && free > 0 && [inviting(table), addingBots(table)],
-    folded(say("menu.rules"), gameFacts(game)),
+    collapsible(t("menu.rules"), gameFacts(game)),
     game.you && [pushOffer(), leaving(table, hosting)],
-    game.expires_at && h("p.muted.centred", say("wait.expires", { when: when(game.expires_at) })),
+    game.expires_at && h("p.muted.centred", t("wait.expires", { when: when(game.expires_at) })),
   );
 }
 
@@ -61,28 +61,28 @@ function seats(table, hosting, free) {
       h(
         "li",
         cup(seat),
-        h("span.who", h("bdi.name", labelOf(game, seat)), seat === game.host && h("small", say("wait.host"))),
+        h("span.who", h("bdi.name", labelOf(game, seat)), seat === game.host && h("small", t("wait.host"))),
         kindTag(user),
         hosting &&
           seat !== game.host &&
-          iconButton("close", say("wait.remove", { name: nameOf(game, seat) }), async () =>
-            table.adopt(await api("post", "/games/{id}/remove", { id, body: { seat } })),
+          iconButton("close", t("wait.remove", { name: nameOf(game, seat) }), async () =>
+            table.update(await api("post", "/games/{id}/remove", { id, body: { seat } })),
           ),
       ),
     ),
     Array.from({ length: game.held_seats }, (_, at) => {
       const invitation = held[at];
-      const name = invitation?.user?.username ?? invitation?.email ?? say("wait.someone");
+      const name = invitation?.user?.username ?? invitation?.email ?? t("wait.someone");
       return empty(
-        h("span.who", h("bdi.name", name), h("small", say("wait.invited"))),
+        h("span.who", h("bdi.name", name), h("small", t("wait.invited"))),
         hosting &&
           invitation &&
-          iconButton("close", say("wait.remove", { name }), () =>
+          iconButton("close", t("wait.remove", { name }), () =>
             api("delete", "/games/{id}/invitations/{invitation_id}", { id, invitation_id: invitation.id }),
           ),
       );
     }),
-    free > 0 && empty(h("span.who", say("wait.free", { count: free }))),
+    free > 0 && empty(h("span.who", t("wait.free", { count: free }))),
   );
 }
 
@@ -92,51 +92,51 @@ function sharing(code) {
   const selectIt = () => /** @type {HTMLInputElement | null} */ (find("#invitation"))?.select();
   const copy = async () => {
     selectIt();
-    // Over plain HTTP there is no clipboard, but the old command still works.
+    // `navigator.clipboard` is unavailable over plain HTTP, where the deprecated `execCommand` still works.
     const copied = navigator.clipboard
       ? await navigator.clipboard.writeText(url).then(
           () => true,
           () => false,
         )
       : document.execCommand("copy");
-    toast(say(copied ? "wait.copied" : "wait.copy_yourself"));
+    toast(t(copied ? "wait.copied" : "wait.copy_yourself"));
   };
   const local = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   return card(
-    say("wait.invite"),
+    t("wait.invite"),
     field(
-      say("wait.link"),
+      t("wait.link"),
       { id: "invitation", readonly: true, value: url, onclick: selectIt },
-      local ? say("wait.local") : undefined,
+      local ? t("wait.local") : undefined,
     ),
     h(
       "div.pair",
-      button(say("wait.copy"), copy, "primary"),
+      button(t("wait.copy"), copy, "primary"),
       "share" in navigator &&
-        button(say("wait.share"), () => navigator.share({ text: say("wait.share_text"), url }).catch(() => {})),
+        button(t("wait.share"), () => navigator.share({ text: t("wait.share_text"), url }).catch(() => {})),
     ),
   );
 }
 
 /** @param {Table} table */
 function inviting(table) {
-  return folded(
-    say("wait.by_name"),
+  return collapsible(
+    t("wait.by_name"),
     form(
       "invite",
       field(
-        say("signin.name"),
+        t("signin.name"),
         { name: "who", required: true, maxlength: 254, autocomplete: "off", ...AS_TYPED },
-        say("wait.by_name_hint"),
+        t("wait.by_name_hint"),
       ),
-      say("wait.send"),
+      t("wait.send"),
       async (value, element) => {
         const who = value("who").trim().replace(/^@/, "");
         await api("post", "/games/{id}/invitations", {
           id: table.id,
           body: who.includes("@") ? { email: who } : { username: who },
         }).catch((error) => {
-          throw refused(error, "not_found", "invalid") && language !== "en" ? new Refusal(say("wait.nobody")) : error;
+          throw hasCode(error, "not_found", "invalid") && language !== "en" ? new FormError(t("wait.nobody")) : error;
         });
         element.reset();
         await table.sync();
@@ -149,32 +149,32 @@ function inviting(table) {
 /** @param {Table} table */
 function addingBots(table) {
   const add = async (/** @type {(typeof LEVELS)[number]} */ level) =>
-    table.adopt(await api("post", "/games/{id}/bots", { id: table.id, body: { level } }));
-  return folded(
-    say("wait.bots"),
+    table.update(await api("post", "/games/{id}/bots", { id: table.id, body: { level } }));
+  return collapsible(
+    t("wait.bots"),
     h(
       "div.pair",
-      LEVELS.map((level) => button(say(`level.${level}`), () => add(level))),
+      LEVELS.map((level) => button(t(`level.${level}`), () => add(level))),
     ),
-    table.game.rated && h("p.muted", say("wait.unrated")),
+    table.game.rated && h("p.muted", t("wait.unrated")),
   );
 }
 
 /** @param {Table} table @param {boolean} hosting */
 function leaving({ id, game }, hosting) {
-  const company = game.players.filter(({ user }) => user).length > 1;
+  const hasOthers = game.players.filter(({ user }) => user).length > 1;
   const cancel = async () => {
-    if (!(await confirm(say("wait.cancel_ask"), h("p", say("wait.cancel_what")), say("wait.cancel")))) return;
+    if (!(await confirm(t("wait.cancel_ask"), h("p", t("wait.cancel_what")), t("wait.cancel")))) return;
     await api("post", "/games/{id}/cancel", { id });
-    await go("/");
+    await navigate("/");
   };
   const leave = async () => {
     await api("post", "/games/{id}/leave", { id });
-    await go("/");
+    await navigate("/");
   };
   return h(
     "div.pair",
-    company && button(say("wait.leave"), leave, "quiet", { key: "leave" }),
-    hosting && button(say("wait.cancel"), cancel, "quiet grave"),
+    hasOthers && button(t("wait.leave"), leave, "quiet", { key: "leave" }),
+    hosting && button(t("wait.cancel"), cancel, "quiet destructive"),
   );
 }

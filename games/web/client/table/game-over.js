@@ -1,0 +1,105 @@
+// A game that is over: the places, a rematch, and checking the dice.
+
+import { api } from "../lib/api.js";
+import { myTurnGames } from "../lib/my-turn.js";
+import { h } from "../lib/dom.js";
+import { checkDice } from "../lib/fairness.js";
+import { rematch } from "../lib/seating.js";
+import { session } from "../lib/session.js";
+import { gameNotes } from "../lib/storage.js";
+import { t } from "../lib/i18n.js";
+import { button, download, collapsible, link } from "../ui/controls.js";
+import { openDialog } from "../ui/dialogs.js";
+import { cup, diceCount } from "../ui/dice.js";
+import { icon } from "../ui/icons.js";
+import { playerMessage, labelOf } from "../ui/names.js";
+
+/** @param {Game} game */
+export function gameOver(game) {
+  if (game.winner === null) return h("div.game-over", h("h2", t("game.cancelled")));
+  const won = game.winner === game.you?.seat;
+  return h(
+    "div.game-over",
+    won &&
+      h(
+        "div.confetti",
+        { "aria-hidden": true },
+        Array.from({ length: 24 }, (_, at) => h("i", { class: `seat-${at % 12}`, vars: { at, x: (at * 37) % 100 } })),
+      ),
+    h("div.champion", icon("crown"), cup(game.winner)),
+    h("h2", playerMessage(game, game.winner, "end.winner")),
+    h(
+      "ol.hands",
+      game.players
+        .toSorted((a, b) => (a.place ?? 0) - (b.place ?? 0))
+        .map(({ seat, place, out, dice }) =>
+          h(
+            "li",
+            { class: seat === game.you?.seat && "mine" },
+            h("b.rank", place),
+            cup(seat),
+            h("span.who", h("bdi.name", labelOf(game, seat))),
+            out ? h("small", t(`out.${out}`)) : diceCount(dice, game.rules.dice),
+          ),
+        ),
+    ),
+  );
+}
+
+/** @param {import("./model.js").Table} table */
+export function afterGame({ id, game }) {
+  if (game.status !== "finished") return link(t("new.title"), "/new", "primary");
+  const [next] = myTurnGames;
+  return [
+    game.you &&
+      button(t(game.rematch ? "end.join_rematch" : "end.rematch"), () => rematch(game), "primary", {
+        key: "rematch",
+      }),
+    h(
+      "div.pair",
+      link(t("replay.title"), `/games/${id}/replay`),
+      button([icon("shield"), t("fair.check")], () => showDiceCheck(id)),
+    ),
+    next && link([t("table.next_game"), icon("next")], `/games/${next}`, "quiet"),
+    game.you && session.me?.kind === "guest" && h("p.muted.centred", h("a", { href: "/keep" }, t("register.offer"))),
+  ];
+}
+
+/** @param {string} id */
+export async function showDiceCheck(id) {
+  const record = await api("get", "/games/{id}/record", { id });
+  const { commitment, secret, entropy, redeals = [] } = record.fairness;
+  const seen = gameNotes(id);
+  const result = checkDice(record, seen);
+  // After a restore, the new secret is generated when our entropy is already known, so it no longer counts as last.
+  const own = !entropy.includes(seen.entropy ?? "")
+    ? "none"
+    : entropy.at(-1) === seen.entropy && !redeals.length
+      ? "last"
+      : "some";
+  openDialog(t("fair.check"), () => [
+    result.fault
+      ? h("p.error", t(`fair.fault.${result.fault}`))
+      : [
+          h("p.good", icon("shield"), t("fair.good", { count: result.dice })),
+          h("p", t(seen.commitment ? "fair.how" : "fair.how_unseen")),
+          h("p", t(`fair.entropy.${own}`)),
+          redeals.length > 0 && h("p", t("fair.restored")),
+        ],
+    collapsible(
+      t("fair.details"),
+      h(
+        "dl.hashes",
+        [{ commitment, secret }, ...redeals].map((deal) => [
+          h("dt", t("fair.commitment")),
+          h("dd", deal.commitment),
+          h("dt", t("fair.secret")),
+          h("dd", deal.secret),
+        ]),
+        h("dt", t("fair.entropy")),
+        h("dd", entropy.join("\n") || t("none")),
+      ),
+    ),
+    button(t("fair.download"), () => download(`perudo-${id}.json`, record)),
+  ]);
+}
