@@ -1,1 +1,1 @@
-"""The dashboard at /admin/. Its pages only read; each button calls `games.moderation`."""
+"""The dashboard at /admin/. Its pages are read-only, and each action calls a function in `games.moderation`."""

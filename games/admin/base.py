@@ -1,4 +1,4 @@
-"""What every part of the dashboard is: a list that can be searched and exported, and pages that edit nothing."""
+"""The base of every model admin: a searchable, exportable list, and a read-only detail page with action buttons."""
 
 import csv
 from collections.abc import Callable
@@ -25,7 +25,7 @@ MAX_EXPORTED = 20_000
 
 @dataclass(frozen=True)
 class AdminAction:
-    """A button, the form behind it, and the service that it calls with `staff`, the row and the form's fields."""
+    """A button on a detail page, and its form. `perform` is called with the staff user, the row and the form's data."""
 
     label: str
     effect: str
@@ -48,14 +48,14 @@ def page_url(row: Model) -> str:
 
 
 def as_cell(value: object) -> object:
-    """A spreadsheet would run text that begins like a formula."""
+    """Escape text that a spreadsheet would run as a formula (CSV injection)."""
     if isinstance(value, str) and (value.lstrip()[:1] in tuple("=+-@＝＋－＠") or value[:1] in tuple("\t\r\n")):
         return f"'{value}"
     return value
 
 
 class ReadOnlyAdmin(ModelAdmin):  # type: ignore[misc]
-    acts: dict[str, AdminAction] = {}
+    page_actions: dict[str, AdminAction] = {}
     page_template = ""
     exported: tuple[str, ...] = ()
 
@@ -75,7 +75,7 @@ class ReadOnlyAdmin(ModelAdmin):  # type: ignore[misc]
     has_add_permission = has_delete_permission = has_change_permission
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        """Django would filter by any column that a URL names, and so let a secret be guessed piece by piece."""
+        """Allow only `list_filter`. Django allows any column, so a secret could be guessed by its prefixes."""
         return any(lookup == getattr(one, "parameter_name", f"{one}__exact") for one in self.list_filter)
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Any], search_term: str) -> Any:
@@ -87,7 +87,7 @@ class ReadOnlyAdmin(ModelAdmin):  # type: ignore[misc]
         return [
             path("", view(self.changelist_view), name=f"{name}_changelist"),
             path("<str:key>/", view(self.page_view), name=f"{name}_change"),
-            path("<str:key>/<slug:name>/", view(self.act_view)),
+            path("<str:key>/<slug:name>/", view(self.action_view)),
         ]
 
     def page_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
@@ -95,20 +95,20 @@ class ReadOnlyAdmin(ModelAdmin):  # type: ignore[misc]
 
     def page_view(self, request: HttpRequest, key: str) -> HttpResponse:
         row = self.row(request, key)
-        acts = {name: act for name, act in self.acts.items() if act.offered(row, staff_of(request))}
-        return self.show(request, self.page_template, row, acts=acts, **self.page_context(request, row))
+        actions = {name: action for name, action in self.page_actions.items() if action.offered(row, staff_of(request))}
+        return self.show(request, self.page_template, row, page_actions=actions, **self.page_context(request, row))
 
-    def act_view(self, request: HttpRequest, key: str, name: str) -> HttpResponse:
+    def action_view(self, request: HttpRequest, key: str, name: str) -> HttpResponse:
         row = self.row(request, key)
-        if not (act := self.acts.get(name)):
+        if not (action := self.page_actions.get(name)):
             raise Http404
-        if not act.offered(row, staff_of(request)):
+        if not action.offered(row, staff_of(request)):
             raise PermissionDenied
-        form = act.form(row, request.POST if request.method == "POST" else None)
-        if self.submit(request, form, lambda **fields: act.perform(staff_of(request), row, **fields)):
-            messages.success(request, f"Done: {act.label.lower()}.")
+        form = action.form(row, request.POST if request.method == "POST" else None)
+        if self.submit(request, form, lambda **fields: action.perform(staff_of(request), row, **fields)):
+            messages.success(request, f"Done: {action.label.lower()}.")
             return redirect("..")
-        return self.show(request, "dashboard/act.html", row, act=act, form=form)
+        return self.show(request, "dashboard/action.html", row, action=action, form=form)
 
     def submit(self, request: HttpRequest, form: forms.Form, perform: Callable[..., object]) -> bool:
         try:
@@ -136,16 +136,15 @@ class ReadOnlyAdmin(ModelAdmin):  # type: ignore[misc]
             return redirect(request.get_full_path())
         name = self.opts.db_table.partition("_")[2]  # Unlike a model's name, a table's name never changes.
         audit(staff_of(request), "export", name, "A list was exported.", {}, {"rows": len(rows)})
-        response = HttpResponse(
-            "\ufeff", content_type="text/csv; charset=utf-8"
-        )  # Without the mark, Excel misreads it.
+        # Excel needs the byte order mark to read the file as UTF-8.
+        response = HttpResponse("\ufeff", content_type="text/csv; charset=utf-8")
         response["Content-Disposition"] = f'attachment; filename="{name}.csv"'
         csv.writer(response, quoting=csv.QUOTE_ALL).writerows(map(as_cell, row) for row in [self.exported, *rows])
         return response
 
 
 def named_filter(name: str, **choices: Callable[[], Any]) -> type[admin.SimpleListFilter]:
-    """A filter whose choices each make a `Q`."""
+    """Return a list filter with one choice for each keyword argument, whose value is a function returning a `Q`."""
 
     class Filter(admin.SimpleListFilter):
         title = parameter_name = name

@@ -1,4 +1,4 @@
-"""The forms behind the buttons. None is bound to a model."""
+"""The forms of the dashboard's actions. None is a ModelForm."""
 
 from datetime import UTC, date, datetime, time
 from typing import Any
@@ -11,7 +11,7 @@ from games.models import Sanction
 from games.models.moderation import MAX_TEXT_LENGTH
 from games.moderation.reports import DISMISS
 
-_ON_A_PLAYER = [choice for choice in Sanction.Kind.choices if not choice[0].startswith("hide")]
+_PLAYER_SANCTIONS = [choice for choice in Sanction.Kind.choices if not choice[0].startswith("hide")]
 
 
 class Until(forms.DateField):
@@ -39,13 +39,13 @@ class ReasonForm(forms.Form):
 
 
 class SanctionForm(ReasonForm):
-    kind = forms.ChoiceField(choices=_ON_A_PLAYER, widget=widgets.UnfoldAdminSelectWidget)
+    kind = forms.ChoiceField(choices=_PLAYER_SANCTIONS, widget=widgets.UnfoldAdminSelectWidget)
     until = Until(required=False, help_text="For a mute or a suspension. It ends as that day begins, in UTC.")
 
 
 class ResolutionForm(ReasonForm):
     outcome = forms.ChoiceField(
-        choices=[(DISMISS, "Dismiss"), (Sanction.Kind.HIDE_MESSAGE, "Hide the reported messages"), *_ON_A_PLAYER],
+        choices=[(DISMISS, "Dismiss"), (Sanction.Kind.HIDE_MESSAGE, "Hide the reported messages"), *_PLAYER_SANCTIONS],
         widget=widgets.UnfoldAdminSelectWidget,
     )
     until = SanctionForm.base_fields["until"]

@@ -1,4 +1,4 @@
-"""The front page: what waits for a moderator, how much is played, and whether the machinery keeps up."""
+"""The front page: pending moderation work, activity figures, and the health of the background workers."""
 
 import json
 from datetime import timedelta
@@ -26,7 +26,7 @@ DAYS = 14
 def front_page(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     now, waiting = timezone.now(), queue(staff_of(request))
     due = Game.objects.filter(due_at__lte=now)
-    # It is as late as its oldest due game, or as the silence of the workers.
+    # The sweep's lag is the age of the oldest overdue game or of the workers' heartbeat, whichever is greater.
     moments = [
         *due.order_by("due_at").values_list("due_at", flat=True)[:1],
         *Heartbeat.objects.filter(role=Role.WORKER).values_list("at", flat=True),

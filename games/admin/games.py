@@ -1,4 +1,4 @@
-"""Games, and the machinery behind them."""
+"""The admin pages for games and for the outbox."""
 
 from collections.abc import Callable
 from datetime import timedelta
@@ -22,12 +22,12 @@ STUCK_AFTER = timedelta(minutes=2)
 
 
 def stuck() -> Q:
-    """Something has long been due. A game that fails in the sweep keeps a fresh `due_at`, and an old deadline."""
+    """Match long overdue games. The sweep postpones `due_at` after an error, so the deadline is checked too."""
     long_ago = timezone.now() - STUCK_AFTER
     return Q(due_at__lt=long_ago) | Q(status=Status.ACTIVE, due_at__isnull=False, deadline__lt=long_ago)
 
 
-def _act(
+def _game_action(
     label: str, effect: str, service: Callable[..., None], when: Callable[[Game, User], object], **options: Any
 ) -> AdminAction:
     def offered(game: Game, staff: User) -> object:
@@ -61,37 +61,41 @@ class GameAdmin(ReadOnlyAdmin):
     ordering = ("-created_at",)
     exported = ("id", "name", "status", "visibility", "rated", "turn", "created_at", "finished_at")
     page_template = "dashboard/game.html"
-    acts = {
-        "pause": _act(
+    page_actions = {
+        "pause": _game_action(
             "Pause",
             "The players cannot end this pause.",
             interventions.pause,
             _when(Status.ACTIVE),
             form=forms.PauseForm,
         ),
-        "resume": _act("Resume", "The turn has the time left that it had.", interventions.resume, _when(Status.PAUSED)),
-        "extend": _act(
+        "resume": _game_action(
+            "Resume", "The turn has the time left that it had.", interventions.resume, _when(Status.PAUSED)
+        ),
+        "extend": _game_action(
             "Extend the deadline",
             "For this turn alone.",
             interventions.extend,
             _when(*RUNNING),
             form=forms.ExtensionForm,
         ),
-        "remove": _act(
+        "remove": _game_action(
             "Remove a player",
             "They are out for good, and the round is void.",
             interventions.remove,
             _when(*OPEN),
             form=forms.RemovalForm,
         ),
-        "cancel": _act("Cancel the game", "Nobody wins. This cannot be undone.", interventions.cancel, _when(*OPEN)),
-        "hide-name": _act(
+        "cancel": _game_action(
+            "Cancel the game", "Nobody wins. This cannot be undone.", interventions.cancel, _when(*OPEN)
+        ),
+        "hide-name": _game_action(
             "Hide its name",
-            "This is a sanction on whoever named it.",
+            "If a player named it, this is a sanction on them.",
             interventions.hide_name,
             lambda game, staff: game.name,
         ),
-        "annul": _act(
+        "annul": _game_action(
             "Annul the result",
             "Each player gets a rating entry that makes up for it. This cannot be undone.",
             interventions.annul,

@@ -28,7 +28,7 @@ def _code_field(**options: Any) -> forms.CharField:
 
 
 def _verifies(staff: User, code: str, *, confirmed: bool) -> bool:
-    """Under a lock, so that one code cannot be used twice."""
+    """Check the code with the device's row locked, so that concurrent requests cannot use one code twice."""
     with transaction.atomic():
         device = TOTPDevice.objects.select_for_update().filter(user=staff, confirmed=confirmed).first()
         return bool(device and device.verify_token("".join(code.split())))
@@ -51,17 +51,17 @@ class SignInForm(AuthenticationForm):  # type: ignore[misc]
             raise forms.ValidationError(problem.detail) from None
 
 
-class _Confirmation(forms.Form):
+class _ConfirmationForm(forms.Form):
     code = _code_field()
 
 
 def second_factor(site: AdminSite, request: HttpRequest) -> HttpResponse:
-    """The key is shown only until it is confirmed."""
+    """The page that sets up TOTP. It shows the secret key only until the device is confirmed."""
     staff = staff_of(request)
     device = TOTPDevice.objects.filter(user=staff).first() or TOTPDevice.objects.create(user=staff, confirmed=False)
     context: dict[str, Any] = site.each_context(request) | {"title": "Second factor"}
     if not device.confirmed:
-        form = _Confirmation(request.POST or None)
+        form = _ConfirmationForm(request.POST or None)
         if form.is_valid():
             if _verifies(staff, form.cleaned_data["code"], confirmed=False):
                 with transaction.atomic():

@@ -31,7 +31,7 @@ def seen_today() -> Q:
 
 
 def serial_stallers() -> Q:
-    """Those who have missed five turns or more, and over a quarter of all."""
+    """Match players who have missed at least five turns, and more than a quarter of their turns."""
     missed = PlayerStats.objects.annotate(missed=F("turns") - F("turns_in_time"))
     return Q(pk__in=missed.filter(missed__gte=5, turns__lt=4 * F("missed")).values("user"))
 
@@ -57,7 +57,7 @@ class PlayerAdmin(ReadOnlyAdmin):
     ordering = ("-created_at",)
     exported = ("id", "username", "kind", "banned", "created_at")
     page_template = "dashboard/player.html"
-    acts = {
+    page_actions = {
         "sanction": AdminAction(
             "Impose a sanction",
             "It takes effect at once, and the player is told. A ban takes them out of their games for good.",
@@ -117,7 +117,7 @@ class SanctionAdmin(ReadOnlyAdmin):
     ordering = ("-created_at",)
     exported = ("created_at", "user__username", "kind", "reason", "until", "lifted_at", "appeal", "appeal_answer")
     page_template = "dashboard/sanction.html"
-    acts = {
+    page_actions = {
         "lift": AdminAction(
             "Lift the sanction",
             "This grants an open appeal too. Games that a ban has cost the player stay lost.",

@@ -1,4 +1,4 @@
-"""The queue of reports, a player at a time, and the signals of cheating."""
+"""The admin pages for the report queue, which is grouped by reported player, and for signs of cheating."""
 
 from typing import Any
 
@@ -17,7 +17,8 @@ from games.models import PairEvidence, Report, ReportedPlayer
 from games.moderation import reports
 from perudo_api.common.problems import Problem
 
-GIFTS_TO_FLAG = 3
+GIFTS_TO_FLAG = 3  # Rated two-player games that one partner gave up at once.
+SHARING, TRADING = Q(flagged=True), Q(gifts__gte=GIFTS_TO_FLAG)  # Sharing hands, and trading wins.
 
 
 def queue(staff: User) -> Any:
@@ -90,9 +91,6 @@ class ReportAdmin(ReadOnlyAdmin):
         return report.outcome or format_html('<a class="dashboard-link" href="{}">Open</a>', url)
 
 
-SHARING, TRADING = Q(flagged=True), Q(gifts__gte=GIFTS_TO_FLAG)
-
-
 class PairEvidenceAdmin(ReadOnlyAdmin):
     list_display = ("player", "with_partner", "games", "shared_hands", "gifts")
     list_filter = (named_filter("signal", shared_hands=lambda: SHARING, traded_wins=lambda: TRADING),)
@@ -113,7 +111,7 @@ class PairEvidenceAdmin(ReadOnlyAdmin):
 
     @admin.display(ordering="score")
     def shared_hands(self, pair: PairEvidence) -> str:
-        """The score is what counts. Even cheats are seldom right more often than their own dice suggest."""
+        """Show the score, and not the share of right calls, which is seldom above the expected even for a cheat."""
         if not pair.flagged:
             return "No sign"
         return f"Their calls follow the partner's dice: score {pair.score:.1f}, over {pair.calls} calls"

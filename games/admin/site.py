@@ -1,4 +1,4 @@
-"""The dashboard's site. Only what is registered here can be seen: no hand, order, token or mail is."""
+"""The dashboard's site. It shows only the models registered here, so no hands, orders, tokens or emails."""
 
 from functools import partial
 from typing import Any
@@ -26,7 +26,7 @@ class Dashboard(UnfoldAdminSite):  # type: ignore[misc]
         return isinstance(user, User) and user.is_staff and not user.is_banned_or_suspended(timezone.now())
 
     def password_change(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        """Django's page would leave the other devices signed in, and let the old password be guessed without limit."""
+        """Disabled: Django's page would not sign out other devices, or rate limit guesses of the old password."""
         messages.info(request, "Change your password as any player does: by a reset, or with POST /api/v1/me/password.")
         return redirect("admin:index")
 
@@ -34,7 +34,7 @@ class Dashboard(UnfoldAdminSite):  # type: ignore[misc]
         signs_of_cheating = self.get_model_admin(models.PairEvidence).changelist_view
         return [
             path("second-factor/", self.admin_view(partial(login.second_factor, self)), name="second_factor"),
-            path("games/pairing/", self.admin_view(signs_of_cheating)),  # Its address under the model's former name.
+            path("games/pairing/", self.admin_view(signs_of_cheating)),  # The URL from the model's former name.
         ]
 
 

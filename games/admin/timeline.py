@@ -1,13 +1,22 @@
-"""A game for a moderator's eyes. It is made from a spectator's view and the record, so it can hold no secret."""
+"""A game's history, for moderators. It is built from what a spectator can see, so it cannot leak a secret."""
 
+from collections.abc import Mapping
 from typing import Any
 
+from games.engine.outcome import Effect
 from games.models import Game, Round
 from games.play.presenters import ended_round_json, game_json
 from games.play.state import load_rounds, load_states
 from perudo_api.common.database.transactions import snapshot
 
 ROUNDS_SHOWN = 100
+_EFFECTS = {
+    Effect.LOST_DIE: "lost a die",
+    Effect.LOST_LAST_DIE: "lost their last die",
+    Effect.REGAINED_DIE: "was exactly right, and regained a die",
+    Effect.KEPT_FULL_HAND: "was exactly right, but already had a full hand",
+    Effect.LEFT_GAME: "is out of the game",
+}
 
 
 def timeline(game: Game) -> dict[str, Any]:
@@ -19,23 +28,21 @@ def timeline(game: Game) -> dict[str, Any]:
         p["user"]["username"] if p["user"] else f"{p['bot']} bot" if p["bot"] else "(deleted)" for p in view["players"]
     ]
 
-    def named(round_: dict[str, Any]) -> dict[str, Any]:
-        who = {
-            role: names[round_[role]]
-            for role in ("caller", "loser", "gainer", "to_move")
-            if round_.get(role) is not None
+    def with_names(round_: Mapping[str, Any]) -> dict[str, Any]:
+        players = {role: names[round_[role]] for role in ("caller", "to_move") if round_.get(role) is not None}
+        return {**round_, **players, "bids": [bid | {"name": names[bid["seat"]]} for bid in round_["bids"]]}
+
+    def with_result(round_: Mapping[str, Any]) -> dict[str, Any]:
+        outcome = round_["outcome"]
+        return with_names(round_) | {
+            "result": f"{names[outcome['seat']]} {_EFFECTS[outcome['effect']]}",
+            "hands": [(name, hand) for name, hand in zip(names, round_["hands"], strict=True) if hand],
         }
-        bids = [bid | {"name": names[bid["seat"]]} for bid in round_["bids"]]
-        return (
-            round_
-            | who
-            | {"bids": bids, "hands": [(names[s], hand) for s, hand in enumerate(round_.get("hands", ())) if hand]}
-        )
 
     return {
         "game": view,
         "deadline": state.game.deadline,
         "players": [player | {"name": name} for player, name in zip(view["players"], names, strict=True)],
-        "in_play": view["round"] and named(view["round"]),
-        "rounds": [named(ended_round_json(round_, game.rules)) for round_ in ended],
+        "in_play": view["round"] and with_names(view["round"]),
+        "rounds": [with_result(ended_round_json(round_, game.rules)) for round_ in ended],
     }

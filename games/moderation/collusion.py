@@ -11,11 +11,14 @@ from games.engine.moves import Move, MoveType
 from games.engine.round import Round
 
 THRESHOLD = 3.0
-VARIANCE_FLOOR = 0.01  # A call that a hand could barely have changed counts for little.
+VARIANCE_FLOOR = 0.01  # Reduces the weight of a call whose result barely depended on the partner's hand.
 
 
 class _Sums(NamedTuple):
-    """The elements of `Evidence`. Stored sums depend on their order and meaning."""
+    """The elements of `Evidence`. They are stored in the database, so their order and meaning must not change.
+
+    A call's lift is how much the partner's actual hand raised its chance of being right, in standard deviations.
+    """
 
     calls: float = 0.0
     right: float = 0.0
@@ -32,7 +35,7 @@ NONE: Evidence = tuple(_Sums())
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """`expected` is how many right calls the caller's own dice allow. `score` is roughly in standard deviations."""
+    """`expected` is the expected number of right calls, given the caller's dice. `score` is roughly a z-score."""
 
     calls: int
     right: int
@@ -43,9 +46,9 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class _Allowance:
-    """The lift that honest reading of bids may earn on one kind of call, for each unit of weight."""
+    """The lift per unit of weight that an honest player may get on one kind of call, by inference from the bids."""
 
-    presumed: float  # What a caller is granted before their calls about other players are known.
+    presumed: float  # The prior, which the caller's lift on other players' hands then updates.
     presumed_weight: float
     margin: float
 
@@ -85,8 +88,9 @@ def of_round(position: Round, hands: Hands, caller: int, call: Move) -> dict[int
 
     tally = _Sums(calls=1.0, right=chance(standing.quantity - sum(held), 0), expected=chance(needed, unseen))
 
-    def about(seat: int) -> _Sums:
-        # The last two have nobody to cheat, and a dudo on a face that a seat has bid mostly shows how it bids.
+    def evidence_for(seat: int) -> _Sums:
+        # Not scored: with two players left there is no third to cheat, and a dudo on a face that this seat has bid
+        # mostly reflects how often that seat bluffs.
         if position.heads_up or (seat in hinted and not calza):
             return tally
         dice = position.dice[seat]
@@ -97,11 +101,11 @@ def of_round(position: Round, hands: Hands, caller: int, call: Move) -> dict[int
             return tally._replace(hinted_lift=lift, hinted_weight=weight)
         return tally._replace(blind_lift=lift, blind_weight=weight)
 
-    return {seat: tuple(about(seat)) for seat, dice in enumerate(position.dice) if dice and seat != caller}
+    return {seat: tuple(evidence_for(seat)) for seat, dice in enumerate(position.dice) if dice and seat != caller}
 
 
 def judge(with_partner: Evidence, with_everyone: Evidence) -> Finding:
-    """Weigh a caller's sum for one partner against their sum over all partners, that one included."""
+    """Compare a caller's evidence for one partner with their total over all partners, including that one."""
     pair, whole = _Sums(*with_partner), _Sums(*with_everyone)
     blind, blind_variance = _BLIND.excess(pair.blind_lift, pair.blind_weight, whole.blind_lift, whole.blind_weight)
     hinted, hinted_variance = _HINTED.excess(

@@ -1,4 +1,4 @@
-"""Who may act on whom, and the record of each act."""
+"""Permission checks for staff actions, the audit log, and notices to the players affected."""
 
 from typing import Any
 
@@ -32,7 +32,7 @@ def require_over_game(staff: User, game: Game) -> None:
 
 
 def lock_player(found: QuerySet[User]) -> None:
-    """Take it before their reports and sanctions, as the deletion of their account does."""
+    """Lock the user before their reports and sanctions, as account deletion does, to avoid a deadlock."""
     if not found.select_for_update(no_key=True).first():
         raise not_found("This player has deleted their account.")
 
@@ -40,7 +40,7 @@ def lock_player(found: QuerySet[User]) -> None:
 def audit(
     staff: User, action: str, target: Model | str, reason: str, before: dict[str, Any], after: dict[str, Any]
 ) -> None:
-    """Call it in the transaction of the act, so that neither is stored without the other."""
+    """Add an audit log entry. Call it in the action's transaction, so that both are committed or neither is."""
     if not reason.strip():
         raise invalid_field("reason", "Give a reason.")
     named = (

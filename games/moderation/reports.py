@@ -1,4 +1,4 @@
-"""Making a report, and handling all the reports about one player together."""
+"""Creating reports, and claiming and resolving all the reports about one player together."""
 
 from datetime import datetime, timedelta
 from uuid import UUID
@@ -16,9 +16,9 @@ from games.moderation.permissions import audit, lock_player, notify_player
 from games.play.state import load_visible_state
 from perudo_api.common.problems import conflict, invalid_field
 
-CLAIM_LASTS = timedelta(hours=1)
-LINES_AROUND = 10
-IN_A_CASE = 20
+CLAIM_DURATION = timedelta(hours=1)
+LINES_AROUND = 10  # Chat messages saved with a report, on each side of the reported one.
+MAX_REPORTS_PER_CASE = 20
 DISMISS = "dismiss"
 
 
@@ -37,7 +37,7 @@ def make_report(
             raise invalid_field("game", "That player is not in this game.")
         report.message = chat.filter(number=message, user=subject).first() if message else None
         middle = message or state.game.chat_count
-        lines = [  # Counted by rows, since numbers leap at a restore.
+        lines = [  # Sliced by rows, because a restore from a backup leaves a gap in the numbers.
             *reversed(chat.filter(number__lte=middle).order_by("-number")[: LINES_AROUND + 1]),
             *chat.filter(number__gt=middle).order_by("number")[:LINES_AROUND],
         ]
@@ -54,22 +54,24 @@ def make_report(
 
 
 def visible_to(staff: User) -> QuerySet[Report]:
-    """Nobody sees a report that is about them, by them, or about a game of theirs."""
+    """Exclude reports about `staff`, by them, or from their games. Only administrators see reports about staff."""
     theirs = Q(subject=staff) | Q(reporter=staff) | Q(game__in=Seat.objects.filter(user=staff).values("game"))
     reports = Report.objects.exclude(theirs)
     return reports if staff.is_superuser else reports.filter(subject__is_staff=False)
 
 
 def case_of(staff: User, player: User) -> QuerySet[Report]:
-    """Return the reports that are shown, claimed and resolved together. Any more wait for the next time."""
-    return visible_to(staff).filter(subject=player, resolved_at=None).order_by("created_at", "pk")[:IN_A_CASE]
+    """Return the reports that are shown, claimed and resolved together. Any over the limit form the next batch."""
+    return (
+        visible_to(staff).filter(subject=player, resolved_at=None).order_by("created_at", "pk")[:MAX_REPORTS_PER_CASE]
+    )
 
 
 def claim(*, staff: User, player: User) -> None:
     with transaction.atomic():
         reports, now = _open_reports(staff, player), timezone.now()
         for report in reports:
-            if report.moderator not in (None, staff) and report.claimed_at and now - report.claimed_at < CLAIM_LASTS:
+            if report.moderator not in (None, staff) and report.claimed_at and now - report.claimed_at < CLAIM_DURATION:
                 raise conflict("not_offered", f"{report.moderator} is working on these reports.")
         Report.objects.filter(pk__in=[report.pk for report in reports]).update(moderator=staff, claimed_at=now)
         audit(
@@ -78,7 +80,7 @@ def claim(*, staff: User, player: User) -> None:
 
 
 def resolve(*, staff: User, player: User, outcome: str, reason: str, until: datetime | None = None) -> None:
-    """Close the reports that `staff` has claimed. One that came after the claim stays open, since it may be unread."""
+    """Close the reports that `staff` has claimed. Later ones stay open, since they may not have been read."""
     with transaction.atomic():
         if not (reports := [report for report in _open_reports(staff, player) if report.moderator == staff]):
             raise conflict("not_offered", "Claim these reports first.")

@@ -1,4 +1,4 @@
-"""What an administrator can do to staff."""
+"""Administrators' actions on staff accounts: granting and revoking moderator rights, and resetting TOTP."""
 
 from django.db import transaction
 from django_otp.plugins.otp_totp.models import TOTPDevice

@@ -1,1 +1,1 @@
-"""The pages that a browser opens."""
+"""The web client's files, and the views that serve them."""

@@ -1,6 +1,6 @@
 """The client's files, read and compressed once in each process.
 
-All are served under one version, a hash of them all, so a browser can keep them for ever and cannot mix two releases.
+Their URLs contain a hash of all the files, so a browser can cache them indefinitely and cannot mix two releases.
 """
 
 import gzip
@@ -13,7 +13,7 @@ from pathlib import Path
 from django.template import Context, Engine
 
 CLIENT = Path(__file__).parent / "client"
-# The first part of each path that `client/routes.js` knows.
+# The first segment of each path in `client/routes.js`.
 SCREENS = ("games", "join", "keep", "leaderboard", "lobby", "new", "players", "rules", "settings", "signin")
 _TYPES = {
     ".css": "text/css; charset=utf-8",
@@ -48,13 +48,13 @@ def read_bundle(folder: Path) -> Bundle:
     sources = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
     version = hashlib.sha256(repr(sources).encode()).hexdigest()[:12]
     root = f"/client/{version}/"
-    # The page loads all its code at once, so one that stays open through an upgrade never asks for more.
+    # Every module is preloaded, so a page left open during an upgrade never requests a file of the old release.
     modules = [name for name in sources if name.endswith(".js") and not name.startswith(("locales/", "worker.js"))]
     context = Context({"root": root, "modules": modules, "styles": [name for name in sources if name.endswith(".css")]})
     for name in ("index.html", "app.webmanifest"):
         sources[name] = Engine().from_string(sources[name].decode()).render(context).encode()
-    kept = [name for name in sources if name != "worker.js" and not name.endswith(".png")]
-    release = json.dumps({"root": root, "files": kept, "screens": SCREENS})
+    precached = [name for name in sources if name != "worker.js" and not name.endswith(".png")]
+    release = json.dumps({"root": root, "files": precached, "screens": SCREENS})
     sources["worker.js"] = f"const RELEASE = {release};\n".encode() + sources["worker.js"]
     files = {
         name: File(_TYPES[Path(name).suffix], data, gzip.compress(data, mtime=0)) for name, data in sources.items()

@@ -1,4 +1,4 @@
-"""The pages that a browser opens."""
+"""The web client's URLs. Every screen gets the same page, which does its own routing."""
 
 from django.urls import path, re_path
 

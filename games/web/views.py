@@ -1,4 +1,4 @@
-"""Serving the client. It is the same for everyone, and gets all that it shows from the public API."""
+"""Serves the client's files. They are the same for every user, since all data comes from the public API."""
 
 import re
 
@@ -12,12 +12,12 @@ POLICY = (
     "manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'; trusted-types worker"
 )
-_TAKES_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
+_ACCEPTS_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
 
 
 @require_safe
 def current(request: HttpRequest, name: str) -> HttpResponse:
-    """A file whose address stays the same from one release to the next."""
+    """Serve a file whose URL is the same in every release, so browsers must not cache it."""
     return _serve(request, name, "no-cache")
 
 
@@ -35,6 +35,6 @@ def _serve(request: HttpRequest, name: str, caching: str) -> HttpResponse:
         headers["Content-Security-Policy"] = POLICY
     if not request.is_secure():  # Django's default is ignored on plain HTTP, with an error in the console.
         headers["Cross-Origin-Opener-Policy"] = "unsafe-none"
-    if _TAKES_GZIP.search(request.headers.get("Accept-Encoding", "")) and len(file.gzipped) < len(file.plain):
+    if _ACCEPTS_GZIP.search(request.headers.get("Accept-Encoding", "")) and len(file.gzipped) < len(file.plain):
         return HttpResponse(file.gzipped, file.content_type, headers=headers | {"Content-Encoding": "gzip"})
     return HttpResponse(file.plain, file.content_type, headers=headers)

@@ -11,8 +11,8 @@ def staff_member(name, **fields):
     member.browser.force_login(member.user)
 
     def act(path, **fields):
-        """Return the status, or what the form says is wrong."""
-        member.browser.force_login(member.user)  # A test's clock may have outrun the session.
+        """Submit an action's form. Return the response's status, or the form's errors."""
+        member.browser.force_login(member.user)  # The test may have moved the clock past the session's expiry.
         response = member.browser.post(f"/admin/{path}/", {"reason": "Because"} | fields)
         assert "login" not in response.get("Location", "")
         return str(response.context["form"].errors) if response.status_code == 200 else response.status_code

@@ -10,7 +10,7 @@ from games.engine.round import Round
 from games.engine.rules import Rules
 from games.moderation.collusion import NONE, Finding, add, judge, of_round
 
-# Seat 0 calls, seat 1 has not spoken, and seat 2 has bid two fours.
+# Seat 0 calls, seat 1 has not bid, and seat 2 has bid two fours.
 POSITION = Round(Rules(), 1, (1, 2, 1), 2, (Bid(2, 2, 4),))
 NO_FOURS = ((2,), (3, 5), (4,))
 TWO_FOURS = ((2,), (1, 4), (4,))
@@ -62,7 +62,7 @@ def test_calling_whatever_the_partner_holds_is_never_suspicious(call):
     assert alone(total, 1000).score < 0
 
 
-def test_calls_that_keep_fitting_a_silent_hand_are_flagged_and_a_few_are_not():
+def test_many_calls_that_match_a_hidden_hand_are_flagged_and_a_few_are_not():
     fitting = of_round(POSITION, NO_FOURS, 0, DUDO)[1]
     assert not alone(fitting, 5).flagged
     assert alone(fitting, 100).flagged

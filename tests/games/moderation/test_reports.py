@@ -40,7 +40,7 @@ def test_a_report_keeps_the_chat_as_it_was(mod, match, dee, ann):
     assert [word in page for word in ("Hello", "Idiot", "Steady", "Edited", "Later", "in play")] == [1, 1, 1, 0, 0, 1]
 
 
-def test_one_moderator_claims_and_resolves_in_one_step_and_the_reporter_hears(
+def test_one_moderator_claims_and_resolves_in_one_step_and_the_reporter_is_notified(
     clock, mod, other_mod, match, dee, ann, bo
 ):
     report(dee, "ann", game=match.id, message=2)
@@ -56,7 +56,7 @@ def test_one_moderator_claims_and_resolves_in_one_step_and_the_reporter_hears(
     assert queue(mod) == [("ann", 1)]
 
 
-def test_a_claim_lapses(clock, mod, other_mod, dee, ann):
+def test_a_claim_expires(clock, mod, other_mod, dee, ann):
     report(dee, "ann")
     mod.act(case(ann), claim="")
     clock.skip(3600)
@@ -84,6 +84,6 @@ def test_nobody_handles_a_report_about_themselves_or_their_game(mod, other_mod, 
         ({"message": 1}, "message"),
     ],
 )
-def test_a_bad_report_is_named(mod, match, dee, fields, named):
+def test_an_invalid_report_names_the_field(mod, match, dee, fields, named):
     answer = dee.send("POST", "/reports", {"username": "ann", "reason": "spam", "game": match.id} | fields)
     assert list(answer.json["errors"]) == [named]

@@ -18,7 +18,7 @@ def lift(mod, sanction):
 
 
 @pytest.mark.parametrize("kind", ["warn", "mute", "suspend", "ban", "rename"])
-def test_each_needs_a_reason_tells_the_player_is_audited_and_can_be_undone(mod, dee, kind):
+def test_each_needs_a_reason_notifies_the_player_is_audited_and_can_be_undone(mod, dee, kind):
     assert "required" in mod.act(f"accounts/user/{dee.user.pk}/sanction", kind=kind, until="2027-01-06", reason=" ")
     sanction = impose(mod, dee, kind, until="2027-01-06", reason="<b>Rude</b>")
     mail = dee.inbox.one()
@@ -46,7 +46,7 @@ def test_a_mute_stops_chat_and_names_until_it_expires(clock, mod, ann, bo):
     assert [ann.send("POST", *attempt).status for attempt in attempts] == [201] * 3
 
 
-def test_a_ban_shuts_every_door_at_once_and_the_others_play_on(clock, mod, dee, ann, bo):
+def test_a_ban_blocks_the_api_streams_and_mail_at_once_and_the_others_play_on(clock, mod, dee, ann, bo):
     match, lobby = rigged(ann, dee, bo), Match(dee, ann, seats=3)
     match.play("1x2")
     mail = dee.inbox.one()

@@ -1,4 +1,4 @@
-"""The client's files, as the server gives them out."""
+"""Serving the client's files."""
 
 import gzip
 import json
@@ -46,7 +46,7 @@ def test_the_page_names_every_module_that_it_will_need_under_one_version(client)
         assert {urljoin(path, name) for name in re.findall(r' from "(.+)";', module.text)} <= set(modules)
 
 
-def test_a_change_to_any_file_moves_them_all_and_the_old_ones_are_gone(client, tmp_path):
+def test_a_change_to_any_file_changes_every_url_and_other_versions_are_not_served(client, tmp_path):
     folder = shutil.copytree(CLIENT, tmp_path / "client")
     assert read_bundle(folder).version == bundle().version
     (folder / "locales/ru.js").write_text("export default {};")
@@ -57,7 +57,7 @@ def test_a_change_to_any_file_moves_them_all_and_the_old_ones_are_gone(client, t
 
 
 @pytest.mark.parametrize(("accepted", "zipped"), [("br, GZIP", True), ("gzip;q=0.5", True), ("gzip;q=0", False)])
-def test_files_are_compressed_for_those_who_ask(client, accepted, zipped):
+def test_files_are_compressed_if_the_client_accepts_gzip(client, accepted, zipped):
     answer = client.get("/worker.js", headers={"Accept-Encoding": accepted})
     assert ("Content-Encoding" in answer, answer["Vary"]) == (zipped, "Accept-Encoding")
     assert (gzip.decompress(answer.content) if zipped else answer.content) == client.get("/worker.js").content

@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.games.web.outcomes import new_match, play_every_outcome
 from tests.perudo_api.outbox.push.mocks import Browser, Receiver
 from tests.support.client import PASSWORD, sign_up
 from tests.support.mail import Mail
@@ -179,6 +180,71 @@ def test_a_move_is_sent_again_safely_and_a_stale_one_is_explained(new_person, sy
     expect(person.page.locator("dialog")).to_have_count(0)
 
 
+def test_every_outcome_of_a_round_is_worded(new_person, system):
+    match, players = new_match(*(system.player() for _ in range(3)))
+    first, _, third = (player.get("/me")["username"] for player in players)
+    person = new_person(player=players[1], size=DESKTOP).open(match.path)
+    expected = [
+        ("exactly right.", "You have a full hand already, and open.", "true"),
+        ("so it stands.", f"{third} loses a die.", "false"),
+        ("so it stands.", f"{first} loses a die.", "false"),
+        ("exactly right.", f"{third} wins a die back.", "true"),
+        ("not exact.", f"{first} loses their last die.", "false"),
+        ("so it was too high.", "You lose a die.", "true"),
+        (f"{third} resigns.", "The round is void.", None),
+    ]
+    for _, (reason, outcome, _) in zip(play_every_outcome(match, *players), expected, strict=True):
+        expect(person.page.locator(".outcome")).to_have_text(outcome)
+        expect(person.page.locator(".reveal")).to_contain_text(reason)
+        expect(person.page.locator(".side .round_ended").last).to_contain_text(outcome)
+        person.page.locator(".dismiss-reveal").click()
+
+    person.go(f"{match.path}/replay")
+    for _, outcome, call_was_right in expected[:-1]:
+        expect(person.page.locator(".outcome")).to_have_text(outcome)
+        expect(person.page.locator(".review .tag").last).to_have_text(call_was_right)
+        person.tap("Next round")
+
+
+@pytest.mark.parametrize("dice", [1, 2])
+def test_a_timeout_that_costs_a_die_voids_the_round(new_person, system, dice):
+    players = system.player(), system.player()
+    match = Match(*players, rules={"dice": dice}, clock={"turn_seconds": 5, "on_timeout": "lose_die"})
+    late = players[eventually(lambda: match.events("round_ended"))[0]["loser"]]
+    person = new_person(player=late).open(f"{match.path}/replay")
+    expect(person.page.locator(".reveal .call")).to_contain_text("You run out of time, and lose a die.")
+    expect(person.page.locator(".verdict")).to_have_text("The round is void.")
+
+
+def test_a_game_with_no_host_names_no_inviter_and_offers_nobody_the_hosts_tools(new_person, system):
+    me, other = system.player(), system.player()
+    script = f"""
+from accounts.models import User
+from games.engine.pace import Pace
+from games.engine.rules import Rules
+from games.lobby.seats import create_game
+others = [User.objects.get(pk="{me.get("/me")["id"]}")]
+create_game(host=None, others=others, seats=2, visibility="private", rated=False, rules=Rules(), pace=Pace())
+"""
+    manage(system, script)
+    [game] = me.all("/games?mine=true")
+    path, join = f"/games/{game['id']}", f"/join/{game['join_code']}"
+    person = new_person(player=me).open(path)
+    expect(person.page.locator(".waiting .who")).to_have_text(["You", "1 free seat"])
+    expect(person.page.locator(".waiting")).not_to_contain_text(re.compile("Cancel the game|Add a bot"))
+    person.tap("Leave the table")
+    person.sees("You have no game going.")
+
+    person.open(join).sees("You are invited to play")
+    person.tap("Take a seat")
+    person.sees("Waiting for players")
+    other.post(f"/invitations/{game['join_code']}/accept")
+    person.page.locator(".seat").click()
+    person.sees("Profile")
+    expect(person.page.locator("dialog")).not_to_contain_text("Let a bot stand in")
+    assert (me.get(path)["status"], me.get(path)["host"]) == ("active", None)
+
+
 def test_the_keyboard_alone_plays_and_moves_are_announced(new_person, system):
     me, other = system.player(), system.player()
     match = Match(me, other)
@@ -268,8 +334,8 @@ def test_an_open_table_follows_a_restore_and_its_dice_still_check(new_person, sy
     match = Match(me, other, rules={"dice": 2})
     match.play("4x6 dudo 1x2")
     person = new_person(player=me).open(match.path)
-    script = f"with open_table('{match.id}') as table: restoring._restart(table, table.now)"
-    manage(system, f"from games.services import restoring\nfrom games.services.table import open_table\n{script}")
+    imports = "from games import restore\nfrom games.play.locking import locked_game"
+    manage(system, f"{imports}\nwith locked_game('{match.id}') as locked: restore._restart(locked, locked.now)")
     person.sees("The server was restored from a backup")
     person.at_turn(match.view()["turn"])
     expect(person.page.locator(".own .hand")).to_have_attribute("aria-label", str(match.view()["you"]["hand"])[1:-1])

@@ -5,8 +5,9 @@ import hmac
 import random
 import re
 from copy import deepcopy
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import product
+from types import SimpleNamespace
 
 import pytest
 
@@ -17,6 +18,10 @@ from games.engine.legal import legal, refusal
 from games.engine.moves import CALZA, DUDO, bid
 from games.engine.round import open_round
 from games.engine.rules import PRESETS, Rules
+from games.engine.view import SeatView
+from games.models import Game, Seat
+from games.models.game import Status
+from games.play.presenters import you_json
 from games.web.bundle import bundle
 from tests.limits.table import row
 from tests.system.web.browser import Person, needs_chromium
@@ -36,26 +41,13 @@ def person(browser):
     assert person.errors == []
 
 
-def test_both_languages_have_the_same_words_with_the_same_gaps(person):
-    en, ru = (person.run(f"locales/{language}.js", "(module) => module.default") for language in ("en", "ru"))
-    assert len(en) > 500
-    assert set(en) == set(ru)
-
-    def gaps(phrase):
-        return set(re.findall(r"{\w+}", str(phrase)))
-
-    assert [key for key in en if gaps(en[key]) != gaps(ru[key])] == []
-    for words, forms in ((en, 2), (ru, 3)):
-        assert {len(phrase) for phrase in words.values() if isinstance(phrase, list)} == {forms}
-
-
 # Clicks every face, and steps through every quantity that the picker allows.
 _EXPLORE = """async ({ picker, calls }, games) => {
   const { renderers, patch } = await import(new URL("lib/dom.js", document.querySelector("script").src));
   const found = [];
   for (const game of games) {
     const [table, box, bids] = [{ game, pick: null }, document.createElement("div"), []];
-    const render = () => patch(box, [picker(table, game.you.legal), calls(table, game.you.legal)]);
+    const render = () => patch(box, [picker(table, game.you), calls(table, game.you.legal)]);
     const press = async (control) => { control.click(); await null; await null; };
     const shown = () => [
       Number(box.querySelector(".place-bid b").textContent), Number(box.querySelector(".place-bid .die").dataset.face),
@@ -101,13 +93,15 @@ def positions(rng):
             round_ = play(round_, (), round_.to_move, rng.choice(bids[:7]))
 
 
+def you_in(round_, seat):
+    """Return the server's `you` for this position, without a stored game."""
+    state = SimpleNamespace(game=Game(status=Status.ACTIVE), seat_view=lambda _: SeatView(round_, seat, ()))
+    return you_json(state, Seat(number=seat))
+
+
 def test_the_picker_offers_exactly_the_legal_moves_and_starts_at_the_cheapest(person):
     cases = list(positions(random.Random(1)))
-    games = [
-        {"turn": 0, "rules": asdict(round_.rules), "round": {"palifico": round_.palifico}}
-        | {"you": {"legal": asdict(legal(round_, seat))}}
-        for round_, seat in cases
-    ]
+    games = [{"turn": 0, "you": you_in(round_, seat)} for round_, seat in cases]
     assert len(cases) > 60
     for (round_, seat), offered in zip(cases, person.run("table/picker.js", _EXPLORE, games), strict=True):
         tried = product(range(1, round_.dice_in_play + 2), FACES, {False, not round_.palifico})

@@ -148,11 +148,14 @@ class _Walk:
             calzon.play("4x6 dudo")
         person.go(calzon.path)
         self.tap("reveal.next")
+        expect(self.page.locator(".caption .die")).to_have_count(1)  # "Aces are wild."
         self.page.locator(".picker .toggle").click()
+        expect(self.page.locator(".caption .die")).to_have_count(0)
         yield "calzon"
         self.page.locator(".place-bid").click()
         self.page.locator("dialog .solid").click()
         self.wait(".ribbon")
+        expect(self.page.locator(".caption .die")).to_have_count(0)
         yield "calzon-round"
 
         guests = [self.guest() for _ in range(8)]

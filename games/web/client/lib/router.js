@@ -7,7 +7,10 @@ import { installation } from "./install.js";
 import { session } from "./session.js";
 import { backOff } from "./time.js";
 
-/** @typedef {{route(path: string): [Opener, string], shell(view: View, visit: number): Child, failure(error: unknown): View}} Site */
+/**
+ * @typedef {{route(path: string): [Opener, string], shell(view: View, visit: number): Child,
+ *   failure(error: unknown): View}} Site
+ */
 
 /** @type {Site} */
 let site;

@@ -12,7 +12,7 @@ import { button, link, loadMore, section } from "../ui/controls.js";
 import { emblem } from "../ui/dice.js";
 import { gameRow, rows } from "../ui/game-list.js";
 import { icon } from "../ui/icons.js";
-import { termsOf } from "../ui/names.js";
+import { invitationTitle, termsOf } from "../ui/names.js";
 
 async function load() {
   const mine = (/** @type {Game["status"]} */ status, limit = 100) =>
@@ -80,7 +80,7 @@ export async function home({ signal }) {
 
 /** @param {Schema["Invitation"]} invitation @param {() => unknown} refresh */
 function invitationRow(invitation, refresh) {
-  const { code, name, invited_by } = invitation;
+  const { code, name } = invitation;
   const decline = () => api("post", "/invitations/{code}/decline", { code }).then(refresh);
   return h(
     "li",
@@ -89,7 +89,7 @@ function invitationRow(invitation, refresh) {
       "div.row.wraps",
       h(
         "span.what",
-        h("b", t("join.title", { name: invited_by?.username ?? t("name.deleted") })),
+        h("b", invitationTitle(invitation)),
         h("small", name && [h("bdi", name), " · "], termsOf(invitation)),
       ),
       h(

@@ -8,7 +8,7 @@ import { session } from "../lib/session.js";
 import { t } from "../lib/i18n.js";
 import { button, collapsible, link } from "../ui/controls.js";
 import { emblem } from "../ui/dice.js";
-import { termsOf } from "../ui/names.js";
+import { invitationTitle, termsOf } from "../ui/names.js";
 import { toast } from "../ui/notices.js";
 import { gameFacts } from "../ui/rule-options.js";
 import { message, signInButton } from "./failure.js";
@@ -16,7 +16,7 @@ import { message, signInButton } from "./failure.js";
 /** @type {Loader} */
 export async function join({ part: code }) {
   const invitation = await api("get", "/invitations/{code}", { code });
-  const { id, name, invited_by, status, free_seats } = invitation;
+  const { id, name, status, free_seats } = invitation;
   // A private game is `not_found` to an outsider, so check the player's own lists for a seat or an invitation.
   const [mine, held] = session.me
     ? await Promise.all([
@@ -26,7 +26,7 @@ export async function join({ part: code }) {
     : [];
   if (mine?.results.some((game) => game.id === id)) await navigate(`/games/${id}`, true);
   const personal = held?.find((other) => other.id === id);
-  const title = t("join.title", { name: invited_by?.username ?? t("name.deleted") });
+  const title = invitationTitle(invitation);
   if (!free_seats && !personal) {
     const why =
       status === "waiting" ? "error.game_full" : status === "cancelled" ? "game.cancelled" : "error.already_started";

@@ -31,8 +31,8 @@ export async function replay({ part: id }) {
     const round = ended[at];
     if (!round) return message(t("replay.title"), t("replay.empty"), back());
     const moves = reviews.find(({ number }) => number === round.number)?.moves ?? [];
-    const wild = game.rules.aces_wild && !round.palifico;
-    const counting = (/** @type {number} */ face) => (wild && face !== 1 ? [1, face] : [face]);
+    // The server counts only the last bid, so the dice for each earlier one are counted here.
+    const counting = (/** @type {number} */ face) => (round.aces_wild && face !== 1 ? [1, face] : [face]);
     const found = (/** @type {number} */ face) =>
       round.hands.flat().filter((die) => counting(face).includes(die)).length;
     const shown = round.bids[step ?? -1];
@@ -76,7 +76,8 @@ export async function replay({ part: id }) {
               "ol.review",
               moves.map((move, index) => {
                 const bid = round.bids[index];
-                const right = bid ? found(bid.face) >= bid.quantity : round.loser !== move.seat;
+                const { verdict } = round.outcome;
+                const right = bid ? found(bid.face) >= bid.quantity : verdict === "fails" || verdict === "exact";
                 return h(
                   "li",
                   h(

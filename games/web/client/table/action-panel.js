@@ -109,7 +109,7 @@ function actions(table) {
           "small",
         ),
       ),
-    game.you && [picker(table, game.you.legal), calls(table, game.you.legal)],
+    game.you && [picker(table, game.you), calls(table, game.you.legal)],
     waiting &&
       (playing || next) &&
       h(

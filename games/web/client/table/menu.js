@@ -89,7 +89,8 @@ function proposePause(table) {
 /** Show the time used, the deadline and the clock's stops for each of the player's turns. @param {Table} table */
 async function showClock({ id }) {
   const page = await api("get", "/games/{id}/clock", { id, query: { limit: 10 } });
-  const word = (/** @type {string} */ key) => (hasMessage(key) ? t(key) : key);
+  // Typed as a MessageKey so that the type check requires a message for each value in the API's schema.
+  const word = (/** @type {MessageKey} */ key) => (hasMessage(key) ? t(key) : key);
   openDialog(t("clock.title"), () => [
     page.results.length === 0 && h("p.muted", t("clock.empty")),
     h(

@@ -13,22 +13,15 @@ import { moveInWords, send } from "./pending-moves.js";
 /** `floor` is the quantity that the player has asked for, which is kept on a change of face if it is legal. */
 /** @typedef {{turn: number, face: number, floor: number, palifico: boolean}} Pick */
 
-/** A bid of wild aces ranks just above twice as many of any other face. @param {Schema["Span"][]} spans @param {boolean} wild */
-export function cheapest(spans, wild) {
-  const rank = (/** @type {Schema["Span"]} */ { face, min }) =>
-    wild && face === 1 ? 2 * min * 10 + 7 : min * 10 + face;
-  return spans.toSorted((a, b) => rank(a) - rank(b))[0];
-}
-
-/** @param {Table} table @param {Schema["Legal"]} legal */
-export function picker(table, legal) {
+/** @param {Table} table @param {Schema["You"]} you */
+export function picker(table, { legal, face_order }) {
   const { game } = table;
   if (table.pick?.turn !== game.turn) table.pick = { turn: game.turn, face: 0, floor: 0, palifico: false };
   const pick = table.pick;
-  const spans = pick.palifico ? legal.palifico_bids : legal.bids;
-  const span =
-    spans.find(({ face }) => face === pick.face) ??
-    cheapest(spans, game.rules.aces_wild && !game.round?.palifico && !pick.palifico);
+  const kind = pick.palifico ? "palifico_bids" : "bids";
+  const spans = legal[kind];
+  const [cheapest] = face_order[kind];
+  const span = spans.find(({ face }) => face === pick.face) ?? spans.find(({ face }) => face === cheapest);
   if (!span) return null;
   const bid = { face: span.face, quantity: Math.min(span.max, Math.max(span.min, pick.floor)) };
   const change = (/** @type {Partial<Pick>} */ changes) => {

@@ -5,9 +5,18 @@ import { t, tNodes } from "../lib/i18n.js";
 import { bidChip, cup, hand } from "../ui/dice.js";
 import { playerMessage, labelOf } from "../ui/names.js";
 
+/** @type {Record<EndedRound["outcome"]["effect"], MessageKey>} */
+const EFFECTS = {
+  lost_die: "reveal.loses",
+  lost_last_die: "reveal.loses_last",
+  regained_die: "reveal.gains",
+  kept_full_hand: "reveal.keeps",
+  left_game: "void.round",
+};
+
 /** @param {Game} game @param {EndedRound} round */
-export function callLine(game, { call, caller, loser, stand_in, bid, void_reason }) {
-  if (call === "void") return playerMessage(game, loser, `void.${void_reason ?? "removed"}`);
+export function callLine(game, { call, caller, outcome, stand_in, bid, void_reason }) {
+  if (call === "void") return playerMessage(game, outcome.seat, `void.${void_reason ?? "removed"}`);
   return playerMessage(game, caller, stand_in ? "reveal.call_for" : "reveal.call", {
     call: h("b", t(`call.${call}`)),
     bid: bid && bidChip(bid),
@@ -15,11 +24,9 @@ export function callLine(game, { call, caller, loser, stand_in, bid, void_reason
 }
 
 /** @param {Game} game @param {EndedRound} round */
-export function outcomeLine(game, { call, caller, loser, gainer, dice, hands }) {
-  if (call === "void") return t("void.round");
-  if (loser !== null) return playerMessage(game, loser, dice[loser] ? "reveal.loses" : "reveal.loses_last");
-  const gained = gainer !== null && (dice[gainer] ?? 0) > (hands[gainer]?.length ?? 0);
-  return playerMessage(game, caller, gained ? "reveal.gains" : "reveal.keeps");
+export function outcomeLine(game, { call, outcome }) {
+  // For a void round, `callLine` has already stated the effect.
+  return call === "void" ? t("void.round") : playerMessage(game, outcome.seat, EFFECTS[outcome.effect]);
 }
 
 /** @param {Game} game @param {EndedRound} round */
@@ -70,16 +77,14 @@ export function reveal(game, round) {
 function tally({ hands, counting_faces, count }, face) {
   const of = (/** @type {number} */ wanted) =>
     bidChip({ face: wanted, quantity: hands.flat().filter((die) => die === wanted).length });
-  return h("p.tally", of(face), counting_faces.length > 1 && [" + ", of(1), " = ", h("b", count)]);
+  const wild = counting_faces.find((other) => other !== face);
+  return h("p.tally", of(face), wild && [" + ", of(wild), " = ", h("b", count)]);
 }
 
 /** @param {Game} game @param {EndedRound} round @param {Schema["StandingBid"]} bid */
-function reason(game, { call, count, palifico }, bid) {
-  const found = count ?? 0;
-  const verdict =
-    call === "calza" ? (found === bid.quantity ? "exact" : "inexact") : found >= bid.quantity ? "holds" : "fails";
+function reason(game, { outcome: { verdict }, count, aces_wild }, bid) {
   return [
-    tNodes(`reveal.${verdict}`, { found, bid: bid.quantity }),
-    palifico && game.rules.aces_wild && ` ${t("reveal.palifico")}`,
+    verdict && tNodes(`reveal.${verdict}`, { found: count, bid: bid.quantity }),
+    game.rules.aces_wild && !aces_wild && ` ${t("reveal.palifico")}`,
   ];
 }

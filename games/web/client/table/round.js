@@ -66,9 +66,10 @@ function stateOf({ out, substituted, vacation_until, user }) {
 }
 
 /** @param {Table} table @param {Schema["Round"]} round */
-function centre({ game, pick }, { bids, palifico, to_move, number }) {
+function centre({ game, pick }, { bids, palifico, aces_wild, to_move, number }) {
   const bid = bids.at(-1);
-  const wild = game.rules.aces_wild && !palifico && !(pick?.turn === game.turn && pick.palifico);
+  // The server does not yet know of a palifico that is only selected in the picker.
+  const wild = aces_wild && !(pick?.turn === game.turn && pick.palifico);
   const dice = game.players.reduce((sum, player) => sum + player.dice, 0);
   return h(
     "div.centre",

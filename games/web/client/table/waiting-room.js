@@ -174,7 +174,7 @@ function leaving({ id, game }, hosting) {
   };
   return h(
     "div.pair",
-    hasOthers && button(t("wait.leave"), leave, "quiet", { key: "leave" }),
+    (hasOthers || !hosting) && button(t("wait.leave"), leave, "quiet", { key: "leave" }),
     hosting && button(t("wait.cancel"), cancel, "quiet destructive"),
   );
 }

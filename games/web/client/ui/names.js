@@ -51,6 +51,14 @@ export function termsOf({ seats, clock, rated }) {
     .join(" · ");
 }
 
+/**
+ * There is no inviter if the game has no host, or if the inviter's account is deleted.
+ * @param {Schema["Invitation"]} invitation
+ */
+export function invitationTitle({ invited_by }) {
+  return invited_by ? t("join.title", { name: invited_by.username }) : t("join.title_no_inviter");
+}
+
 /** @param {Schema["PublicUser"] | null} user */
 export function kindTag(user) {
   return user?.kind === "program" && h("span.tag", t("name.program"));

@@ -36,7 +36,7 @@ def crawl(browser):
         assert response.status_code == (302 if "password_change" in url else 200), url
         pages[url] = re.sub(r'(?<=csrfmiddlewaretoken" value=")\w+', "", response.content.decode())
         links = (urljoin(url, unescape(href)) for href in re.findall(r'href="([^"#]+)"', pages[url]))
-        if "?" not in url:  # One filter or ordering at a time: their combinations have no end.
+        if "?" not in url:  # One filter or ordering at a time: there are too many combinations.
             waiting += [link for link in links if link.startswith("/admin/") and "logout" not in link]
         assert len(pages) < 300
     with transaction.atomic():

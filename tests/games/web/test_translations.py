@@ -1,0 +1,77 @@
+"""The client's message files. `scripts/lint` checks the keys that the code uses, against the English file's type."""
+
+import ast
+import re
+
+import pytest
+
+from games.web.bundle import CLIENT
+from perudo_api.common.languages import LANGUAGES
+from tests.support.schema import document
+
+PLURAL_FORMS = {"en": 2, "ru": 3}
+# Only a bug in the client can cause these, since it offers only legal moves and generates its idempotency keys.
+UNTRANSLATED_ERRORS = {
+    *("bid_too_low", "bid_too_high", "aces_cannot_open", "face_locked", "no_bid_to_call"),
+    *("calza_not_allowed", "palifico_not_allowed", "key_reused", "method_not_allowed"),
+}
+
+
+def read_messages(language):
+    """Without its comments and with every key quoted, the file's object is a Python literal."""
+    source = (CLIENT / f"locales/{language}.js").read_text()
+    source = re.sub(r"(?m)^ *//.*", "", source).strip().removeprefix("export default ").removesuffix(";")
+    return ast.literal_eval(re.sub(r"(?m)^  (\w+):", r'  "\1":', source))
+
+
+def forms_of(message):
+    return message if isinstance(message, list) else [message]
+
+
+def find_faults(english, messages, plural_forms):
+    faults = dict.fromkeys(english.keys() ^ messages.keys(), "in one language only")
+    for key in english.keys() & messages.keys():
+        original, forms = forms_of(english[key]), forms_of(messages[key])
+        if len(forms) != (plural_forms if max(len(original), len(forms)) > 1 else 1):
+            faults[key] = "wrong number of plural forms"
+        elif not all(map(str.strip, forms)):
+            faults[key] = "empty"
+        elif len({frozenset(re.findall(r"{\w+}", form)) for form in original + forms}) > 1:
+            faults[key] = "different placeholders"
+    return faults
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_language_is_complete(language):
+    assert len(read_messages(language)) > 500
+    assert find_faults(read_messages("en"), read_messages(language), PLURAL_FORMS[language]) == {}
+
+
+@pytest.mark.parametrize(
+    ("key", "message", "fault"),
+    [
+        ("save", None, "in one language only"),
+        ("extra", "Лишнее", "in one language only"),
+        ("save", " ", "empty"),
+        ("dice.count", ["{count} кубик", "{count} кубика"], "wrong number of plural forms"),
+        ("dice.count", "{count} кубиков", "wrong number of plural forms"),
+        ("dice.count", ["{count} кубик", "кубика", "{count} кубиков"], "different placeholders"),
+        ("table.round", "Раунд {count}", "different placeholders"),
+    ],
+)
+def test_the_check_finds_each_kind_of_fault(key, message, fault):
+    russian = {key: text for key, text in (read_messages("ru") | {key: message}).items() if text is not None}
+    assert find_faults(read_messages("en"), russian, PLURAL_FORMS["ru"]) == {key: fault}
+
+
+def test_every_rule_and_error_that_the_server_names_has_a_message(client):
+    """The client builds these keys at run time and falls back to the server's English, so types cannot check them."""
+    rules = client.get("/api/v1/rules").json()
+    values = (value for option in rules["options"] for value in option["values"] if type(value) is not int)
+    keys = {
+        *(f"preset.{name}" for name in rules["presets"]),
+        *(f"rule.{option['name']}" for option in rules["options"]),
+        *(f"value.{str(value).lower()}" for value in values),
+        *(f"error.{code}" for code in document()["components"]["schemas"]["Problem"]["properties"]["code"]["enum"]),
+    }
+    assert keys - set(read_messages("en")) == {f"error.{code}" for code in UNTRANSLATED_ERRORS}
