@@ -1,3 +1,4 @@
+import gc
 import signal
 
 import pytest
@@ -30,6 +31,12 @@ def pytest_configure():
 def pytest_itemcollected(item):
     if item.path.is_relative_to(ROOT / "tests" / "system"):
         item.add_marker(pytest.mark.system)
+
+
+def pytest_collection_finish():
+    """Keep the garbage collector from rescanning the imported modules and collected tests, and run it less often."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")

@@ -2,11 +2,14 @@
 
 import json
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
 import django.test
 import httpx
+from django.core.signals import setting_changed
+from django.test.client import ClientHandler
 
 from accounts.models import User
 from accounts.tokens import issue_token
@@ -15,6 +18,17 @@ from tests.support.schema import check_answer
 PASSWORD = "five dice under a cup"
 tagged = {}
 _http = httpx.Client(timeout=30, trust_env=False, limits=httpx.Limits(max_keepalive_connections=0))
+
+
+@cache
+def _handler():
+    """Share one handler, as a server does, since each new one loads the middleware. A changed setting discards it."""
+    handler = ClientHandler(enforce_csrf_checks=False)
+    handler.load_middleware()
+    return handler
+
+
+setting_changed.connect(lambda **_: _handler.cache_clear(), weak=False)
 
 
 @dataclass
@@ -47,7 +61,9 @@ class Client:
         if self.url:
             response = _http.request(method, self.url + path, content=content, headers=headers)
         else:
-            response = django.test.Client().generic(method, path, content, "application/json", headers=headers)
+            client = django.test.Client()
+            client.handler = _handler()
+            response = client.generic(method, path, content, "application/json", headers=headers)
         answer = Answer(response.status_code, response.headers, response.content, getattr(response, "follow", None))
         check_answer(method, path, answer)
         if answer.status == 200 and (etag := answer.headers.get("ETag")):

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from drf_spectacular.generators import SchemaGenerator
-from jsonschema import Draft202012Validator
+from jsonschema_rs import Draft202012Validator
 
 
 @cache
@@ -18,6 +18,11 @@ def document():
 
 
 @cache
+def _routes():
+    return {template: re.compile(re.sub(r"\{\w+\}", "[^/]+", template) + "/?") for template in document()["paths"]}
+
+
+@cache
 def _validator(template, method, status, media_type):
     responses = document()["paths"][template].get(method, {}).get("responses")
     if responses is None:
@@ -26,7 +31,8 @@ def _validator(template, method, status, media_type):
     described = responses.get(str(status)) or responses[f"{status // 100}XX"]
     if "content" not in described:
         return None
-    return Draft202012Validator(described["content"][media_type]["schema"] | {"components": document()["components"]})
+    schema = described["content"][media_type]["schema"] | {"components": document()["components"]}
+    return Draft202012Validator(schema, offline=True)
 
 
 class Frame(NamedTuple):
@@ -55,8 +61,8 @@ def check_answer(method, path, answer):
         assert media_type == "application/problem+json"
         assert answer.json["status"] == answer.status
         assert answer.json["detail"]
-    for template in document()["paths"]:
-        if re.fullmatch(re.sub(r"\{\w+\}", "[^/]+", template) + "/?", path.partition("?")[0]):
+    for template, pattern in _routes().items():
+        if pattern.fullmatch(path.partition("?")[0]):
             if validator := _validator(template, method.lower(), answer.status, media_type):
                 read_frames(answer.content) if media_type == "text/event-stream" else validator.validate(answer.json)
             return
