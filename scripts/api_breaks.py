@@ -1,6 +1,6 @@
 """What a change of the OpenAPI schema would break for a client of the older one.
 
-Requests may widen and answers may grow: by fields, statuses, values of an enum, and tagged kinds such as events.
+A request may accept more, and a response may gain fields, statuses, enum values and tagged variants such as events.
 """
 
 import math
@@ -13,8 +13,8 @@ Json = dict[str, Any]
 
 _LOWER = ("minimum", "minLength", "minItems")
 _UPPER = ("maximum", "maxLength", "maxItems")
-_COMPARED_APART = ("type", "enum", "properties", "required", "items", "additionalProperties", *_LOWER, *_UPPER)
-_PROSE = ("description", "title", "example", "examples", "deprecated", "x-spec-enum-id")
+_COMPARED_SEPARATELY = ("type", "enum", "properties", "required", "items", "additionalProperties", *_LOWER, *_UPPER)
+_DOCUMENTATION = ("description", "title", "example", "examples", "deprecated", "x-spec-enum-id")
 _DEFAULT = re.compile(r"Default: `(.*)`\.$")  # Where `describe_defaults` puts it.
 
 
@@ -56,7 +56,7 @@ def _of_operation(old: Json, new: Json) -> Iterator[str]:
 
 
 def _request(operation: Json) -> Json:
-    """Return its parameters and its body as the fields of one object."""
+    """Return the operation's parameters and body as the fields of one object."""
     parts = {f"{given['in']} {given['name']}": given for given in operation.get("parameters", [])}
     body = operation.get("requestBody", {})
     parts |= {kind: given | {"required": body.get("required")} for kind, given in body.get("content", {}).items()}
@@ -76,7 +76,7 @@ def _as_object(parts: Json) -> Json:
 
 
 def _kinds(schema: Json) -> list[Json]:
-    """Return the alternatives, each of one type."""
+    """Split a schema into its alternatives, each of a single type."""
     if alternatives := schema.get("oneOf") or schema.get("anyOf"):
         return [kind for alternative in alternatives for kind in _kinds(alternative)]
     if "allOf" in schema:
@@ -92,7 +92,7 @@ def _tags(kind: Json) -> set[str]:
 
 
 def _compare(old: Json, new: Json, where: str, *, sent: bool) -> Iterator[str]:
-    """`sent` says that it is the client that writes these values."""
+    """Yield the breaking changes from `old` to `new`. `sent` is true for a request, and false for a response."""
     if old == new or not (new if sent else old):  # An empty schema allows anything.
         return
     before, after = _kinds(old), _kinds(new)
@@ -101,8 +101,8 @@ def _compare(old: Json, new: Json, where: str, *, sent: bool) -> Iterator[str]:
         alike = [other for other in after if other.get("type") in types]
         for tag in sorted(_tags(kind)) or [""]:
             named = f"{where}({tag})" if tag else where
-            if heirs := [other for other in alike if not tag or tag in _tags(other)]:
-                yield from min((list(_of_kind(kind, heir, named, sent=sent)) for heir in heirs), key=len)
+            if candidates := [other for other in alike if not tag or tag in _tags(other)]:
+                yield from min((list(_of_kind(kind, candidate, named, sent=sent)) for candidate in candidates), key=len)
             elif sent or kind.get("type") != "null":
                 yield f"{named} is gone" if tag else f"{where} can no longer be of type {kind.get('type')}"
     if not sent:
@@ -124,7 +124,9 @@ def _of_kind(old: Json, new: Json, where: str, *, sent: bool) -> Iterator[str]:
             yield f"{where}.{name} is now {'required' if sent else 'optional'}"
     moved = [key for key in _LOWER if wide.get(key, -math.inf) > narrow.get(key, -math.inf)]
     moved += [key for key in _UPPER if wide.get(key, math.inf) < narrow.get(key, math.inf)]
-    moved += [key for key in wide if key not in (*_COMPARED_APART, *_PROSE) and wide[key] != narrow.get(key)]
+    moved += [
+        key for key in wide if key not in (*_COMPARED_SEPARATELY, *_DOCUMENTATION) and wide[key] != narrow.get(key)
+    ]
     if sent and (default := _default(old)) and default != _default(new):
         moved.append("default")
     if "enum" in new and (set(old["enum"]) - {None, *new["enum"]} if "enum" in old else sent):

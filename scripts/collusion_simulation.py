@@ -1,7 +1,4 @@
-"""Seeded games between honest bots and bots that see a partner's hand, for measuring the signal.
-
-MERGED: The signal as it develops over a series of simulated games at one table.
-"""
+"""Seeded games between honest bots and bots that see a partner's hand, for measuring collusion detection."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -23,7 +20,7 @@ from games.moderation.collusion import NONE, Finding, add, judge, of_round
 
 @dataclass(frozen=True, slots=True)
 class Bot:
-    """Plays at `level`, but in a share `peeks` of the rounds plays as `normal` would if it held both hands."""
+    """Plays at `level`, except in a fraction `peeks` of the rounds, where it plays as `normal` with both hands."""
 
     name: str
     level: str
@@ -39,6 +36,20 @@ class Called(NamedTuple):
     hands: Hands
     caller: int
     call: Move
+
+
+def play_series(table: Sequence[Bot], rules: Rules, games: int, seed: str) -> Iterator[dict[tuple[Bot, Bot], Finding]]:
+    """After each game, yield the finding so far for each caller and partner. Seats are drawn anew every game."""
+    sums = dict.fromkeys(permutations(table, 2), NONE)
+    rng = Random(seed)
+    for game in range(games):
+        seated = rng.sample(table, len(table))
+        for called in play_game(seated, rules, f"{seed}:{game}"):
+            for seat, evidence in of_round(*called).items():
+                pair = seated[called.caller], seated[seat]
+                sums[pair] = add(sums[pair], evidence)
+        totals = {bot: reduce(add, (sums[bot, other] for other in table if other != bot)) for bot in table}
+        yield {pair: judge(evidence, totals[pair[0]]) for pair, evidence in sums.items()}
 
 
 def play_game(table: Sequence[Bot], rules: Rules, seed: str) -> Iterator[Called]:
@@ -66,7 +77,7 @@ def play_game(table: Sequence[Bot], rules: Rules, seed: str) -> Iterator[Called]
 
 @dataclass(frozen=True, slots=True)
 class _Actor:
-    """A bot for the length of one round. `seen` is its partner's hand, or empty."""
+    """A bot's state during one round. `seen` is its partner's hand, or empty."""
 
     level: str
     seat: int
@@ -92,23 +103,9 @@ class _Actor:
 
 
 def _next_move(actors: Sequence[_Actor], position: Round) -> tuple[int, Move]:
-    """After a bid, the other seats may cut in, in order of play, before the player to move is asked."""
+    """After a bid, the other seats may call out of turn, in order of play, before the player to move chooses."""
     to_move = position.to_move
     for actor in (*actors[to_move + 1 :], *actors[:to_move]) if position.bids else ():
         if actor.hand and (call := actor.interject(position)):
             return actor.seat, call
     return to_move, actors[to_move].choose(position)
-
-
-def play_series(table: Sequence[Bot], rules: Rules, games: int, seed: str) -> Iterator[dict[tuple[Bot, Bot], Finding]]:
-    """After each game, yield the finding so far for each caller and partner. Seats are drawn anew every game."""
-    sums = dict.fromkeys(permutations(table, 2), NONE)
-    rng = Random(seed)
-    for game in range(games):
-        seated = rng.sample(table, len(table))
-        for called in play_game(seated, rules, f"{seed}:{game}"):
-            for seat, evidence in of_round(*called).items():
-                pair = seated[called.caller], seated[seat]
-                sums[pair] = add(sums[pair], evidence)
-        totals = {bot: reduce(add, (sums[bot, other] for other in table if other != bot)) for bot in table}
-        yield {pair: judge(evidence, totals[pair[0]]) for pair, evidence in sums.items()}

@@ -1,4 +1,4 @@
-"""The work of scripts/setup, which has found a Python to run it."""
+"""Create .venv and install the locked requirements. scripts/setup runs this with a suitable Python."""
 
 import fcntl
 import hashlib
@@ -15,7 +15,7 @@ def main(group: str) -> None:
     if group not in ("base", "dev"):
         sys.exit("usage: scripts/setup [base|dev]")
     locked = ROOT / "requirements" / f"{group}.txt"
-    # The path counts too: a moved checkout's commands would still point at the old one.
+    # The path is hashed too, since the commands in a moved checkout's .venv would still point at the old path.
     wanted = hashlib.sha256(locked.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
     stamp = VENV / f"installed-{group}"
     VENV.mkdir(exist_ok=True)
@@ -28,7 +28,7 @@ def main(group: str) -> None:
             run([sys.executable, "-m", "venv", VENV], "Cannot make .venv. On Debian or Ubuntu, install python3-venv.")
         install: list[str | Path] = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
         run([*install, "--requirement", locked, "--editable", ROOT], "The install failed. Pip's reason is above.")
-        # Six processes import this at every start, and Python may have been told to cache nothing by itself.
+        # Six processes import this code at every start, and PYTHONDONTWRITEBYTECODE may keep them from caching it.
         run([PYTHON, "-m", "compileall", "-q", "perudo_api", "games", "accounts"], "The source does not compile.")
         stamp.write_text(wanted)
 

@@ -1,4 +1,4 @@
-"""Measure how many pairs of bots that share hands the signal catches, and how many honest pairs it flags."""
+"""Measure how many pairs of bots that share hands are flagged for collusion, and how many honest pairs are."""
 
 import argparse
 from collections import defaultdict

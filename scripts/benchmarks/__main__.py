@@ -11,7 +11,7 @@ from pathlib import Path
 
 import django
 
-from scripts.benchmarks.report import Figure, Unsound, machine, plot, table
+from scripts.benchmarks.report import Figure, InvalidRun, machine, plot, table
 
 CASES = ("moves", "reads", "scale", "late", "deadlines", "streams", "queued", "mail", "memory")
 LONGEST_SECONDS = 3600  # For one case.
@@ -33,8 +33,8 @@ def main() -> int:
         measuring = import_module(f"scripts.benchmarks.cases.{case}").measure(0.02 if args.quick else 1)
         try:
             figures += (found := asyncio.run(asyncio.wait_for(measuring, LONGEST_SECONDS)))
-            print(table(found), file=sys.stderr)  # A run that is cut off keeps what it has.
-        except Unsound as fault:
+            print(table(found), file=sys.stderr)  # So that an interrupted run still shows its results.
+        except InvalidRun as fault:
             print(f"The case {case} has no figures: {fault}", file=sys.stderr)
             failed = True
     print(machine(), table(figures), sep="\n\n")
@@ -44,7 +44,7 @@ def main() -> int:
 
 
 def _prepare() -> None:
-    """No setting of the caller's may point a benchmark at real data."""
+    """Set up Django without the caller's PERUDO_ settings, which could point a benchmark at real data."""
     for name in [name for name in os.environ if name.startswith("PERUDO_")]:
         if name not in ("PERUDO_CACHE_DIR", "PERUDO_BINARIES", "PERUDO_CONDA_CHANNEL"):
             del os.environ[name]

@@ -1,4 +1,4 @@
-"""The floor: `pgbench` sends the statements that the server sent for the same bids, with nothing else in the way."""
+"""The floor, or database-only baseline: `pgbench` replays the SQL that the server sent for the same bids."""
 
 import re
 from collections.abc import Callable
@@ -16,7 +16,7 @@ _Statement = tuple[bool, str, tuple[Any, ...]]  # Whether it was in the transact
 
 
 def record(server: Server, matches: list[Match]) -> None:
-    """Copy the database as `floor`. Then bid in the original, and leave in the copy what each bid sent."""
+    """Copy the database as `floor`, make the bids in the original, and store their SQL parameters in the copy."""
     dump = server.folder.path / "floor.dump"
     server.postgres_tool("pg_dump", "--format=custom", "--file", dump, "perudo")
     server.sql("CREATE DATABASE floor")
@@ -36,7 +36,7 @@ def record(server: Server, matches: list[Match]) -> None:
 
 
 def run(server: Server) -> float:
-    """Return the bids a second, on a fresh copy."""
+    """Replay the bids on a fresh copy of `floor`, and return the bids per second."""
     [(bids,)] = server.sql("SELECT count(*) FROM sent", database="floor")
     server.sql("DROP DATABASE IF EXISTS trial")
     server.sql("CREATE DATABASE trial TEMPLATE floor")
@@ -45,10 +45,10 @@ def run(server: Server) -> float:
     counted = "SELECT count(*) FROM games_storedmove"
     [(before,)] = server.sql(counted, database="trial")
     options = f"--no-vacuum --protocol=prepared --client={AT_ONCE} --transactions={bids // AT_ONCE} --define=done=0"
-    said = server.postgres_tool("pgbench", *options.split(), "--file", server.folder.path / "floor.sql", "trial")
+    output = server.postgres_tool("pgbench", *options.split(), "--file", server.folder.path / "floor.sql", "trial")
     require(server.sql(counted, database="trial") == [(before + bids,)], "pgbench did not store every bid.")
     server.use()
-    return float(re.findall(r"tps = ([\d.]+)", said)[-1])
+    return float(re.findall(r"tps = ([\d.]+)", output)[-1])
 
 
 def _bid(client: django.test.Client, match: Match) -> list[_Statement]:
@@ -62,12 +62,12 @@ def _bid(client: django.test.Client, match: Match) -> list[_Statement]:
         headers = {"Authorization": f"Bearer {match.tokens[match.to_move]}"}
         answer = client.post(f"{match.path}/moves", match.next_move(), "application/json", headers=headers)
     require(answer.status_code == 201, f"A bid was refused: {answer.content!r}")
-    match.see(answer.json()["game"])
+    match.update(answer.json()["game"])
     return sent
 
 
 def _script(bid: list[_Statement], each: int) -> str:
-    """The first statement, which fetches a bid's values, is the only one that the server did not send."""
+    """Return the pgbench script: one statement that fetches a bid's parameters, and then the server's own."""
     lines = [f"\\set n :client_id * {each} + :done", "\\set done :done + 1", "SELECT * FROM sent WHERE n = :n \\gset"]
     numbers = count()
     for atomic, group in groupby(bid, key=lambda statement: statement[0]):

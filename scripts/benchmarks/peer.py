@@ -1,4 +1,4 @@
-"""The peer: boardgame.io with its Postgres store, installed from npm into the server's scratch folder."""
+"""The peer that we compare with: boardgame.io with its Postgres store, installed from npm into a temporary folder."""
 
 import json
 import os
@@ -15,7 +15,7 @@ from scripts.benchmarks.server import Server, free_port, wait_for
 
 @contextmanager
 def serving(server: Server) -> Iterator[Callable[[int], tuple[float, list[float]]]]:
-    """Yield what plays a number of games on it, and returns the moves a second and the time of each."""
+    """Yield a function that plays a number of games, and returns the moves per second and each move's latency."""
     require(shutil.which("npm"), "The peer needs Node.js and npm. Install them, and run this again.")
     folder = shutil.copytree(Path(__file__).with_name("boardgame"), server.folder.path / "peer")
     server.sql("CREATE DATABASE peer")

@@ -9,9 +9,9 @@ from typing import Any
 
 import orjson
 
+from scripts.benchmarks.client import Connection, connect
 from scripts.benchmarks.report import require
 from scripts.benchmarks.server import Server
-from scripts.benchmarks.wire import Wire, connect
 
 AT_ONCE = 16
 BIDS_IN_A_ROUND = 4
@@ -35,34 +35,34 @@ class Match:
         return f"/api/v1/games/{self.id}"
 
     def next_move(self, bids_in_a_round: int = BIDS_IN_A_ROUND) -> dict[str, Any]:
-        """The cheapest bid that is not of aces, or after enough of those a dudo."""
+        """Return the lowest bid that is not of aces, or a dudo once the round has `bids_in_a_round` bids."""
         quantity, face = divmod(self.bids, 5)
         bid = {"type": "bid", "quantity": quantity + 1, "face": face + 2}
         return {"turn": self.turn} | (bid if self.bids < bids_in_a_round else {"type": "dudo"})
 
-    def see(self, game: dict[str, Any]) -> None:
+    def update(self, game: dict[str, Any]) -> None:
         self.turn, self.seq, self.over = game["turn"], game["seq"], game["round"] is None
         if not self.over:
             self.to_move, self.bids = game["round"]["to_move"], len(game["round"]["bids"])
 
-    async def move(self, wire: Wire, bids_in_a_round: int = BIDS_IN_A_ROUND) -> float:
+    async def move(self, client: Connection, bids_in_a_round: int = BIDS_IN_A_ROUND) -> float:
         move = self.next_move(bids_in_a_round)
-        answer = await wire.ask(f"{self.path}/moves", self.tokens[self.to_move], move, expect=201)
-        said = orjson.loads(answer.body)
-        self.acknowledged.append(said["move"]["id"])
-        self.see(said["game"])
+        answer = await client.request(f"{self.path}/moves", self.tokens[self.to_move], move, expect=201)
+        body = orjson.loads(answer.body)
+        self.acknowledged.append(body["move"]["id"])
+        self.update(body["game"])
         return answer.seconds
 
 
 async def play_out(server: Server, matches: Iterable[Match], turns: float = inf) -> tuple[float, list[float]]:
-    """Play each to its end or for `turns`, AT_ONCE at a time. Return the moves a second, and the time of each."""
+    """Play the games, AT_ONCE at a time, for at most `turns`. Return the moves per second and each move's latency."""
     waiting, times = iter(matches), list[float]()
 
     async def table() -> None:
-        async with connect(server.port) as wire:
+        async with connect(server.port) as client:
             for match in waiting:
                 while not match.over and match.turn < turns:
-                    times.append(await match.move(wire))
+                    times.append(await match.move(client))
 
     began = time.perf_counter()
     await asyncio.gather(*(table() for _ in range(AT_ONCE)))

@@ -1,4 +1,4 @@
-"""Figures, and how they are shown."""
+"""Benchmark results, as a table and as a plot."""
 
 import math
 import os
@@ -16,13 +16,13 @@ from tqdm import tqdm
 Item = TypeVar("Item")
 
 
-class Unsound(Exception):
-    """The server did something wrong, or a part is missing, so a figure would mean nothing."""
+class InvalidRun(Exception):
+    """The server did something wrong, or a required program is missing, so the results would be meaningless."""
 
 
 @dataclass(frozen=True)
 class Figure:
-    """`value` is held against `most` or `least`. With neither, it is there to be read."""
+    """One result. `most` or `least` is the target for `value`. With neither, it is only informative."""
 
     name: str
     measured: str
@@ -32,8 +32,8 @@ class Figure:
     least: float | None = None
 
     @property
-    def strain(self) -> float | None:
-        """Up to 1, the target is met."""
+    def relative_to_target(self) -> float | None:
+        """Return the value relative to its target, such that 1 or less means that the target is met."""
         if self.least is not None:
             return self.least / self.value
         return None if self.most is None else self.value / self.most
@@ -49,9 +49,9 @@ class Figure:
         return f"{self.value:,.{2 if abs(self.value) < 10 else 0}f}{self.unit}"
 
 
-def require(true: object, fault: str) -> None:
-    if not true:
-        raise Unsound(fault)
+def require(condition: object, fault: str) -> None:
+    if not condition:
+        raise InvalidRun(fault)
 
 
 def percentile(times: Sequence[float], part: float) -> float:
@@ -80,23 +80,23 @@ def machine() -> str:
 def table(figures: Sequence[Figure]) -> str:
     rows = [("case", "measured", "result", "target", ""), ("---",) * 5]
     for figure in figures:
-        verdict = "" if figure.strain is None else "met" if figure.strain <= 1 else "**missed**"
+        verdict = "" if figure.relative_to_target is None else "met" if figure.relative_to_target <= 1 else "**missed**"
         rows.append((figure.name, figure.measured, figure.result, figure.target, verdict))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows)
 
 
 def plot(figures: Sequence[Figure]) -> str:
-    """One bar for each target: how much of its allowance is used."""
-    bars = [(figure, strain) for figure in figures if (strain := figure.strain) is not None]
+    """Return an SVG with one bar for each figure that has a target."""
+    bars = [(figure, share) for figure in figures if (share := figure.relative_to_target) is not None]
     left, width, top, step = 380, 330, 46, 24
-    scale, bottom = width / max([1.2, *(strain for _, strain in bars)]), top + step * len(bars)
+    scale, bottom = width / max([1.2, *(share for _, share in bars)]), top + step * len(bars)
     parts = [f'<rect width="880" height="{bottom + 12}" fill="#fff"/>']
-    for row, (figure, strain) in enumerate(bars):
-        y, colour = top + step * row, "#17806a" if strain <= 1 else "#b5442e"
+    for row, (figure, share) in enumerate(bars):
+        y, colour = top + step * row, "#17806a" if share <= 1 else "#b5442e"
         parts += [
             f'<text x="{left - 10}" y="{y + 13}" text-anchor="end">{escape(figure.name)}</text>',
-            f'<rect x="{left}" y="{y}" width="{max(strain * scale, 1):.0f}" height="17" fill="{colour}"/>',
+            f'<rect x="{left}" y="{y}" width="{max(share * scale, 1):.0f}" height="17" fill="{colour}"/>',
             f'<text x="{left + width + 12}" y="{y + 13}">{figure.result} ({figure.target})</text>',
         ]
     parts += [

@@ -1,4 +1,4 @@
-"""Many games at once: one is made through the API, and Postgres copies it, players and all."""
+"""Creating games in bulk: one is created through the API, and then copied in SQL with its players."""
 
 import hashlib
 import secrets
@@ -12,20 +12,20 @@ from django.db.models import Model
 
 from accounts.models import Token, User
 from games.models import Bid, Event, Game, Hand, Round, Seat, StoredMove
+from scripts.benchmarks.client import connect
 from scripts.benchmarks.playing import Match
 from scripts.benchmarks.report import progress
 from scripts.benchmarks.server import Server
-from scripts.benchmarks.wire import connect
 
 _AT_A_TIME = 5000
 
 
 async def new_match(server: Server, players: int = 2, host: str = "", **settings: Any) -> Match:
     """A public game, which starts if `players` fill its seats. Its players are guests, unless `host` is a token."""
-    async with connect(server.port) as wire:
+    async with connect(server.port) as client:
 
         async def post(path: str, token: str, body: Any, expect: int) -> Any:
-            return orjson.loads((await wire.ask(f"/api/v1{path}", token, body, expect=expect)).body)
+            return orjson.loads((await client.request(f"/api/v1{path}", token, body, expect=expect)).body)
 
         tokens = [host] * bool(host)
         while len(tokens) < players:
@@ -34,7 +34,7 @@ async def new_match(server: Server, players: int = 2, host: str = "", **settings
         for token in tokens[1:]:
             game = await post(f"/games/{game['id']}/join", token, {}, 200)
     match = Match(game["id"], tokens, 0)
-    match.see(game)
+    match.update(game)
     return match
 
 
@@ -58,7 +58,7 @@ def copies(server: Server, match: Match, count: int) -> list[Match]:
 
 
 def _copy(server: Server, game: str, salt: str, numbers: range) -> None:
-    def twin(column: str) -> str:
+    def copied_id(column: str) -> str:
         return f"md5({column}::text || '{salt}' || n)::uuid"
 
     def insert(model: type[Model], which: str, **changed: str) -> None:
@@ -75,16 +75,20 @@ def _copy(server: Server, game: str, salt: str, numbers: range) -> None:
     name, of_game = f"'{salt}' || n || '-' || s.number", "WHERE t.game_id"
     of_round = "JOIN games_round r ON r.id = t.round_id WHERE r.game_id"
     with transaction.atomic():
-        server.sql("SET LOCAL session_replication_role = replica")  # The original has passed its foreign keys.
+        server.sql(
+            "SET LOCAL session_replication_role = replica"
+        )  # Skip foreign key checks, which the original passed.
         names = dict.fromkeys(["username", "username_key", "username_looks"], name)
         seated = "JOIN games_seat s ON s.user_id = t.%s WHERE s.game_id"
-        insert(User, seated % "id", id=twin("t.id"), kind="'person'", **names)
-        insert(Token, seated % "user_id", user_id=twin("t.user_id"), digest=f"encode(sha256(({name})::bytea), 'hex')")
-        made = "t.created_at - n * interval '1 ms'"  # As in life, no two at the same moment.
-        insert(Game, "WHERE t.id", id=twin("t.id"), join_code=f"'{salt}' || n", created_at=made)
-        insert(Seat, of_game, game_id=twin("t.game_id"), user_id=twin("t.user_id"))
-        insert(Event, of_game, game_id=twin("t.game_id"), user_id=twin("t.user_id"))
-        insert(StoredMove, of_game, game_id=twin("t.game_id"), id=twin("t.id"))
-        insert(Round, of_game, game_id=twin("t.game_id"), id=round_id % "t")
+        insert(User, seated % "id", id=copied_id("t.id"), kind="'person'", **names)
+        insert(
+            Token, seated % "user_id", user_id=copied_id("t.user_id"), digest=f"encode(sha256(({name})::bytea), 'hex')"
+        )
+        made = "t.created_at - n * interval '1 ms'"  # Distinct, as on a real site.
+        insert(Game, "WHERE t.id", id=copied_id("t.id"), join_code=f"'{salt}' || n", created_at=made)
+        insert(Seat, of_game, game_id=copied_id("t.game_id"), user_id=copied_id("t.user_id"))
+        insert(Event, of_game, game_id=copied_id("t.game_id"), user_id=copied_id("t.user_id"))
+        insert(StoredMove, of_game, game_id=copied_id("t.game_id"), id=copied_id("t.id"))
+        insert(Round, of_game, game_id=copied_id("t.game_id"), id=round_id % "t")
         insert(Hand, of_round, round_id=round_id % "r")
         insert(Bid, of_round, round_id=round_id % "r")

@@ -28,7 +28,7 @@ class Server:
     process: psutil.Process
 
     def use(self, database: str = "perudo") -> None:
-        """Point this process's ORM at it."""
+        """Point this process's ORM at one of this server's databases."""
         chosen = {"HOST": str(self.folder.postgres_socket_dir), "NAME": database}
         if not chosen.items() <= connection.settings_dict.items():
             connection.close()
@@ -48,17 +48,17 @@ class Server:
         return done.stdout
 
     def settle(self) -> None:
-        """Let the work that follows games end, and do what autovacuum would soon do."""
+        """Wait until finished games are processed, then vacuum and checkpoint, so that neither disturbs a trial."""
         wait_for(lambda: not self.sql("SELECT 1 FROM games_tally LIMIT 1"), "Finished games were never counted.")
         self.sql("VACUUM ANALYZE")
         self.sql("CHECKPOINT")
 
     def megabytes(self, only: str = "") -> float:
-        """PSS, which counts a page that several processes share once among them."""
+        """Return the PSS, which divides each shared page among the processes that share it."""
         return self._total(only, lambda process: process.memory_full_info().pss) / 1e6
 
     def cpu_seconds(self, only: str = "") -> float:
-        """In user and kernel mode, with that of children that have ended."""
+        """Return the user and system time, including that of children that have exited."""
         return self._total(only, lambda process: sum(process.cpu_times()[:4]))
 
     def _total(self, only: str, read: Callable[[psutil.Process], float]) -> float:
@@ -86,8 +86,8 @@ def serving(**settings: str) -> Iterator[Server]:
                 require(server.sql(f"SHOW {setting}") == [("on",)], f"{setting} is not on.")
             wait_for(lambda: len(server.sql("SELECT 1 FROM games_heartbeat")) == 3, "A role did not start.")
             yield server
-            said = Path(log.name).read_text()
-            require("Traceback" not in said, f"The server logged an error: {said[-2000:]}")
+            output = Path(log.name).read_text()
+            require("Traceback" not in output, f"The server logged an error: {output[-2000:]}")
         finally:
             connection.close()
             process.terminate()
@@ -109,7 +109,7 @@ def wait_for(probe: Callable[[], object], failure: str, seconds: float = 600) ->
 
 def _is_ready(port: int) -> bool:
     with suppress(OSError, http.client.HTTPException):
-        link = http.client.HTTPConnection("127.0.0.1", port, timeout=5)
-        link.request("GET", "/readyz")
-        return link.getresponse().status == 200
+        client = http.client.HTTPConnection("127.0.0.1", port, timeout=5)
+        client.request("GET", "/readyz")
+        return client.getresponse().status == 200
     return False

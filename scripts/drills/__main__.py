@@ -17,7 +17,7 @@ from scripts.drills.evidence import Evidence
 from scripts.drills.faults import FAULTS
 from scripts.drills.weakened import GUARANTEES
 
-_SHOWN_BREACHES = 5
+_SHOWN_VIOLATIONS = 5
 
 
 def main() -> int:
@@ -39,15 +39,15 @@ def main() -> int:
     return status
 
 
-def _report(seen: Evidence, seconds: float) -> bool:
+def _report(evidence: Evidence, seconds: float) -> bool:
     print(f"\nIn {seconds:.0f} s:")
-    for name, figure in (figures.counts(seen) | figures.durations(seen)).items():
+    for name, figure in (figures.counts(evidence) | figures.durations(evidence)).items():
         print(f"  {name}: {figure}")
-    verdicts = {promise: list(check(seen)) for promise, check in CHECKS.items()}
-    for promise, breaches in verdicts.items():
-        print(f"FAILED  {promise} ({len(breaches)})" if breaches else f"ok      {promise}")
-        for breach in breaches[:_SHOWN_BREACHES]:
-            print(f"          {breach}")
+    verdicts = {guarantee: list(check(evidence)) for guarantee, check in CHECKS.items()}
+    for guarantee, violations in verdicts.items():
+        print(f"FAILED  {guarantee} ({len(violations)})" if violations else f"ok      {guarantee}")
+        for violation in violations[:_SHOWN_VIOLATIONS]:
+            print(f"          {violation}")
     return not any(verdicts.values())
 
 

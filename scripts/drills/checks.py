@@ -1,4 +1,4 @@
-"""The checker. It imports nothing of the server's, and each check yields a line for each breach of its promise."""
+"""The checks. Each yields one line for each violation of a guarantee. None imports the server's code."""
 
 import hashlib
 from collections import Counter, defaultdict
@@ -8,16 +8,17 @@ from datetime import datetime
 from scripts.drills.evidence import Evidence
 from scripts.drills.journal import Json
 
-# docs/clocks.md: a shorter gap is not given back. Workers also go on with ticks that were sent up to 3 s before.
+# Shorter outages are not added to a turn (docs/clocks.md). Workers also keep running sweeps that were queued up to 3 s
+# before an outage began, which the slack allows for.
 _SHORTEST_OUTAGE = {"web": 2.0, "worker": 5.0}
 _SLACK = {"web": 0.2, "worker": 3.5}
 _AMPLE_SECONDS = 5  # A player who starts to send this long before the deadline must get through.
 _LONGEST_RETRY_SECONDS = 120
 
 
-def moves_are_stored_once(seen: Evidence) -> Iterator[str]:
-    stored, applied = {row["id"]: row for row in seen.moves}, _applied(seen)
-    for note in seen.noted("acknowledged"):
+def moves_are_stored_once(evidence: Evidence) -> Iterator[str]:
+    stored, applied = {row["id"]: row for row in evidence.moves}, _applied(evidence)
+    for note in evidence.noted("acknowledged"):
         row, winner = stored.get(note["id"]), applied.get((note["game"], note["turn"]))
         if row is None or _of_row(row) != _of_note(note):
             yield f"{_name(note)} was acknowledged with {note['status']}, and is not stored."
@@ -27,24 +28,24 @@ def moves_are_stored_once(seen: Evidence) -> Iterator[str]:
             yield f"{_name(note)} was acknowledged with {note['status']}, and is {row['status']}."
         elif winner is None or winner["received"] > row["received"]:
             yield f"{_name(note)} was queued first, and then rejected."
-    own = Counter(_of_row(row) for row in seen.moves if row["status"] == "applied" and row["source"] == "player")
-    sent = {_of_note(note) for note in seen.noted("sent")}
+    own = Counter(_of_row(row) for row in evidence.moves if row["status"] == "applied" and row["source"] == "player")
+    sent = {_of_note(note) for note in evidence.noted("sent")}
     for move, times in own.items():
         if times > 1 or not (move in sent or (*move[:2], None, *move[3:]) in sent):
             yield f"Game {move[0]}, turn {move[2]}: a move was played more often than its player sent it."
-    for note in seen.noted("refused"):
+    for note in evidence.noted("refused"):
         if _of_note(note) in own:
             yield f"{_name(note)} was played, and its player was told {note['code']}."
-    made = {note["game"] for note in seen.noted("game")}
-    for game in made ^ {row["id"] for row in seen.games}:
+    made = {note["game"] for note in evidence.noted("game")}
+    for game in made ^ {row["id"] for row in evidence.games}:
         yield f"Game {game} " + ("was acknowledged, and is not stored." if game in made else "was made twice.")
 
 
-def replies_are_stored_once(seen: Evidence) -> Iterator[str]:
-    stored, applied = defaultdict(list), _applied(seen)
-    for row in seen.replies:
+def replies_are_stored_once(evidence: Evidence) -> Iterator[str]:
+    stored, applied = defaultdict(list), _applied(evidence)
+    for row in evidence.replies:
         stored[row["digest"]].append(row)
-    for note in seen.noted("replied"):
+    for note in evidence.noted("replied"):
         token = note["address"].removeprefix("play-").partition("@")[0]
         rows, played = stored[hashlib.sha256(token.encode()).hexdigest()], applied.get((note["game"], note["turn"]))
         if len(rows) != 1:
@@ -55,27 +56,27 @@ def replies_are_stored_once(seen: Evidence) -> Iterator[str]:
             yield f"{_name(note)} came by mail in its turn, and was not played."
 
 
-def events_have_no_gaps(seen: Evidence) -> Iterator[str]:
-    heard = defaultdict(list)
-    for note in seen.noted("heard"):
-        heard[note["game"], note["listener"]].append(note["event"])
-    for game in seen.games:
-        events = seen.events[game["id"]]
+def events_have_no_gaps(evidence: Evidence) -> Iterator[str]:
+    received = defaultdict(list)
+    for note in evidence.noted("received"):
+        received[note["game"], note["listener"]].append(note["event"])
+    for game in evidence.games:
+        events = evidence.events[game["id"]]
         if [event["seq"] for event in events] != list(range(1, max(game["seq"], len(events)) + 1)):
             yield f"Game {game['id']}: the events are not numbered from 1 to {game['seq']}."
         turns = [event["turn"] for event in events if event["type"] in ("turn_started", "game_finished")]
         if turns != list(range(len(turns))):
             yield f"Game {game['id']}: a turn began twice, or never."
-    for note in seen.noted("listening"):
-        events, got = seen.events.get(note["game"], []), heard[note["game"], note["listener"]]
-        if got != (events if note["game"] in seen.records else events[: len(got)]):
+    for note in evidence.noted("listening"):
+        events, got = evidence.events.get(note["game"], []), received[note["game"], note["listener"]]
+        if got != (events if note["game"] in evidence.records else events[: len(got)]):
             yield f"Game {note['game']}: the stream of player {note['listener']} differs from the events."
 
 
-def records_replay(seen: Evidence) -> Iterator[str]:
-    applied = _applied(seen)
-    for game in (game for game in seen.games if game["status"] == "finished"):
-        record, verdict = seen.records[game["id"]], seen.replays[game["id"]]
+def records_replay(evidence: Evidence) -> Iterator[str]:
+    applied = _applied(evidence)
+    for game in (game for game in evidence.games if game["status"] == "finished"):
+        record, verdict = evidence.records[game["id"]], evidence.replays[game["id"]]
         if verdict["error"] or verdict["winner"] != game["winner"] or not record["fairness"]["secret"]:
             yield f"Game {game['id']} does not replay to its winner: {verdict['error']}"
         moves = [move for round_ in record["rounds"] for move in round_["moves"]]
@@ -86,29 +87,29 @@ def records_replay(seen: Evidence) -> Iterator[str]:
             yield f"Game {game['id']}: the record differs from the stored moves."
 
 
-def nothing_is_stuck(seen: Evidence) -> Iterator[str]:
-    for game in seen.games:
+def nothing_is_stuck(evidence: Evidence) -> Iterator[str]:
+    for game in evidence.games:
         if game["status"] != "finished":
             yield f"Game {game['id']} is still {game['status']}, in turn {game['turn']}."
-    arrived = {note["id"] for note in seen.noted("mail")}
-    for mail in seen.mails:
+    arrived = {note["id"] for note in evidence.noted("mail")}
+    for mail in evidence.mails:
         if mail["fate"] == "pending":
             if mail["due_in"] is None or abs(mail["due_in"]) > _LONGEST_RETRY_SECONDS:
                 yield f"Mail {mail['id']} is not sent, and is not being tried."
-        elif mail["fate"] != "dropped" and mail["id"] not in arrived:  # What is dropped was no longer true.
+        elif mail["fate"] != "dropped" and mail["id"] not in arrived:  # A dropped mail was out of date.
             yield f"Mail {mail['id']} is marked {mail['fate']}, and never arrived."
 
 
-def timeouts_are_fair(seen: Evidence) -> Iterator[str]:
-    """The outages here are the drill's own, by its own clock: not those that the server wrote down."""
-    allowed = {note["game"]: note["turn_seconds"] for note in seen.noted("game")}
-    tried = {(note["game"], note["turn"], note["seat"]): note["at"] for note in seen.noted("sent")}
+def timeouts_are_fair(evidence: Evidence) -> Iterator[str]:
+    """Outages come from the drill's journal, since the server's own record of them is under test."""
+    allowed = {note["game"]: note["turn_seconds"] for note in evidence.noted("game")}
+    tried = {(note["game"], note["turn"], note["seat"]): note["at"] for note in evidence.noted("sent")}
     outages = [
         (note["began"] + _SLACK[note["of"]], note["at"])
-        for note in seen.noted("outage")
+        for note in evidence.noted("outage")
         if note["at"] - note["began"] - _SLACK[note["of"]] > _SHORTEST_OUTAGE[note["of"]]
     ]
-    for game, events in seen.events.items():
+    for game, events in evidence.events.items():
         starts = {event["turn"]: _moment(event) for event in events if event["type"] == "turn_started"}
         timeouts = [event for event in events if event["type"] == "player_timed_out"]
         for turn, times in Counter(event["turn"] for event in timeouts).items():
@@ -124,16 +125,16 @@ def timeouts_are_fair(seen: Evidence) -> Iterator[str]:
                 yield f"{name}: timed out, although its player had been sending for {ended - first_try:.1f} s."
 
 
-def failures_are_clean(seen: Evidence) -> Iterator[str]:
-    for note in seen.noted("probe"):
+def failures_are_clean(evidence: Evidence) -> Iterator[str]:
+    for note in evidence.noted("probe"):
         if note["status"] != note["expected"]:
             yield f"With {note['during']}, a request got {note['status'] or 'no answer'}, not {note['expected']}."
-    for note in seen.noted("stopped"):
+    for note in evidence.noted("stopped"):
         if note["status"] != 0:
             yield f"After SIGTERM, `perudo {note['role']}` ended with status {note['status']}."
-    for note in seen.noted("error"):
+    for note in evidence.noted("error"):
         yield note["text"]
-    yield from seen.logged
+    yield from evidence.logged
 
 
 CHECKS: dict[str, Callable[[Evidence], Iterator[str]]] = {
@@ -147,8 +148,8 @@ CHECKS: dict[str, Callable[[Evidence], Iterator[str]]] = {
 }
 
 
-def _applied(seen: Evidence) -> dict[tuple[str, int], Json]:
-    return {(row["game"], row["turn"]): row for row in seen.moves if row["status"] == "applied"}
+def _applied(evidence: Evidence) -> dict[tuple[str, int], Json]:
+    return {(row["game"], row["turn"]): row for row in evidence.moves if row["status"] == "applied"}
 
 
 def _of_row(row: Json) -> tuple[object, ...]:

@@ -1,4 +1,4 @@
-"""A client that does what the API guide says: with no answer, it sends the same again, to the next web node."""
+"""A client that follows the API guide: when it gets no response, it retries the request on the next web node."""
 
 import json
 import ssl
@@ -13,7 +13,7 @@ import httpx
 from scripts.drills.journal import Journal, Json
 
 TIMEOUT_SECONDS = 3
-_NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # Or each client would load every certificate.
+_NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # The default loads every CA certificate, for each client.
 
 
 class Abandoned(Exception):
@@ -49,10 +49,10 @@ class Client:
             self._journal.note("error", text=f"{method} {path} got a 500.")
         return answer
 
-    def insist(
+    def retry(
         self, method: str, path: str, body: Json | None = None, *, queued: bool = False, elsewhere: bool = False
     ) -> tuple[httpx.Response, int]:
-        """Return the first real answer, and how many tries it took."""
+        """Retry after a network error, a 5xx or `key_in_use`. Return the response, and the number of tries."""
         headers = {"Idempotency-Key": str(uuid.uuid4()), **({"Prefer": "respond-async"} if queued else {})}
         node, tries = self._node + elsewhere, 0
         while not self._over.is_set():
@@ -67,19 +67,19 @@ class Client:
         raise Abandoned
 
     def call(self, method: str, path: str, body: Json | None = None) -> Json:
-        found: Json = self.insist(method, path, body)[0].raise_for_status().json()
+        found: Json = self.retry(method, path, body)[0].raise_for_status().json()
         return found
 
     def follow(self, game: str, node: int) -> Iterator[Json]:
-        """Yield a game's frames for ever. After a drop or a silence it resumes, on the next node."""
+        """Yield a game's stream frames until the drill ends. After a disconnect or timeout, resume on the next node."""
         last = "0"
         while not self._over.is_set():
             url = self._url(node, f"/games/{game}/stream")
             with (
                 suppress(httpx.TransportError),
-                self._http.stream("GET", url, headers={"Last-Event-ID": last}) as open_,
+                self._http.stream("GET", url, headers={"Last-Event-ID": last}) as stream,
             ):
-                for frame in _frames(open_) if open_.status_code == 200 else ():
+                for frame in _frames(stream) if stream.status_code == 200 else ():
                     last = frame.get("id", last)
                     if "data" in frame:
                         yield json.loads(frame["data"])

@@ -1,4 +1,4 @@
-"""What the checker goes by: the journal, the API's answers, the nodes' logs, and plain reads of the tables."""
+"""The input of the checks: the journal, the API's responses, the nodes' logs, and rows read from the database."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from scripts.drills.client import Client
 from scripts.drills.journal import Journal, Json
 from scripts.drills.site import PERUDO, Site
 
-# A client that has stopped waiting never sees its 500, and none sees what a worker fails at.
+# The logs are searched too, since a client that has timed out misses its 500, and no client sees a worker's errors.
 _FAILURE = re.compile(r" ERROR (?:django\.request: Internal|(?:games|accounts|perudo_api|celery\.app\.trace)\b).*")
 _TABLES = {
     "games": "SELECT id::text, status, turn, seq, winner FROM games_game",
@@ -35,7 +35,7 @@ class Evidence:
     moves: list[Json]
     replies: list[Json]
     mails: list[Json]
-    events: dict[str, list[Json]]  # These three are by game.
+    events: dict[str, list[Json]]  # This and the next two are keyed by game id.
     records: dict[str, Json]
     replays: dict[str, Json]
     logged: list[str]
@@ -45,7 +45,7 @@ class Evidence:
 
 
 def gather(site: Site, journal: Journal, reader: Client) -> Evidence:
-    """The journal is read after the tables, so that it has whatever led to their rows."""
+    """The journal is read after the tables, so that it includes every request that wrote one of their rows."""
     tables = {name: site.rows(query) for name, query in _TABLES.items()}
     events = {game["id"]: _events(reader, game["id"]) for game in tables["games"]}
     finished = [game["id"] for game in tables["games"] if game["status"] == "finished"]
@@ -66,7 +66,7 @@ def _events(reader: Client, game: str) -> list[Json]:
 
 
 def _replay(site: Site, records: dict[str, Json]) -> dict[str, Json]:
-    """`perudo replay` has no database. It referees each move again, and derives each die from the secret."""
+    """Run `perudo replay`, which validates each move and derives each die from the secret, without the database."""
     if not records:
         return {}
     folder = site.folder.path / "records"

@@ -1,4 +1,4 @@
-"""Tables of players. Each player learns of a turn from their own stream alone, so a missed frame is a missed turn."""
+"""Simulated players. Each learns of a turn only from their own stream, so a lost frame leads to a timeout."""
 
 import itertools
 import random
@@ -12,22 +12,22 @@ from queue import Empty, SimpleQueue
 
 from scripts.drills.client import Abandoned, Client
 from scripts.drills.journal import Journal, Json
-from scripts.drills.post import Post
+from scripts.drills.mail import MailServer
 from scripts.drills.site import Site, wait_for
 
-# In turn: a duel with one side by mail, one with a side that lets turns run out, three players, and two with a bot.
-KINDS = ("mail", "sleeper", "three", "bot")
-PUBLIC = {"visibility": "public", "rated": False}  # The checker reads them as anyone could.
-_MAIL_TURN_SECONDS = 600  # No shorter turn is announced by mail.
-_PATIENCE_WITH_MAIL = 6  # Then the player opens the app.
+# Kinds of table: two players of whom one plays by mail, two of whom one times out, three players, and two with a bot.
+KINDS = ("mail", "idle", "three", "bot")
+PUBLIC = {"visibility": "public", "rated": False}  # So that the checks can read the games without a token.
+_MAIL_TURN_SECONDS = 600  # Shorter turns get no turn mail.
+_MAIL_WAIT_SECONDS = 6  # With no turn mail by then, the player uses the API.
 
 
 @dataclass
-class Room:
-    """What all tables share. Once `closing` is set no game begins, and once `over` is, every client gives up."""
+class Context:
+    """State shared by all tables. `closing` stops new games from starting, and `over` stops every client's retries."""
 
     site: Site
-    post: Post
+    mail: MailServer
     journal: Journal
     turn_seconds: int
     over: threading.Event
@@ -59,21 +59,20 @@ class Room:
 
 
 class Table:
-    """The same players, game after game."""
+    """A group of players who play one game after another."""
 
-    def __init__(self, room: Room, number: int, seed: int) -> None:
-        self.room, self.kind, self.seed = room, KINDS[number % len(KINDS)], f"{seed}:{number}"
+    def __init__(self, context: Context, number: int, seed: int) -> None:
+        self.context, self.kind, self.seed = context, KINDS[number % len(KINDS)], f"{seed}:{number}"
         self.address = f"table{number}@example.org"
-        self.clients = [room.client() for _ in range(3 if self.kind == "three" else 2)]
+        self.clients = [context.client() for _ in range(3 if self.kind == "three" else 2)]
         self.had_a_timeout = False
         if self.kind == "mail":
             first = self.clients[0].sign_up(
                 username=f"table{number}", password="five dice in a cup", email=self.address
             )
-            wait_for("a verification mail", lambda: self.address in room.post.verifications)
-            first.insist("POST", "/email/verify", {"token": room.post.verifications[self.address]})[
-                0
-            ].raise_for_status()
+            wait_for("a verification mail", lambda: self.address in context.mail.verifications)
+            answer, _ = first.retry("POST", "/email/verify", {"token": context.mail.verifications[self.address]})
+            answer.raise_for_status()
         for client in self.clients[self.kind == "mail" :]:
             client.sign_up()
 
@@ -84,32 +83,32 @@ class Table:
                 _Player(self, client, game, index, random.Random(f"{self.seed}:{number}:{index}"))
                 for index, client in enumerate(self.clients)
             ]
-            for thread in [self.room.spawn(work) for player in players for work in (player.listen, player.act)]:
+            for thread in [self.context.spawn(work) for player in players for work in (player.listen, player.act)]:
                 thread.join()
-            self.room.games.append(game)
-            if self.room.closing.is_set():
+            self.context.games.append(game)
+            if self.context.closing.is_set():
                 return
 
-    def _open_game(self, chance: random.Random) -> str:
+    def _open_game(self, rng: random.Random) -> str:
         clock = {
-            "turn_seconds": _MAIL_TURN_SECONDS if self.kind == "mail" else self.room.turn_seconds,
-            "on_timeout": chance.choice(["stand_in", "lose_die", "forfeit"]),
+            "turn_seconds": _MAIL_TURN_SECONDS if self.kind == "mail" else self.context.turn_seconds,
+            "on_timeout": rng.choice(["stand_in", "lose_die", "forfeit"]),
             "max_timeouts": 2,
         }
         bots = ["normal"] * (self.kind == "bot")
         settings = {"seats": len(self.clients) + len(bots), "bots": bots, "rules": {"dice": 2}, "clock": clock}
         game = self.clients[0].call("POST", "/games", settings | PUBLIC)
-        self.room.journal.note("game", game=game["id"], turn_seconds=clock["turn_seconds"])
+        self.context.journal.note("game", game=game["id"], turn_seconds=clock["turn_seconds"])
         for guest in self.clients[1:]:
             guest.call("POST", f"/invitations/{game['join_code']}/accept")
         return str(game["id"])
 
 
 class _Player:
-    def __init__(self, table: Table, client: Client, game: str, index: int, chance: random.Random) -> None:
-        self.table, self.room, self.client, self.game, self.chance = table, table.room, client, game, chance
+    def __init__(self, table: Table, client: Client, game: str, index: int, rng: random.Random) -> None:
+        self.table, self.context, self.client, self.game, self.rng = table, table.context, client, game, rng
         self.index, self.role = index, table.kind if index == 0 else ""
-        self.note = partial(self.room.journal.note, game=game)
+        self.note = partial(self.context.journal.note, game=game)
         self.views: SimpleQueue[Json | None] = SimpleQueue()
 
     def listen(self) -> None:
@@ -119,7 +118,7 @@ class _Player:
                 if frame["type"] == "you":
                     self.views.put(frame)
                 elif "seq" in frame:
-                    self.note("heard", listener=self.index, event=frame)
+                    self.note("received", listener=self.index, event=frame)
                     self.table.had_a_timeout |= frame["type"] == "player_timed_out"
                     if frame["type"] == "game_finished":
                         return
@@ -131,21 +130,20 @@ class _Player:
         while you := self.views.get():
             if you["turn"] > decided and self.views.empty() and (move := self._choose(you["legal"])):
                 decided = you["turn"]
-                time.sleep(self.chance.uniform(0, 0.1 if self.room.closing.is_set() else 0.5))
+                time.sleep(self.rng.uniform(0, 0.1 if self.context.closing.is_set() else 0.5))
                 self._send({"seat": you["seat"], "turn": decided, "move": move})
 
     def _choose(self, legal: Json) -> Json | None:
-        closing, chance = self.room.closing.is_set(), self.chance
-        if self.role == "sleeper" and not (closing and self.table.had_a_timeout):
+        closing, rng = self.context.closing.is_set(), self.rng
+        if self.role == "idle" and not (closing and self.table.had_a_timeout):
             return None
-        if (
-            legal["calza"] and self.table.kind in ("three", "bot") and chance.random() < 0.07
-        ):  # Out of turn, it is a race.
+        # A calza out of turn races with the next player's move.
+        if legal["calza"] and self.table.kind in ("three", "bot") and rng.random() < 0.07:
             return {"type": "calza"}
-        if legal["dudo"] and (closing or not legal["bids"] or chance.random() < 0.4):
+        if legal["dudo"] and (closing or not legal["bids"] or rng.random() < 0.4):
             return {"type": "dudo"}
         if legal["bids"]:
-            span = chance.choice(legal["bids"])
+            span = rng.choice(legal["bids"])
             return {"type": "bid", "quantity": span["min"], "face": span["face"]}
         return None
 
@@ -153,29 +151,27 @@ class _Player:
         self.note("sent", **intent)
         if self.role == "mail" and self._by_mail(intent):
             return
-        if self.chance.random() < 0.1:  # A double click, which reaches the other node.
-            self.room.spawn(partial(self._by_api, intent, queued=self.chance.random() < 0.5, elsewhere=True))
-        self._by_api(intent, queued=self.chance.random() < 0.5)
+        if self.rng.random() < 0.1:  # Send a duplicate to another node, like a double click.
+            self.context.spawn(partial(self._by_api, intent, queued=self.rng.random() < 0.5, elsewhere=True))
+        self._by_api(intent, queued=self.rng.random() < 0.5)
 
     def _by_api(self, intent: Json, *, queued: bool, elsewhere: bool = False) -> None:
         body = {"turn": intent["turn"], **intent["move"]}
-        answer, tries = self.client.insist(
-            "POST", f"/games/{self.game}/moves", body, queued=queued, elsewhere=elsewhere
-        )
+        answer, tries = self.client.retry("POST", f"/games/{self.game}/moves", body, queued=queued, elsewhere=elsewhere)
         if answer.is_success:
             self.note("acknowledged", **intent, status=answer.status_code, id=answer.json()["move"]["id"], tries=tries)
         else:
             self.note("refused", **intent, code=answer.json()["code"])
 
     def _by_mail(self, intent: Json) -> bool:
-        """Return whether the game went on. A mail that is late, or that showed an earlier turn, is no help."""
-        inbox, move = self.room.post.turns[self.game], intent["move"]
+        """Reply to turn mails until the turn advances, as some are of earlier turns. Return False if none arrives."""
+        inbox, move = self.context.mail.turns[self.game], intent["move"]
         words = f"{move['quantity']}x{move['face']}" if move["type"] == "bid" else move["type"]
-        ports = self.chance.sample(all_ports := [node.port for node in self.room.site.of("smtp")], len(all_ports))
+        ports = self.rng.sample(all_ports := [node.port for node in self.context.site.of("smtp")], len(all_ports))
         with suppress(Empty):
             while True:
-                address = inbox.get(timeout=_PATIENCE_WITH_MAIL)
-                tries = self.room.post.reply(ports, self.table.address, address, words)
+                address = inbox.get(timeout=_MAIL_WAIT_SECONDS)
+                tries = self.context.mail.reply(ports, self.table.address, address, words)
                 self.note("replied", **intent, address=address, tries=tries)
                 if self.client.call("GET", f"/games/{self.game}")["turn"] > intent["turn"]:
                     return True

@@ -1,4 +1,4 @@
-"""The system under drill: a Postgres, a broker, and each role as a command of its own, as on several machines."""
+"""The system under test: Postgres, a broker, and a separate process for each role, as on several machines."""
 
 import os
 import secrets
@@ -24,9 +24,9 @@ from scripts.drills.journal import Json
 
 ROLES = ("web", "worker", "beat", "smtp")
 PERUDO = [sys.executable, "-P", "-m", "perudo_api.cli.main"]
-PATIENCE_SECONDS = 180
+WAIT_SECONDS = 180
 
-_POOLER_PORT = 6432  # Only a part of its socket's name.
+_POOLER_PORT = 6432  # Only names its Unix socket. It opens no TCP port.
 _POOLER_SETTINGS = f"""
 [databases]
 {NAME} = host=/proc/self/cwd user={NAME}
@@ -41,7 +41,7 @@ server_login_retry = 1
 
 
 class Node(Child):
-    """One `perudo ROLE`. Its name is also what Postgres calls its connections."""
+    """One `perudo ROLE`. Its name is also the `application_name` of its database connections."""
 
     stop_timeout = 60
 
@@ -90,7 +90,7 @@ class Site:
         self.postgres, self.broker = Postgres(folder), Broker(folder)
         self.pooler = Pooler(pooler, folder) if pooler else None
         self.settings = {
-            **{name: "" for name in os.environ if name.startswith("PERUDO_")},  # Never somebody's real server.
+            **{name: "" for name in os.environ if name.startswith("PERUDO_")},  # They might name a real server.
             "DJANGO_SETTINGS_MODULE": "perudo_api.settings",
             "PERUDO_DATA_DIR": str(path),
             "PERUDO_DATABASE_URL": self._database_url(_POOLER_PORT if pooler else 5432),
@@ -135,7 +135,7 @@ def start(*children: Child) -> None:
     for child in children:
         child.start()
     for child in children:
-        child.wait_until_ready(PATIENCE_SECONDS)
+        child.wait_until_ready(WAIT_SECONDS)
 
 
 def processes(*children: Child) -> list[psutil.Process]:
@@ -149,33 +149,33 @@ def processes(*children: Child) -> list[psutil.Process]:
     return found
 
 
-def send(how: signal.Signals, victims: Iterable[psutil.Process]) -> None:
-    for victim in victims:
+def send(how: signal.Signals, targets: Iterable[psutil.Process]) -> None:
+    for target in targets:
         with suppress(psutil.NoSuchProcess):
-            victim.send_signal(how)
+            target.send_signal(how)
 
 
 def freeze(*children: Child) -> list[psutil.Process]:
-    """It looks twice, for a process that was being started meanwhile."""
+    """Suspend the children and their subprocesses. The second pass catches any that started during the first."""
     for _ in range(2):
-        send(signal.SIGSTOP, victims := processes(*children))
-    return victims
+        send(signal.SIGSTOP, targets := processes(*children))
+    return targets
 
 
 def kill(*children: Child) -> None:
-    """As when a machine loses power: no process gets to react to another's death."""
-    send(signal.SIGKILL, victims := freeze(*children))
-    for victim in victims:
-        kill_and_wait(victim, signal.SIGKILL)
+    """Suspend all the processes and then kill them, so that none reacts to another's exit, as in a power cut."""
+    send(signal.SIGKILL, targets := freeze(*children))
+    for target in targets:
+        kill_and_wait(target, signal.SIGKILL)
     for child in children:
         child.finish()
 
 
 def wait_for(what: str, probe: Callable[[], object]) -> None:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + WAIT_SECONDS
     while not probe():
         if time.monotonic() > deadline:
-            raise LocalError(f"After {PATIENCE_SECONDS} s, the drill still waits for {what}.")
+            raise LocalError(f"After {WAIT_SECONDS} s, the drill still waits for {what}.")
         time.sleep(0.1)
 
 

@@ -1,6 +1,6 @@
-"""The server with one guarantee taken out, to show that the checker notices. None of this is in the product.
+"""Patches that each remove one guarantee from the server, to show that the checks detect it. They are not shipped.
 
-A drill's nodes load `weakened_settings`, which installs this module as an app.
+A drill's nodes load `weakened_settings`, which adds `Weakened` to the installed apps.
 """
 
 import os
@@ -18,10 +18,10 @@ VARIABLE = "DRILL_WITHOUT"
 
 
 def _answer_before_the_commit_is_written() -> None:
-    def loosen(connection: Any, **_: Any) -> None:
+    def configure(connection: Any, **_: Any) -> None:
         connection.connection.execute("SET synchronous_commit = off")
 
-    connection_created.connect(loosen, weak=False)
+    connection_created.connect(configure, weak=False)
 
 
 def _forget_moves_sent_before() -> None:

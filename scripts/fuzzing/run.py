@@ -42,7 +42,7 @@ def dictionary(target: str) -> str:
 
 
 def fuzz(target: str, seconds: int) -> None:
-    """libFuzzer ends the process itself."""
+    """Fuzz one target. This never returns, since libFuzzer exits the process."""
     corpus = WORK / target
     corpus.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(seeds(target)):
@@ -53,7 +53,7 @@ def fuzz(target: str, seconds: int) -> None:
         properties = import_module("scripts.fuzzing.properties")
     options = f"-max_total_time={seconds} -max_len={LONGEST_INPUT[target]} -timeout=20 -rss_limit_mb=1024 -verbosity=0"
     paths = [f"-dict={WORK / 'words'}", f"-artifact_prefix={WORK / target}-", str(corpus)]
-    atheris.Setup([target, *options.split(), "-print_final_stats=1", *paths], properties.promptly(target))
+    atheris.Setup([target, *options.split(), "-print_final_stats=1", *paths], properties.with_time_limit(target))
     atheris.Fuzz()
 
 

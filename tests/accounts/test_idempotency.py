@@ -22,7 +22,7 @@ def test_another_request_cannot_reuse_a_key(ann):
     assert ann.send("POST", f"/games/{game['id']}/leave", Idempotency_Key="k1").refusal == (422, "key_reused")
 
 
-def test_a_key_is_its_users_own(ann, bo):
+def test_keys_are_scoped_to_a_user(ann, bo):
     assert create(ann).json["id"] != create(bo).json["id"]
 
 

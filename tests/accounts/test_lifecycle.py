@@ -37,7 +37,7 @@ def test_a_guest_plays_and_then_keeps_the_account(anyone):
     assert guest.send("POST", "/me/registration", {"password": "taken over here"}).refusal == (409, "not_offered")
 
 
-def test_a_program_is_shown_as_one(anyone):
+def test_a_programs_account_is_shown_as_a_program(anyone):
     account(kind="program")
     assert anyone.get("/users/zoe")["user"]["kind"] == "program"
 
@@ -137,7 +137,7 @@ def test_with_no_password_a_guest_needs_only_its_token_and_others_a_mailed_link(
     assert (client.post(link).status_code, User.objects.count()) == (200, 0)
 
 
-def test_deleting_an_account_does_not_rob_the_winner_of_their_rating(clock, bo, anyone):
+def test_deleting_an_account_still_rates_the_winner(clock, bo, anyone):
     zoe = account()
     Match(bo, zoe)
     zoe.post("/me/deletion", {"password": PASSWORD})

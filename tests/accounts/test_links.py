@@ -36,7 +36,7 @@ def test_a_scanner_that_opens_the_link_verifies_nothing(inbox, client):
     assert zoe.get("/me")["email_verified"]
 
 
-def test_a_link_dies_with_age_and_with_a_change_of_address(clock, inbox, anyone, client):
+def test_a_link_expires_with_age_and_with_a_change_of_address(clock, inbox, anyone, client):
     zoe = sign_up()
     mail = inbox.one()
     zoe.ok("PATCH", "/me", {"email": "other@example.org"})
@@ -47,7 +47,7 @@ def test_a_link_dies_with_age_and_with_a_change_of_address(clock, inbox, anyone,
     assert client.post(link).status_code == 404
 
 
-def test_one_account_has_an_address(dee, anyone, client):
+def test_only_one_account_can_verify_an_address(dee, anyone, client):
     sign_up(email=dee.user.email)
     mail = dee.inbox.one()
     assert anyone.send("POST", "/email/verify", {"token": token(mail, "verify")}).refusal == (409, "address_in_use")
@@ -98,7 +98,7 @@ def test_one_click_unsubscribes_and_can_be_undone(dee, ann, client, settings):
         assert len(dee.inbox.new()) == mails
 
 
-def test_preferences_by_kind_and_way(clock, dee, ann):
+def test_preferences_by_kind_and_channel(clock, dee, ann):
     rigged(dee, ann)
     chosen = dee.ok("PATCH", "/me/preferences", {"turn": {"mail": False}})
     assert (chosen["turn"], chosen["bid"]["mail"]) == ({"mail": False, "push": True, "webhook": True}, False)

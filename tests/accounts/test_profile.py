@@ -77,7 +77,7 @@ def test_a_vacation_can_be_lengthened_up_to_the_allowance(clock, ann):
     }
 
 
-def test_the_allowance_comes_again_each_year(clock, ann):
+def test_the_vacation_allowance_resets_each_year(clock, ann):
     assert ann.ok("PUT", "/me/vacation")["vacation"]["days_left"] == 0
     clock.run(31 * DAY)
     assert ann.send("PUT", "/me/vacation").refusal == (409, "no_vacation_left")

@@ -81,7 +81,7 @@ def test_an_address_signs_in_only_once_it_is_verified(anyone):
     assert anyone.send("POST", "/tokens", credentials).status == 401
     User.objects.update(email_verified=True)
     assert anyone.send("POST", "/tokens", credentials).status == 201
-    assert sign_up(anyone, username="other", email="zoe@example.org").status == 201  # A refusal would give her away.
+    assert sign_up(anyone, username="other", email="zoe@example.org").status == 201  # A 400 would reveal the address.
 
 
 def test_signing_out_ends_one_device_and_it_can_sign_in_again(anyone):

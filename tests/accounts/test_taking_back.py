@@ -33,7 +33,7 @@ def sign_in(password):
     return Client(Client().post("/tokens", {"username": "dee", "password": password})["token"])
 
 
-def test_the_way_back_outlasts_all_that_a_thief_can_do_but_delete(clock, owner, inbox, anyone, client):
+def test_the_recovery_link_survives_everything_a_thief_can_do_but_deletion(clock, owner, inbox, anyone, client):
     first, second = inbox("thief"), inbox("den")
     move_to(owner, first)
     anyone.post("/password/forgotten", {"email": first.address})
@@ -42,15 +42,15 @@ def test_the_way_back_outlasts_all_that_a_thief_can_do_but_delete(clock, owner, 
     thief.post("/me/password", {"current_password": "the thief's own", "password": "and another one"})
     clock.skip(60)
     move_to(thief, second)
-    thiefs_way_back, way_back = first.one(), owner.inbox.one()
+    thiefs_recovery_mail, recovery_mail = first.one(), owner.inbox.one()
     clock.skip(60)
     thief.ok("PATCH", "/me", {"email": "third@example.org"})  # Its mail is still to be sent.
 
-    assert client.post(way_back.link("reset"), {"password": NEW_PASSWORD}).status_code == 200
+    assert client.post(recovery_mail.link("reset"), {"password": NEW_PASSWORD}).status_code == 200
     account = sign_in(NEW_PASSWORD).get("/me")
     assert (account["email"], account["email_verified"]) == ("dee@example.org", True)
     assert (thief.send("GET", "/me").status, second.new()) == (401, [])
-    assert reset(thiefs_way_back, "mine once more") == reset(way_back, "and a second time") == 400
+    assert reset(thiefs_recovery_mail, "mine once more") == reset(recovery_mail, "and a second time") == 400
 
 
 def test_a_later_link_does_not_end_an_earlier_one(clock, owner, inbox):
@@ -62,15 +62,15 @@ def test_a_later_link_does_not_end_an_earlier_one(clock, owner, inbox):
     assert sign_in(NEW_PASSWORD).get("/me")["email"] == "dee@example.org"
 
 
-def test_an_address_that_another_account_has_verified_since_stays_with_that(owner, inbox, ann):
+def test_an_address_that_another_account_has_verified_since_stays_with_that_account(owner, inbox, ann):
     move_to(owner, inbox("thief"))
-    way_back = owner.inbox.one()
+    recovery_mail = owner.inbox.one()
     move_to(ann, owner.inbox)
-    assert reset(way_back, NEW_PASSWORD) == 204
+    assert reset(recovery_mail, NEW_PASSWORD) == 204
     assert [player.get("/me")["email_verified"] for player in (sign_in(NEW_PASSWORD), ann)] == [False, True]
 
 
-def test_the_link_does_nothing_else(owner, inbox, anyone):
+def test_the_recovery_link_neither_verifies_nor_signs_in(owner, inbox, anyone):
     move_to(owner, inbox("thief"))
     token = {"token": owner.inbox.one().link("reset")}
     assert [anyone.send("POST", path, token).status for path in ("/email/verify", "/tokens/by-link")] == [400, 400]

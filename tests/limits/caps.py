@@ -1,4 +1,4 @@
-"""A cap that ends a test which has run away. It is far above need, and no measure of speed."""
+"""CPU and memory caps that end a runaway test. They are far above what a test needs, and do not test speed."""
 
 import resource
 import signal
@@ -7,14 +7,14 @@ from contextlib import contextmanager
 import psutil
 
 
-class RanAway(BaseException):
-    """No handler in the product catches it."""
+class CpuCapExceeded(BaseException):
+    """A BaseException, so that no `except Exception` in the code under test catches it."""
 
 
 @contextmanager
 def capped(cpu_seconds=20, megabytes=400):
     def stop(*_):
-        raise RanAway(f"It took over {cpu_seconds} s of CPU time.")
+        raise CpuCapExceeded(f"It took over {cpu_seconds} s of CPU time.")
 
     before = resource.getrlimit(resource.RLIMIT_DATA)
     handler = signal.signal(signal.SIGPROF, stop)

@@ -45,8 +45,8 @@ def test_a_record_is_read_at_the_limit_and_refused_past_it(fault, most, record_o
 
 
 @row("Rounds")
-def test_rounds(fault, most):
-    """With full hands, a right calza changes nothing, so it can go on for ever."""
+def test_rounds_in_a_record(fault, most):
+    """With full hands, a right calza changes nothing, so a game can have any number of rounds."""
     raise_and_call = [{"seat": 0, "type": "bid", "quantity": 1, "face": 2}, {"seat": 1, "type": "calza"}]
     exact = {"hands": [[2], [3]], "moves": raise_and_call}
     mirrored = {"hands": [[2], [3]], "moves": [move | {"seat": 1 - move["seat"]} for move in raise_and_call]}
@@ -57,16 +57,16 @@ def test_rounds(fault, most):
 
 
 @row("Moves in a round")
-def test_moves(fault, most):
-    """No round is this long, so at the limit it is the play that is at fault."""
+def test_moves_in_a_recorded_round(fault, most):
+    """No legal round is this long, so at the limit the error is about a move, and past it about the length."""
     bid = {"seat": 0, "type": "bid", "quantity": 1, "face": 2}
     at, past = (fault(record(rounds=[{"hands": HANDS, "moves": [bid] * n}])) for n in (most, most + 1))
     assert ("turn" in at, f"0 to {most} items" in past) == (True, True)
 
 
 @pytest.mark.parametrize(("most", "option"), [case("`--games`", "--games"), case("`--seed`", "--seed")])
-def test_the_arena(capsys, most, option):
-    """A second fault, which is found later, keeps it from playing a million games."""
+def test_the_arenas_numeric_arguments(capsys, most, option):
+    """The invalid preset is checked after the number, and keeps the command from playing a million games."""
     for number in (most, most + 1):
         assert main(["arena", option, str(number), "--preset", "none"]) != 0
         assert (option in capsys.readouterr().err) == (number > most)

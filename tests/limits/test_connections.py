@@ -1,4 +1,4 @@
-"""Limits that the gateway and the SMTP listener keep. Their event loop has a clock that a test can put forward."""
+"""Limits that the gateway and the SMTP listener enforce. They run on an event loop with a fake clock."""
 
 import asyncio
 import base64
@@ -78,7 +78,7 @@ def test_only_the_provider_can_send_a_large_body(db, settings, most, secret, tak
         case("Streams and long polls of one user or network in a process", lambda _: "ann"),
     ],
 )
-def test_streams(most, owner_of):
+def test_open_streams(most, owner_of):
     async def fill():
         following = OpenStreams(None)
 
@@ -117,7 +117,7 @@ RECIPIENT = b"RCPT TO:<play@localhost>"
 
 @pytest.fixture
 def talk(monkeypatch):
-    """Run a conversation with the listener on loopback. It takes every address, and stores nothing."""
+    """Run a conversation with the listener on loopback. It accepts every address, and stores nothing."""
     for name in ("HeartbeatThread", "is_ours", "receive", "close_old_connections"):
         monkeypatch.setattr(smtp, name, Mock())
     port, senders = free_port(), []
@@ -127,7 +127,7 @@ def talk(monkeypatch):
         assert await senders[-1].code() == greeting
         return senders[-1]
 
-    async def held(conversation):
+    async def with_listener(conversation):
         listener = asyncio.create_task(smtp.serve("127.0.0.1", port))
         while not (smtp.HeartbeatThread.called or listener.done()):
             await asyncio.sleep(0)
@@ -141,7 +141,7 @@ def talk(monkeypatch):
                 signal.raise_signal(signal.SIGTERM)
             await listener
 
-    return lambda conversation: run(held(conversation))
+    return lambda conversation: run(with_listener(conversation))
 
 
 @pytest.mark.parametrize(("most", "line", "refusal"), [case("A mail", 2**16, 552), case("A line in SMTP", 2**21, 500)])
@@ -160,7 +160,7 @@ def test_the_size_of_a_mail_and_of_a_line(talk, most, line, refusal):
     ("most", "command", "refusal"),
     [case("Recipients of a mail", RECIPIENT, 452), case("SMTP commands of a kind on a connection", b"NOOP", 421)],
 )
-def test_commands(talk, most, command, refusal):
+def test_repeated_smtp_commands(talk, most, command, refusal):
     async def conversation(connect):
         sender = await connect()
         return [await sender.say(*OPENING, *[command] * most), await sender.say(command)]
@@ -169,7 +169,7 @@ def test_commands(talk, most, command, refusal):
 
 
 @row("SMTP connections")
-def test_connections(talk, most):
+def test_open_smtp_connections(talk, most):
     async def conversation(connect):
         first, *_ = [await connect() for _ in range(most)]
         await connect(greeting=421)
@@ -179,15 +179,15 @@ def test_connections(talk, most):
 
 
 @row("Idle time in SMTP")
-def test_silence(talk, most):
+def test_an_idle_smtp_connection_is_closed(talk, most):
     async def conversation(connect):
         sender = await connect()
         await skip(most - 0.01)
-        heard = await sender.say(b"NOOP")
+        code = await sender.say(b"NOOP")
         await skip(most + 0.01)
         sender.writer.write(b"NOOP\r\n")
         with suppress(ConnectionError):
-            return heard, await sender.code()
-        return heard, None
+            return code, await sender.code()
+        return code, None
 
     assert talk(conversation) == (250, None)

@@ -42,7 +42,7 @@ def quiet(seconds):
     return "PATCH", "/me", {"quiet_hours": {"start": "00:00", "end": f"{minutes // 60}:{minutes % 60:02}"}}
 
 
-# By row: the field that a refusal names, and the request for a size.
+# Each entry is a row of the table, the field that the error names, and a function from a size to a request.
 REQUESTS = [
     ("`limit` of a page", "limit", lambda n: ("GET", f"/games?limit={n}")),
     ("`limit` of a page", "limit", lambda n: ("GET", f"{{game}}/chat?limit={n}")),
@@ -83,7 +83,7 @@ REQUESTS = [
 @pytest.mark.parametrize(
     ("bounds", "field", "request_of"), [pytest.param(figures(what), *rest, id=what) for what, *rest in REQUESTS]
 )
-def test_a_value_is_taken_at_its_limit_and_named_past_it(ann, bo, settings, bounds, field, request_of):
+def test_a_value_is_accepted_at_its_limit_and_refused_by_name_past_it(ann, bo, settings, bounds, field, request_of):
     settings.WEBHOOK_PRIVATE_HOSTS, settings.FCM_CREDENTIALS = ["127.0.0.1"], "never read"
     game = rigged(ann, bo).path if "{game}" in request_of(1)[1] else ""
 
@@ -104,7 +104,7 @@ def test_a_value_is_taken_at_its_limit_and_named_past_it(ann, bo, settings, boun
         case("`turn`, `round`, `after`", "turn", "stale_turn"),
     ],
 )
-def test_a_number_in_a_move_is_refereed_up_to_its_limit(ann, bo, most, field, code):
+def test_a_number_in_a_move_reaches_the_engine_up_to_its_limit(ann, bo, most, field, code):
     path, move = f"{rigged(ann, bo).path}/moves", {"turn": 0, "type": "bid", "quantity": 1, "face": 2}
     assert [ann.send("POST", path, move | {field: n}).json["code"] for n in (most, most + 1)] == [code, "invalid"]
 

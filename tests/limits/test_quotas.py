@@ -22,7 +22,7 @@ def strangers(count):
 
 
 def assert_a_quota(send, settings):
-    """`send` takes a number, and the first is the last that fits."""
+    """`send(0)` must use the last place in the quota, and `send(1)` must be refused unless limits are off."""
     assert send(0).status < 300
     refused = send(1)
     assert (refused.refusal, "Retry-After" in refused.headers) == ((429, "rate_limited"), True)
@@ -109,7 +109,7 @@ def test_an_export(mod, most):
         chosen = {"action": "export", "select_across": 1, "index": 0, "_selected_action": mod.user.pk}
         return mod.browser.post("/admin/accounts/user/", chosen)
 
-    with connection.cursor() as cursor:  # Making as many models would take seconds.
+    with connection.cursor() as cursor:  # Creating this many through the ORM would take seconds.
         names = "jsonb_build_object('id', gen_random_uuid(), 'username', n, 'username_key', n, 'username_looks', n)"
         copies = f"accounts_user u, generate_series(2, %s) n, jsonb_populate_record(u, {names}) copy"
         cursor.execute(f"INSERT INTO accounts_user SELECT copy.* FROM {copies}", [most])

@@ -1,4 +1,4 @@
-"""Limits on how often."""
+"""Rate limits."""
 
 import pytest
 
@@ -42,8 +42,8 @@ def test_a_rate(clock, ann, bo, most, seconds, rate, who, sent, status):
     assert client.send(method, path, body).status == status
 
 
-def assert_a_ration(clock, most, seconds, ask, sent):
-    """`ask` takes a number. Mails are counted as they are posted, which spares making each."""
+def assert_a_mail_quota(clock, most, seconds, ask, sent):
+    """`ask(n)` makes the nth request for a mail. `sent` counts queued mails, which saves rendering them."""
     for number in range(most + 1):
         ask(number)
     assert sent.count() == most
@@ -67,7 +67,7 @@ def invite(host, email):
 @row("Invitations from a user", "most, seconds")
 def test_invitations_from_a_user(clock, ann, most, seconds):
     statuses = []
-    assert_a_ration(
+    assert_a_mail_quota(
         clock, most, seconds, lambda n: statuses.append(invite(ann, f"{n}@example.org")), mails("invitation")
     )
     assert statuses == [201] * most + [429, 429, 201]
@@ -80,18 +80,18 @@ def test_invitations_to_an_address(clock, most, seconds):
     def ask(number):
         assert invite(hosts[number % 4], "Zoe@example.org" if number % 2 else "zoe@example.org") == 201
 
-    assert_a_ration(clock, most, seconds, ask, mails("invitation"))
+    assert_a_mail_quota(clock, most, seconds, ask, mails("invitation"))
 
 
 @row("Invitation mails from a user to an address", "most, seconds")
-def test_one_user_cannot_use_up_an_addresss_ration(clock, ann, most, seconds):
+def test_one_user_cannot_use_up_an_addresss_quota(clock, ann, most, seconds):
     theirs = mails("invitation").filter(asked_by=ann.user.pk)
-    assert_a_ration(clock, most, seconds, lambda _: invite(ann, "zoe@example.org"), theirs)
+    assert_a_mail_quota(clock, most, seconds, lambda _: invite(ann, "zoe@example.org"), theirs)
 
 
 @row("Verification mails for a user", "most, seconds")
 def test_verifications_for_a_user(clock, ann, most, seconds):
-    assert_a_ration(
+    assert_a_mail_quota(
         clock, most, seconds, lambda n: ann.ok("PATCH", "/me", {"email": f"{n}@example.org"}), mails("verify")
     )
 
@@ -101,7 +101,7 @@ def test_verifications_to_an_address(clock, most, seconds):
     def ask(number):
         new_player(f"zoe{number}").ok("PATCH", "/me", {"email": "zoe@example.org"})
 
-    assert_a_ration(clock, most, seconds, ask, mails("verify"))
+    assert_a_mail_quota(clock, most, seconds, ask, mails("verify"))
 
 
 @row("Other mailed links, of each kind", "most, seconds")
@@ -110,11 +110,11 @@ def test_verifications_to_an_address(clock, most, seconds):
 )
 def test_other_links(clock, dee, most, seconds, kind, path):
     body = {} if kind == "delete" else {"email": dee.user.email}
-    assert_a_ration(clock, most, seconds, lambda _: dee.post(path, body), mails(kind))
+    assert_a_mail_quota(clock, most, seconds, lambda _: dee.post(path, body), mails(kind))
 
 
 @row("Answers to a player's replies in a turn")
-def test_a_robot_that_answers_everything_cannot_keep_a_loop_going(dee, ann, most):
+def test_an_auto_responder_cannot_keep_a_loop_going(dee, ann, most):
     match = rigged(dee, ann)
     answers, mails = 0, [first := dee.inbox.one()]
     while mails and answers <= most:

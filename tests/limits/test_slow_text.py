@@ -1,4 +1,4 @@
-"""Python sorts a run of accents in quadratic time, and stops every thread meanwhile."""
+"""Unicode normalisation sorts a run of combining marks in quadratic time, and holds the GIL meanwhile."""
 
 import json
 import unicodedata
@@ -15,7 +15,7 @@ ACCENTS = "a" + "\u0344" * 3000 + "\u0f73" * 1000 + "\uff9e" * 1000
 
 @pytest.fixture
 def lengths(monkeypatch):
-    """Of each text that is normalised."""
+    """The length of each text that is normalised."""
     seen, real = [], unicodedata.normalize
     monkeypatch.setattr(unicodedata, "normalize", lambda form, text: seen.append(len(text)) or real(form, text))
     return seen
@@ -31,19 +31,19 @@ def lengths(monkeypatch):
     ],
     ids=["profile", "chat", "move", "path"],
 )
-def test_no_request_has_a_long_run_sorted(ann, bo, lengths, method, path, body):
+def test_no_request_normalises_a_long_run_of_accents(ann, bo, lengths, method, path, body):
     path = path.format(game=rigged(ann, bo).path)
     assert ann.send(method, quote(path), raw=json.dumps(body, ensure_ascii=False).encode()).status in (400, 404)
     assert 0 < max(lengths) < 200
 
 
-def test_nor_has_a_reply(monkeypatch):
+def test_no_mail_reply_normalises_a_long_run_of_accents(monkeypatch):
     seen, real = [], unicodedata.normalize
     monkeypatch.setattr(unicodedata, "normalize", lambda form, text: seen.extend(text.split()) or real(form, text))
     read_command(ACCENTS)
     assert 0 < max(map(len, seen)) < 200
 
 
-def test_ordinary_text_is_normalised_as_ever():
+def test_ordinary_text_is_normalised_as_by_the_standard_library():
     text = "Zoe\u0308 🎲 \u1112\u1161\u11ab ｶﾞ " * 200
     assert normalize("NFKC", text) == unicodedata.normalize("NFKC", text)

@@ -3,7 +3,7 @@ from importlib import import_module
 import pytest
 
 from tests.limits import table
-from tests.limits.caps import RanAway, capped
+from tests.limits.caps import CpuCapExceeded, capped
 from tests.support.paths import ROOT
 
 
@@ -14,8 +14,8 @@ def test_every_row_has_a_case():
     assert sorted(table.tried) == sorted(what for what, _ in table.ROWS)
 
 
-def test_the_cap_ends_what_runs_away():
+def test_the_caps_end_a_runaway_test():
     with pytest.raises(MemoryError):
         bytearray(500 * 2**20)
-    with pytest.raises(RanAway), capped(cpu_seconds=0.05):
+    with pytest.raises(CpuCapExceeded), capped(cpu_seconds=0.05):
         sum(1 for _ in range(10**9))

@@ -1,4 +1,4 @@
-"""A process that freezes inside any transaction holds the others up for seconds, not for as long as it is frozen."""
+"""A process that freezes inside a transaction blocks others only until the idle-in-transaction timeout."""
 
 import select
 import threading
@@ -22,7 +22,7 @@ LIMIT = "SELECT current_setting('idle_in_transaction_session_timeout')"
 
 
 @pytest.mark.parametrize("direct", [True, False], ids=["direct", "behind a pooler"])
-def test_its_locks_are_taken_away(at_once, ann, settings, monkeypatch, direct):
+def test_a_frozen_transaction_loses_its_locks(at_once, ann, settings, monkeypatch, direct):
     monkeypatch.setattr(base, "is_direct_connection", lambda link: direct)
     locked, written = threading.Event(), threading.Event()
 
@@ -56,37 +56,37 @@ def test_a_poolers_session_is_left_as_it_was(at_once, settings, monkeypatch):
     assert at_once(inside_and_after) == [[("1min",), ("0",)]]
 
 
-def freeze_until_cut_off(*_, **__):
+def freeze_until_disconnected(*_, **__):
     run(f"SELECT {SET_IDLE_TIMEOUT}", "1ms")
     assert select.select([connection.connection.fileno()], [], [], 60)[0]
     run("SELECT 1")
 
 
-def test_a_worker_that_thaws_does_not_take_its_game_for_broken(at_once, ann, bo, monkeypatch):
+def test_a_worker_that_resumes_does_not_treat_its_game_as_broken(at_once, ann, bo, monkeypatch):
     game = Game.objects.get(pk=rigged(ann, bo).id)
-    monkeypatch.setattr(sweep, "_do_what_is_due", freeze_until_cut_off)
+    monkeypatch.setattr(sweep, "_do_what_is_due", freeze_until_disconnected)
     with pytest.raises(OperationalError, match="idle-in-transaction"):
         at_once(lambda: sweep.process_due_game(game.pk))
     assert Game.objects.get().due_at == game.due_at
 
 
-def test_nor_its_result_for_one_that_cannot_be_counted(at_once, ann, bo, monkeypatch, caplog):
+def test_a_worker_that_resumes_does_not_treat_its_pending_result_as_broken(at_once, ann, bo, monkeypatch, caplog):
     PendingResult.objects.create(game_id=rigged(ann, bo).id, due_at=timezone.now())
-    monkeypatch.setattr(ratings, "count_game", freeze_until_cut_off)
+    monkeypatch.setattr(ratings, "count_game", freeze_until_disconnected)
     with pytest.raises(OperationalError, match="idle-in-transaction"):
         at_once(process_pending_results)
     assert "cannot be counted" not in caplog.text
 
 
-def test_a_web_server_that_thaws_answers_503(at_once, ann, bo, monkeypatch):
+def test_a_web_server_that_resumes_answers_503(at_once, ann, bo, monkeypatch):
     match = rigged(ann, bo)
-    monkeypatch.setattr("games.play.store.LockedGame.save", freeze_until_cut_off)
+    monkeypatch.setattr("games.play.store.LockedGame.save", freeze_until_disconnected)
     [answer] = at_once(lambda: match.send(ann, "1x2", turn=0))
     assert (answer.status, match.view()["turn"]) == (503, 0)
 
 
-def test_any_error_on_a_broken_connection_is_a_failure_of_the_database(at_once):
-    """psycopg has an error of its own for a COMMIT that meets a pooler's last words."""
+def test_any_error_on_a_broken_connection_is_an_operational_error(at_once):
+    """psycopg raises InternalError when a COMMIT also reads the error that a pooler sends before disconnecting."""
 
     def commit():
         with pytest.raises(OperationalError):

@@ -1,4 +1,4 @@
-"""Real connections and real commits. No broker listens here, which must cost a move nothing."""
+"""Races between real connections, with real commits. No broker is running, which must not affect a move."""
 
 import threading
 import time
@@ -46,7 +46,7 @@ def test_a_raise_against_a_jonti_out_of_turn(at_once, ann, bo, cy):
 @pytest.mark.parametrize("queued", [False, True])
 def test_a_move_against_its_own_timeout(at_once, clock, ann, bo, queued):
     def sweep_after(seconds):
-        time.sleep(seconds)  # The contenders meet at a different point each time.
+        time.sleep(seconds)  # Vary how the move and the sweeps interleave.
         sweep()
 
     for attempt in range(ROUNDS):
@@ -80,7 +80,7 @@ def test_one_username_goes_to_one_account(at_once, anyone):
     assert sorted(answer.status for answer in at_once(*sign_ups)) == [201, 400]
 
 
-def test_a_game_that_is_locked_holds_up_no_other(at_once, clock, ann, bo):
+def test_a_game_that_is_locked_blocks_no_other(at_once, clock, ann, bo):
     held, free = (rigged(ann, bo, clock={"turn_seconds": s, "on_timeout": "forfeit"}) for s in (5, 6))
     clock.skip(6)
     with locked_game(held.id):
@@ -127,7 +127,7 @@ def test_a_rate_limit_holds_across_connections(at_once, anyone):
     assert sorted(answer.status for answer in at_once(*guesses)) == [401] * 10 + [429] * 6
 
 
-def test_an_account_that_is_deleted_as_it_sits_down_leaves_no_empty_seat(at_once, ann, anyone):
+def test_an_account_that_is_deleted_as_it_joins_a_game_leaves_no_empty_seat(at_once, ann, anyone):
     for _ in range(ROUNDS):
         guest, match = Client(anyone.post("/accounts", {"kind": "guest"})["token"]), Match(ann, seats=3)
         requests = [

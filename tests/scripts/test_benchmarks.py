@@ -7,7 +7,7 @@ import pytest
 from django.db import connection
 
 from scripts.benchmarks.playing import Match, check_stored
-from scripts.benchmarks.report import Figure, Unsound, percentile, table
+from scripts.benchmarks.report import Figure, InvalidRun, percentile, table
 from tests.support.match import rigged
 
 
@@ -20,7 +20,7 @@ def test_a_move_that_was_acknowledged_and_is_not_stored_voids_the_figures(ann, b
     match = Match("", [], 0, acknowledged=[rigged(ann, bo).send(ann, "3x4").json["move"]["id"]])
     check_stored(SimpleNamespace(sql=sql), [match])
     match.acknowledged.append(str(uuid4()))
-    with pytest.raises(Unsound, match="2 moves were acknowledged, and 1 are stored"):
+    with pytest.raises(InvalidRun, match="2 moves were acknowledged, and 1 are stored"):
         check_stored(SimpleNamespace(sql=sql), [match])
 
 

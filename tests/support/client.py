@@ -1,4 +1,4 @@
-"""A client of the API, in this process or over a socket. It checks every answer against the schema, and every ETag."""
+"""An API client, in-process or over a socket. It validates every response against the schema, and checks ETags."""
 
 import json
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from accounts.tokens import issue_token
 from tests.support.schema import check_answer
 
 PASSWORD = "five dice under a cup"
-tagged = {}
+tagged = {}  # The body of each response so far, by its ETag.
 _http = httpx.Client(timeout=30, trust_env=False, limits=httpx.Limits(max_keepalive_connections=0))
 
 
@@ -67,7 +67,7 @@ class Client:
         answer = Answer(response.status_code, response.headers, response.content, getattr(response, "follow", None))
         check_answer(method, path, answer)
         if answer.status == 200 and (etag := answer.headers.get("ETag")):
-            assert tagged.setdefault(etag, answer.content) == answer.content, "It has changed, and its ETag has not."
+            assert tagged.setdefault(etag, answer.content) == answer.content, "The body changed, but not its ETag."
         return answer
 
     def ok(self, method, path, body=None, **headers):

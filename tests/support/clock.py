@@ -1,4 +1,4 @@
-"""Time under a test's control. The sweep is the real one, called here as beat would have a worker call it."""
+"""A fake clock. It runs the real sweep and outbox delivery directly, in place of Celery's beat and workers."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -26,7 +26,7 @@ class Clock:
         return timezone.now()
 
     def skip(self, seconds, down=()):
-        """Let time pass with no sweep. The roles in `down` do not beat."""
+        """Let time pass with no sweep. The roles in `down` record no heartbeat."""
         self.traveller.shift(timedelta(seconds=seconds))
         Heartbeat.objects.exclude(role__in=down).update(at=self.now)
 
@@ -44,6 +44,7 @@ class Clock:
         self.settle()
 
     def settle(self):
+        """Run all background work until none is due."""
         for _ in range(500):
             for lane in LANES:
                 deliver(lane)
@@ -52,4 +53,4 @@ class Clock:
             due = (model.objects.filter(due_at__lte=self.now) for model in (Game, Notification))
             if not (Recheck.objects.exists() or any(due)):
                 return
-        raise AssertionError("Something is due for ever.")
+        raise AssertionError("Work is still due after 500 sweeps.")

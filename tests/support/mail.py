@@ -36,7 +36,7 @@ class Mail:
 
 
 class Inbox:
-    """One address, in this process: the outbox is delivered as a worker would, and replies go in by `receive`."""
+    """The mail of one address, with no server: reading delivers the outbox, and a reply calls `receive` directly."""
 
     def __init__(self, address, clock, sent):
         self.address, self.clock, self.sent, self.seen = address, clock, sent, 0
@@ -66,7 +66,7 @@ class MailPlayer(Client):
 
 
 class MailServer:
-    """A real SMTP server on loopback. `refusals` holds what it says to RCPT, by address."""
+    """A real SMTP server on loopback. `refusals` maps an address to its reply to RCPT, and "DATA" to that reply."""
 
     def __init__(self):
         self.port, self.envelopes, self.refusals, self._running = free_port(), [], {}, None

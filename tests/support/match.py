@@ -57,7 +57,7 @@ class Match:
         return [event for event in self.players[0].all(f"{self.path}/events") if not types or event["type"] in types]
 
     def step(self, rng):
-        """Let any player who can, make any legal move but a wild bid."""
+        """Have a random player make a random legal move, if they have one. A bid is the lowest for its face."""
         player = self.mover if rng.random() < 0.8 else rng.choice(self.players)
         legal = self.view(player)["you"]["legal"]
         moves = [f"{span['min']}x{span['face']}" for span in legal["bids"]]

@@ -1,4 +1,4 @@
-"""Checking real answers against the OpenAPI schema. Here, unlike for clients, a field that it lacks is a fault."""
+"""Validating responses against the OpenAPI schema. Unlike in the published one, an undeclared field is an error."""
 
 import json
 import re

@@ -13,7 +13,7 @@ import psutil
 
 from tests.support.client import sign_up
 
-# scripts/check-wheel names another installation.
+# scripts/check-wheel sets the variable, to test an installed wheel.
 PERUDO = (
     [os.environ["INSTALLED_PERUDO"]]
     if "INSTALLED_PERUDO" in os.environ
@@ -28,10 +28,10 @@ def free_port():
 
 
 def eventually(probe, seconds=40):
-    """The limit only ends a test that has failed. It is no measure of speed."""
+    """Poll until `probe` returns a true value. The timeout is generous, and is not a test of speed."""
     deadline = time.monotonic() + seconds
     while not (found := probe()):
-        assert time.monotonic() < deadline, "It never happened."
+        assert time.monotonic() < deadline, "Timed out."
         time.sleep(0.1)
     return found
 
@@ -105,14 +105,14 @@ class System:
         return None
 
     def cut_the_power(self):
-        """Freeze every process first, so that none can react to another's death."""
-        victims = [psutil.Process(self.process.pid), *self.processes()]
+        """Suspend every process and then kill them all, so that none can react to another's exit."""
+        targets = [psutil.Process(self.process.pid), *self.processes()]
         for how in (signal.SIGSTOP, signal.SIGKILL):
-            for victim in victims:
+            for target in targets:
                 with suppress(psutil.NoSuchProcess):
-                    victim.send_signal(how)
+                    target.send_signal(how)
         self.process.wait()
-        eventually(lambda: not any(map(alive, victims)))
+        eventually(lambda: not any(map(alive, targets)))
 
     def player(self, **fields):
         self._players += 1

@@ -1,5 +1,5 @@
 // node load.cjs GAMES AT_ONCE BIDS_IN_A_ROUND: plays games out, and prints the time of each move.
-// One bare socket speaks for both players of a game, which spares the server a broadcast and us its client's reducer.
+// Both players of a game share one raw socket, which saves the server a broadcast and skips the client's reducer.
 const { io } = require("socket.io-client");
 
 const [games, atOnce, bidsInARound] = process.argv.slice(2).map(Number);
@@ -11,7 +11,7 @@ async function post(path, body) {
   return (await fetch(`${url}/games/perudo/${path}`, options)).json();
 }
 
-const next = (socket, name) => new Promise((resolve) => socket.once(name, (_, heard) => resolve(heard)));
+const next = (socket, name) => new Promise((resolve) => socket.once(name, (_, message) => resolve(message)));
 
 async function open() {
   const { matchID } = await post("create", { numPlayers: 2 });

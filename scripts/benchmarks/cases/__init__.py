@@ -1,1 +1,1 @@
-"""A module for each case. Its `measure` takes the size, of which 1 is the whole, and returns figures."""
+"""One module for each case. Its `measure` takes a scale factor, where 1 is full size, and returns figures."""

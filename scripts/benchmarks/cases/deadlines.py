@@ -9,30 +9,30 @@ from django.utils import timezone
 
 from games.engine.clock import TurnClock
 from games.models import Event, Game
+from scripts.benchmarks.client import connect
 from scripts.benchmarks.playing import AT_ONCE, Match, check_stored, play_out
 from scripts.benchmarks.report import Figure, progress, ratio, require
 from scripts.benchmarks.seeding import new_matches
 from scripts.benchmarks.server import Server, serving
-from scripts.benchmarks.wire import connect
 
 _MOVES_A_SECOND = 80
-_PATIENCE_SECONDS = 300
+_WAIT_SECONDS = 300
 
 
 async def measure(size: float) -> list[Figure]:
-    count, calm_seconds = round(10_000 * size), max(30 * size, 2)
+    count, baseline_seconds = round(10_000 * size), max(30 * size, 2)
     with serving() as server:
         await play_out(server, await new_matches(server, 2 * AT_ONCE))  # To warm up.
         idle = [match.id for match in await new_matches(server, count, clock={"nudges": []})]
         live = await new_matches(server, 1200 * size + AT_ONCE)
-        due = timezone.now() + timedelta(seconds=calm_seconds + 10 * size + 1)
+        due = timezone.now() + timedelta(seconds=baseline_seconds + 10 * size + 1)
         clock = TurnClock(due - timedelta(days=1), turn_seconds=86400)
         Game.objects.filter(pk__in=idle).update(turn_clock=clock.as_json(), deadline=due, due_at=due)
         server.settle()
         waiting = iter(live)
-        calm = await _keep_moving(server, waiting, lambda: timezone.now() >= due)
+        baseline = await _keep_moving(server, waiting, lambda: timezone.now() >= due)
         handled = asyncio.create_task(_watch(server, due))
-        storm = await _keep_moving(server, waiting, handled.done)
+        under_load = await _keep_moving(server, waiting, handled.done)
         await handled
         timeouts = list(Event.objects.filter(type="player_timed_out").values_list("game", "at"))
         require(sorted(str(game) for game, _ in timeouts) == sorted(idle), "Not every game timed out exactly once.")
@@ -40,22 +40,22 @@ async def measure(size: float) -> list[Figure]:
     seconds = (max(at for _, at in timeouts) - due).total_seconds()
     return [
         Figure(f"{count:,} deadlines in one second", f"each once, {count / seconds:.0f} a second", seconds, " s", 60),
-        ratio("Live moves meanwhile, p99", storm, calm, 3, part=99),
+        ratio("Live moves meanwhile, p99", under_load, baseline, 3, part=99),
     ]
 
 
 async def _keep_moving(server: Server, waiting: Iterator[Match], done: Callable[[], bool]) -> list[float]:
-    """A move that is sent late, because the one before it was slow, is charged the delay."""
+    """Move at a fixed rate. A move's latency includes its wait for a slow earlier one (coordinated omission)."""
     times: list[float] = []
     gap = AT_ONCE / _MOVES_A_SECOND
 
     async def table(planned: float) -> None:
-        async with connect(server.port) as wire:
+        async with connect(server.port) as client:
             for match in waiting:
                 while not match.over:
                     behind = max(time.perf_counter() - planned, 0)
                     await asyncio.sleep(planned - time.perf_counter())
-                    times.append(behind + await match.move(wire))
+                    times.append(behind + await match.move(client))
                     planned += gap
                     if done():
                         return
@@ -69,5 +69,5 @@ async def _watch(server: Server, due: datetime) -> None:
         return bool(server.sql("SELECT 1 FROM games_game WHERE due_at <= %s ORDER BY due_at LIMIT 1", due))
 
     for _ in progress(iter(left, False), "seconds"):
-        require(timezone.now() < due + timedelta(seconds=_PATIENCE_SECONDS), "The deadlines were never all handled.")
+        require(timezone.now() < due + timedelta(seconds=_WAIT_SECONDS), "The deadlines were never all handled.")
         await asyncio.sleep(1)

@@ -1,4 +1,4 @@
-"""The memory of all that `perudo up` starts, as it plays games out; and the disk that they take."""
+"""The memory of all the processes of `perudo up` while games are played, and the disk space that the games take."""
 
 import asyncio
 

@@ -1,4 +1,4 @@
-"""Moves a second, beside the peer and the floor. They take turns, and the median of their trials counts."""
+"""Moves per second, compared with the peer and the floor. Trials are interleaved, and the median is reported."""
 
 from math import inf
 from statistics import median
@@ -10,13 +10,13 @@ from scripts.benchmarks.report import Figure, ms, progress
 from scripts.benchmarks.seeding import new_matches
 from scripts.benchmarks.server import Server, serving
 
-_PARTS = ("", "granian", "postgres")  # All, the web server and the database, each by a word of its command.
+_PARTS = ("", "granian", "postgres")  # Substrings of the command line: every process, the web server, the database.
 
 
 class _Trial(NamedTuple):
     rate: float
     times: list[float]
-    cpu_ms: tuple[float, ...] = ()  # For a move, in each of _PARTS.
+    cpu_ms: tuple[float, ...] = ()  # Per move, for each of _PARTS.
 
 
 async def measure(size: float) -> list[Figure]:

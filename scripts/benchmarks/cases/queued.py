@@ -1,32 +1,32 @@
-"""A queued move beside a move at once, on an idle server. The game's stream tells when the queued one is applied."""
+"""A queued move compared with an immediate one, on an idle server. It is timed until its event is on the stream."""
 
 import asyncio
 import time
 
 import orjson
 
+from scripts.benchmarks.client import connect
 from scripts.benchmarks.playing import check_stored
 from scripts.benchmarks.report import Figure, ms, percentile, progress
 from scripts.benchmarks.seeding import new_matches
 from scripts.benchmarks.server import serving
-from scripts.benchmarks.wire import connect
 
 
 async def measure(size: float) -> list[Figure]:
     at_once, queued = list[float](), list[float]()
     with serving() as server:
         matches = await new_matches(server, 300 * size)
-        async with connect(server.port) as wire:
+        async with connect(server.port) as client:
             for match in progress(matches, "moves"):
-                at_once.append(await match.move(wire))
+                at_once.append(await match.move(client))
                 async with connect(server.port) as stream:
-                    await stream.ask(f"{match.path}/stream?after={match.seq}")
+                    await stream.request(f"{match.path}/stream?after={match.seq}")
                     await asyncio.sleep(0.02)
                     move, token, began = match.next_move(), match.tokens[match.to_move], time.perf_counter()
-                    answer = await wire.ask(
+                    answer = await client.request(
                         f"{match.path}/moves", token, move, header="Prefer: respond-async", expect=202
                     )
-                    queued.append(await asyncio.wait_for(stream.hear("bid_made"), 30) - began)
+                    queued.append(await asyncio.wait_for(stream.wait_for_text("bid_made"), 30) - began)
                     match.acknowledged.append(orjson.loads(answer.body)["move"]["id"])
         check_stored(server, matches)
     more = 1000 * (percentile(queued, 50) - percentile(at_once, 50))

@@ -1,4 +1,4 @@
-"""A large site beside a small one. Both run at once, and take turns."""
+"""A large site compared with a small one. Both run at the same time, and requests to them are interleaved."""
 
 import random
 import time
@@ -11,11 +11,11 @@ from django.utils import timezone
 from games.clocks.sweep import sweep
 from games.models import Outage, Recheck, Role
 from games.play.outages import MAX_HEARTBEAT_GAP
+from scripts.benchmarks.client import Connection, connect
 from scripts.benchmarks.playing import Match, check_stored
 from scripts.benchmarks.report import Figure, progress, ratio, require
 from scripts.benchmarks.seeding import copies, new_match, new_matches
 from scripts.benchmarks.server import Server, serving, wait_for
-from scripts.benchmarks.wire import Wire, connect
 
 _MINE = 20
 _LISTS = {"My games": "/api/v1/games?mine=true&status=active", "The lobby": f"/api/v1/lobby?limit={_MINE}"}
@@ -27,13 +27,13 @@ async def measure(size: float) -> list[Figure]:
     async with AsyncExitStack() as stack:
         servers = [stack.enter_context(serving()) for _ in sizes]
         sites = [await _fill(server, games, turns) for server, games in zip(servers, sizes, strict=True)]
-        wires = [await stack.enter_async_context(connect(server.port)) for server in servers]
+        clients = [await stack.enter_async_context(connect(server.port)) for server in servers]
         for turn in progress(range(turns), "requests"):
             for side in random.sample([0, 1], 2):
                 matches, token = sites[side]
-                times["A move"][side].append(await matches[turn].move(wires[side]))
+                times["A move"][side].append(await matches[turn].move(clients[side]))
                 for name, path in _LISTS.items():
-                    times[name][side].append(await _list(wires[side], path, token))
+                    times[name][side].append(await _list(clients[side], path, token))
         for side in [0, 1] * 5:
             servers[side].use()
             times["An empty sweep"][side].extend(_sweep() for _ in range(turns // 10))
@@ -47,11 +47,11 @@ async def measure(size: float) -> list[Figure]:
 
 
 async def _fill(server: Server, games: int, picked: int) -> tuple[list[Match], str]:
-    """Running games of ten bids each, a twentieth as many lobbies, and one player with _MINE games."""
+    """Create active games of ten bids each, a twentieth as many lobbies, and one player with _MINE games."""
     match = await new_match(server)
-    async with connect(server.port) as wire:
+    async with connect(server.port) as client:
         for _ in range(12):
-            await match.move(wire)
+            await match.move(client)
     matches = copies(server, match, games)
     await new_matches(server, max(games // 20, _MINE), players=1, seats=2)
     for _ in range(_MINE - 1):
@@ -60,8 +60,8 @@ async def _fill(server: Server, games: int, picked: int) -> tuple[list[Match], s
     return random.Random(1).sample(matches, picked), match.tokens[0]
 
 
-async def _list(wire: Wire, path: str, token: str) -> float:
-    answer = await wire.ask(path, token)
+async def _list(client: Connection, path: str, token: str) -> float:
+    answer = await client.request(path, token)
     require(len(orjson.loads(answer.body)["results"]) == _MINE, f"{path} did not list {_MINE} games.")
     return answer.seconds
 
@@ -73,7 +73,7 @@ def _sweep() -> float:
 
 
 def _outage(server: Server, games: int) -> Figure:
-    """The web server is stopped for long enough to count as down. Every running clock must then be worked out again."""
+    """Suspend the web server for long enough to count as an outage, after which every deadline is recomputed."""
     web = next(child for child in server.process.children() if "granian" in child.cmdline()).children()
     try:
         for process in web:
@@ -85,8 +85,8 @@ def _outage(server: Server, games: int) -> Figure:
             process.resume()
     outages = Outage.objects.filter(role=Role.WEB, ended_at__gt=since)
     wait_for(outages.exists, "The outage was not seen.")
-    seconds, before, patience = time.perf_counter() - began, Recheck.objects.count(), max(games / 10_000, 1)
-    time.sleep(patience)
-    rate = (before - Recheck.objects.count()) / patience
+    seconds, before, window = time.perf_counter() - began, Recheck.objects.count(), max(games / 10_000, 1)
+    time.sleep(window)
+    rate = (before - Recheck.objects.count()) / window
     require(outages.count() == 1, "Recording an outage caused another.")
     return Figure(f"Recording an outage, with {games:,} games", f"then {rate:,.0f} clocks a second", seconds, " s")

@@ -5,11 +5,11 @@ import time
 from contextlib import AsyncExitStack
 
 from perudo_api.server.thread_pool import THREADS
+from scripts.benchmarks.client import Connection, connect
 from scripts.benchmarks.playing import Match, check_stored, play_out
 from scripts.benchmarks.report import Figure, ms, percentile, progress
 from scripts.benchmarks.seeding import new_matches
 from scripts.benchmarks.server import Server, serving
-from scripts.benchmarks.wire import Wire, connect
 
 _CONNECTIONS = "SELECT count(*) FROM pg_stat_activity WHERE datname = 'perudo' AND pid <> pg_backend_pid()"
 
@@ -23,14 +23,14 @@ async def measure(size: float) -> list[Figure]:
         await asyncio.sleep(5 * size)
         before, [(connections,)] = server.megabytes("granian"), server.sql(_CONNECTIONS)
         tables = [(match, await _follow(stack, server, match)) for match in progress(matches, "opening streams")]
-        await asyncio.sleep(20 * size)  # Past a keep-alive.
+        await asyncio.sleep(20 * size)  # Long enough for a keep-alive to be sent.
         grown, [(now,)], count = server.megabytes("granian") - before, server.sql(_CONNECTIONS), 2 * len(tables)
-        wire, delays = await stack.enter_async_context(connect(server.port)), []
+        client, delays = await stack.enter_async_context(connect(server.port)), []
         for match, streams in progress(tables[: round(1500 * size)], "moves"):
-            hearing = asyncio.gather(*(stream.hear("bid_made") for stream in streams))
+            arrivals = asyncio.gather(*(stream.wait_for_text("bid_made") for stream in streams))
             began = time.perf_counter()
-            await match.move(wire)
-            delays.append(max(await asyncio.wait_for(hearing, 30)) - began)
+            await match.move(client)
+            delays.append(max(await asyncio.wait_for(arrivals, 30)) - began)
             await asyncio.sleep(0.01)
         check_stored(server, matches)
     return [
@@ -42,9 +42,9 @@ async def measure(size: float) -> list[Figure]:
     ]
 
 
-async def _follow(stack: AsyncExitStack, server: Server, match: Match) -> list[Wire]:
+async def _follow(stack: AsyncExitStack, server: Server, match: Match) -> list[Connection]:
     streams = []
     for path, token in zip((f"{match.path}/stream?after={match.seq}", "/api/v1/me/stream"), match.tokens, strict=True):
         streams.append(await stack.enter_async_context(connect(server.port)))
-        await streams[-1].ask(path, token)
+        await streams[-1].request(path, token)
     return streams

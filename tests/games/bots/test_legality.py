@@ -27,7 +27,7 @@ def random_round(rng):
 
 
 def positions(seed):
-    """Yield the positions of one round of careless bidding, up to the bid that nothing beats."""
+    """Yield the positions of one round of random bidding, up to the bid that nothing beats."""
     rng = Random(seed)
     round_ = random_round(rng)
     hands = Cup(rng.randbytes(8)).deal(1, round_.dice)
@@ -71,7 +71,7 @@ def test_a_bot_never_doubts_what_its_own_hand_proves(level, dice):
 
 
 @pytest.mark.parametrize("level", LEVELS)
-def test_nor_does_it_doubt_that_out_of_turn(level):
+def test_a_bot_never_doubts_out_of_turn_what_its_own_hand_proves(level):
     round_ = play(open_round(Rules(dudo_by="anyone", calza_by="off"), 1, (1, 1, 5), 0), (), 0, bid(3, 3))
     view = SeatView(round_, 2, (3, 3, 3, 4, 5))
     assert {interject(level, view, Random(seed)) for seed in range(200)} == {None}

@@ -55,7 +55,7 @@ def test_a_move_that_cannot_be_true_is_a_blunder_when_another_could():
         (DUDO, bid(2, 4), 5, 0, True),
     ],
 )
-def test_a_call_out_of_turn_is_weighed_against_silence(call, standing, most, chance, blunder):
+def test_a_call_out_of_turn_is_compared_with_not_calling(call, standing, most, chance, blunder):
     round_ = open_round(Rules(dice=most, dudo_by="anyone"), 1, (1, 1, 2), 0)
     view = SeatView(play(round_, (), 0, standing), 2, (1, 4))
     assert review_move(view, call) == Verdict(pytest.approx(chance), blunder, None)

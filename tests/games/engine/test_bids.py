@@ -55,7 +55,7 @@ def test_only_the_player_to_move_bids():
     ("bids", "detail"),
     [("4x4", "After 4×4, bid at least 4×5, 5×2 or 2×1."), ("2x2 15x1", "No bid is left above 15×1. You must call.")],
 )
-def test_a_low_bid_is_told_what_would_do(bids, detail):
+def test_the_error_for_a_low_bid_names_a_legal_one(bids, detail):
     with pytest.raises(Refusal) as refused:
         Position(THREE, bids).play("1x2")
     assert refused.value.detail == detail

@@ -54,7 +54,7 @@ def test_stops_that_overlap_count_once():
     assert clock.deadline == at("2027-01-05 11:00")
 
 
-def test_chasing_the_night_round_the_world_soon_stops_working():
+def test_changing_quiet_hours_again_and_again_cannot_stall_a_turn():
     now = began = at("2027-01-04 00:00")
     clock = TurnClock(began, HOUR)
     for step in range(100):
@@ -63,7 +63,7 @@ def test_chasing_the_night_round_the_world_soon_stops_working():
     assert clock.deadline == began + timedelta(hours=25)
 
 
-def test_only_the_time_when_we_could_not_tell_is_capped():
+def test_time_given_back_is_capped_for_undelivered_notifications_but_not_for_outages():
     began = at("2027-01-04 00:00")
     days = [(began + timedelta(days=day), began + timedelta(days=day + 2)) for day in (-1, 1)]
     clock = TurnClock(began, HOUR)
@@ -71,7 +71,7 @@ def test_only_the_time_when_we_could_not_tell_is_capped():
     assert clock.with_outages(Stop(*span, Reason.OUTAGE) for span in days).deadline == at("2027-01-07 01:00")
 
 
-def test_that_cap_is_not_spent_while_the_clock_stands_still_anyway():
+def test_the_cap_for_undelivered_notifications_is_not_spent_during_an_outage():
     began = at("2027-01-04 00:00")
     down, untold = (
         Stop(began, at("2027-01-05 01:00"), Reason.OUTAGE),

@@ -11,24 +11,24 @@ def due(bids="", hands=TABLE, **rules):
     return Position(hands, bids, fell_to_one=True, **rules)
 
 
-def test_the_first_fall_to_one_die_brings_the_chance():
+def test_the_first_fall_to_one_die_allows_palifico():
     assert Position("23 456 456", "5x2").play("dudo").next_round.palifico_due
 
 
-def test_the_chance_comes_once_used_or_not():
+def test_a_player_gets_one_chance_of_palifico_used_or_not():
     position = Position("23 456 456", "5x2")
     position.round = replace(position.round, palifico_spent=frozenset({0}))
     assert not position.play("dudo").next_round.palifico_due
 
 
-def test_it_is_declared_with_the_opening_bid_or_not_at_all():
+def test_palifico_is_declared_with_the_opening_bid_or_not_at_all():
     assert due("1x3!").round.palifico
     assert not due("1x3").round.palifico
     assert due("1x3").refusal("2x3!") == "palifico_not_allowed"
     assert Position(TABLE).refusal("1x3!") == "palifico_not_allowed"
 
 
-def test_ones_may_open_it_and_aces_are_not_wild():
+def test_ones_may_open_a_palifico_round_and_aces_are_not_wild():
     assert (due().refusal("1x1!"), due().refusal("1x1")) == (None, "aces_cannot_open")
     assert due("4x2!").play("dudo").count == 3
 
@@ -45,12 +45,12 @@ def test_impossible_bids_are_refused_as_in_any_round(move, code):
     assert due("1x3!", hands="3 2 12").refusal(move) == code
 
 
-def test_automatic_needs_no_declaration_and_allows_one():
+def test_automatic_palifico_needs_no_declaration_and_allows_one():
     assert due(palifico="automatic").round.palifico
     assert due("1x1!", palifico="automatic").round == due("1x1", palifico="automatic").round
 
 
-def test_options_that_withhold_it():
+def test_options_that_restrict_palifico():
     assert due(palifico="off").refusal("1x3!") == "palifico_not_allowed"
     assert due(hands="3 22", palifico_heads_up=False).refusal("1x3!") == "palifico_not_allowed"
     assert due("1x3!", calza_in_palifico=False).refusal("calza") == "calza_not_allowed"

@@ -84,7 +84,7 @@ def test_with_the_secret_every_die_is_checked():
 
 
 @pytest.mark.parametrize(("saved", "blames_the_file"), [("cafe\u0301", True), ("th\xe9", False)])
-def test_entropy_whose_accents_were_taken_apart_is_named_as_a_cause(saved, blames_the_file):
+def test_entropy_with_decomposed_accents_is_named_as_a_cause(saved, blames_the_file):
     cup = Cup(b"s" * 32, ["caf\xe9"])
     hands = " ".join("".join(map(str, hand)) for hand in cup.deal(1, [5, 5]))
     found = replay(record((hands, ""), fairness={"secret": cup.secret.hex(), "entropy": [saved]})).fault

@@ -1,4 +1,4 @@
-"""SIGTERM to each role, at a moment when each has work in hand."""
+"""Graceful shutdown: each role gets SIGTERM while it has work in progress."""
 
 import asyncio
 import smtplib
@@ -14,7 +14,7 @@ from tests.support.mail import MailServer
 from tests.support.match import Match
 from tests.support.system import eventually
 
-# Whoever stores a bid waits inside its transaction, until `gate` is touched.
+# A transaction that inserts a bid blocks until the test advances the sequence `gate`.
 GATE = """
     CREATE SEQUENCE gate;
     CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
@@ -67,7 +67,7 @@ def turn_mail(server, dee, other):
     return eventually(lambda: [mail for mail in server.to("dee@example.org") if mail.reply_to])[0]
 
 
-def test_work_in_hand_is_finished_and_streams_are_ended(site, server):
+def test_work_in_progress_is_finished_and_streams_are_ended(site, server):
     [web], [listener], [worker] = site.of("web"), site.of("smtp"), site.of("worker")
     url = f"http://127.0.0.1:{web.port}"
     ann, bo, dee = sign_up(url, "ann"), sign_up(url, "bo"), sign_up(url, "dee", email="dee@example.org")
@@ -92,7 +92,7 @@ def test_work_in_hand_is_finished_and_streams_are_ended(site, server):
 
             for node in site.nodes:
                 node.ask_to_stop()
-            assert b"event: end" not in stream.read()  # It ends whole, and its client may resume.
+            assert b"event: end" not in stream.read()  # The response ends cleanly, and the client may resume.
             assert idle.getreply()[0] == 421
             eventually(lambda: worker.log.read_text().count("Warm shutdown") == 2)
             assert not listener.listens()

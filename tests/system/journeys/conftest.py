@@ -5,7 +5,7 @@ from tests.support.system import System
 
 @pytest.fixture(scope="package")
 def system(tmp_path_factory):
-    """One running system for the journeys that do it no harm."""
+    """One running system, shared by the journeys that do not stop or break it."""
     with System(tmp_path_factory.mktemp("journeys") / "data", PERUDO_WEB_WORKERS="2") as running:
         yield running
     assert "Traceback" not in running.output()

@@ -1,4 +1,4 @@
-"""Limits that the web server keeps before a request reaches our code."""
+"""Limits that the web server enforces before a request reaches our code."""
 
 import socket
 

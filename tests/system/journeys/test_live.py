@@ -41,7 +41,7 @@ def sql(system, statement):
 def test_a_stream_that_drops_resumes_with_no_gap_and_no_repeat(system):
     match = Match(system.player(), system.player())
     seen = []
-    for quantity in range(1, 7):  # The last bid of each pair is made while nobody listens.
+    for quantity in range(1, 7):  # The last bid of each pair is made while no stream is open.
         with frames(match.players[0], f"{match.path}/stream", **{"Last-Event-ID": str(len(seen))}) as stream:
             seq = match.play(f"{quantity}x2")["seq"]
             seen += [frame.data for frame in islice((frame for frame in stream if frame.id), seq - len(seen))]
@@ -60,7 +60,7 @@ def test_a_long_poll_waits_for_an_event_or_comes_back_empty(system):
         assert waiting.result()["results"][0]["type"] == "bid_made"
 
 
-def test_a_stream_outlives_lost_signals_and_ends_with_its_token_or_a_ban(system):
+def test_a_stream_survives_lost_notifications_and_ends_with_its_token_or_a_ban(system):
     match = Match(system.player(), system.player())
     first, second = match.players
     name = second.get("/me")["username"]
@@ -102,7 +102,7 @@ def test_schemathesis_finds_no_server_error_and_no_mismatch(system, tmp_path):
     match.play("1x2 dudo")
     (tmp_path / "schemathesis.toml").write_text(f'[parameters]\n"path.id" = "{match.id}"\n')
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
-    # These would end the token, never end, or have the server call a URL that the fuzzer made up.
+    # These would revoke the token, block, or have the server call a URL that the fuzzer made up.
     left_out = "^(sign_out|delete_account|stream_.*|list_events|add_endpoint)$"
     options = f"--seed 1 --max-examples 8 --phases fuzzing --generation-database none --checks {checks}"
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{system.url}/api/v1/schema", *options.split()]

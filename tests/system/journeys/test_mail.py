@@ -52,14 +52,14 @@ def test_an_invited_stranger_plays_a_whole_game_from_an_inbox(system):
     eventually(lambda: any("Places:" in mail.text for mail in in_folder(system, address)))
 
 
-def test_the_listener_relays_nothing_and_takes_ten_mebibytes(system):
+def test_the_listener_relays_nothing_and_accepts_ten_mebibytes(system):
     match, invitation = invited(system, "large@example.org")
     line = b"x" * 4094 + b"\r\n"
     with smtp(system) as connection:
         for recipient in ("someone@example.org", "play-0000000000000000000000@perudo.localhost"):
             with pytest.raises(smtplib.SMTPRecipientsRefused, match="550"):
                 connection.sendmail(invitation.to, [recipient], invitation.reply("accept"))
-        connection.mail(invitation.to)  # With no SIZE, so that the limit is met in the data.
+        connection.mail(invitation.to)  # With no SIZE, so that the limit is only hit during DATA.
         connection.rcpt(invitation.reply_to)
         assert connection.data(invitation.reply("accept") + line * 2560)[0] == 552
         assert match.view()["status"] == "waiting"
@@ -87,11 +87,17 @@ def test_with_the_mail_server_down_for_a_while_every_current_mail_arrives_afterw
             for match in matches:
                 if match.mover is other:
                     match.play("1x2")
-            eventually(lambda: [told["attempts"] >= 2 for told in dee.all("/me/notifications")].count(True) == 3)
+            eventually(
+                lambda: (
+                    [notification["attempts"] >= 2 for notification in dee.all("/me/notifications")].count(True) == 3
+                )
+            )
             matches[1].play("2x2")
             matches[2].play("resign", other)
             server.start()
-            eventually(lambda: all(told["status"] != "pending" for told in dee.all("/me/notifications")))
+            eventually(
+                lambda: all(notification["status"] != "pending" for notification in dee.all("/me/notifications"))
+            )
             arrived = [(mail.headers["Subject"], mail.headline) for mail in server.to(address)[1:]]
             assert sorted(arrived) == [("Perudo: ends", "You won!"), ("Perudo: waits", "It is your turn")]
             eventually(lambda: matches[0].events("deadline_changed"))

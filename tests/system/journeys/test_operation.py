@@ -37,7 +37,7 @@ def test_after_a_power_cut_longer_than_a_turn_nothing_is_lost_and_nobody_is_time
         assert match.view()["round"]["bids"] == before["round"]["bids"]
         assert "outage" in [stop["reason"] for stop in match.mover.all(f"{match.path}/clock")[0]["stops"]]
         assert match.play("dudo")["round"]["number"] == 2
-        eventually(lambda: match.events("player_timed_out"))  # And the clocks run again, with no operator.
+        eventually(lambda: match.events("player_timed_out"))  # The clocks resume automatically.
 
 
 def test_every_child_is_restarted_and_none_outlives_the_command(tmp_path):
@@ -66,7 +66,7 @@ def test_every_child_is_restarted_and_none_outlives_the_command(tmp_path):
     assert counted.stdout == "1\n"
 
 
-def test_a_folder_or_a_port_in_use_is_one_clear_line(system, tmp_path):
+def test_a_folder_or_a_port_in_use_is_reported_in_one_line(system, tmp_path):
     for folder, port, words in [
         (system.folder, free_port(), f"is in use by process {system.process.pid}"),
         (tmp_path, system.port, f"Cannot listen on port {system.port}"),
@@ -76,7 +76,7 @@ def test_a_folder_or_a_port_in_use_is_one_clear_line(system, tmp_path):
         assert words in refused.stderr
 
 
-def test_manage_works_beside_the_running_server(system):
+def test_manage_works_while_the_server_runs(system):
     name = system.player().get("/me")["username"]
     script = f"print(User.objects.filter(username='{name}').exists(), settings.DEBUG, len(settings.SECRET_KEY))"
     done = perudo(

@@ -16,10 +16,10 @@ from tests.support.system import eventually, operators_environment, perudo
 def test_a_queued_move_a_nudge_a_timeout_a_forfeit_and_a_winner(system):
     clock = {"turn_seconds": 5, "nudges": [0.3], "on_timeout": "lose_die", "max_timeouts": 2}
     match = Match(system.player(), system.player(), clock=clock)
-    keen, seat = match.mover, match.to_move
+    active_player, seat = match.mover, match.to_move
     for timeouts in (1, 2):
-        receipt = match.send(keen, "1x2", queued=True).headers["Location"]
-        eventually(lambda: keen.get(receipt)["status"] == "applied")  # noqa: B023
+        receipt = match.send(active_player, "1x2", queued=True).headers["Location"]
+        eventually(lambda: active_player.get(receipt)["status"] == "applied")  # noqa: B023
         eventually(lambda: len(match.events("player_timed_out")) == timeouts)  # noqa: B023
     idle = [event for event in match.events("player_nudged", "player_timed_out", "player_out") if event["seat"] != seat]
     assert [event.get("action") or event["type"] for event in idle] == [

@@ -1,4 +1,4 @@
-"""An operator backs up a running server, restores it elsewhere, and watches it."""
+"""An operator backs up a running server, restores it elsewhere, and reads its metrics and logs."""
 
 import json
 import random

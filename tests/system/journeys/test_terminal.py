@@ -10,7 +10,7 @@ from tests.support.client import PASSWORD
 from tests.support.system import PERUDO, eventually, free_port, operators_environment, perudo
 
 
-class Sitting:
+class Terminal:
     def __init__(self, folder, *arguments):
         self.log, self._read = folder / "screen.txt", 0
         environment = operators_environment(XDG_CONFIG_HOME=str(folder))
@@ -23,7 +23,7 @@ class Sitting:
         self.process.stdin.flush()
 
     def see(self, pattern):
-        """Wait for text that comes after all that was seen before."""
+        """Wait for `pattern` in the output that follows the previous match."""
         found = eventually(lambda: re.compile(pattern).search(self.log.read_text(), self._read))
         self._read = found.end()
         return found
@@ -35,39 +35,39 @@ class Sitting:
 
 @pytest.fixture
 def play(system, tmp_path):
-    sittings = []
+    terminals = []
 
     def play(*arguments):
-        sittings.append(Sitting(tmp_path, system.url, *arguments))
-        return sittings[-1]
+        terminals.append(Terminal(tmp_path, system.url, *arguments))
+        return terminals[-1]
 
     yield play
-    for sitting in sittings:
-        sitting.process.kill()
-        sitting.leave()
-    screen = sittings[-1].log.read_text()
+    for terminal in terminals:
+        terminal.process.kill()
+        terminal.leave()
+    screen = terminals[-1].log.read_text()
     print(screen)
     assert "Traceback" not in screen
     assert "\x1b" not in screen
 
 
 def test_a_newcomer_plays_a_whole_game(play):
-    sitting = play("--bots", "easy", "--dice", "2")
-    sitting.see("a guest")
+    terminal = play("--bots", "easy", "--dice", "2")
+    terminal.see("a guest")
     offer = r"Your turn.*\n  (?:Bid at least: (\S+)|You may call: (dudo))|(You|Easy bot 1) won the game"
-    while not (seen := sitting.see(offer))[3]:
-        sitting.type(seen[1] or seen[2])
-    sitting.type("")
-    sitting.see("You have no open games")
-    assert sitting.leave() == 0
+    while not (seen := terminal.see(offer))[3]:
+        terminal.type(seen[1] or seen[2])
+    terminal.type("")
+    terminal.see("You have no open games")
+    assert terminal.leave() == 0
 
-    screen = sitting.log.read_text()
+    screen = terminal.log.read_text()
     reveals = re.findall(r"called \w+ on .*\n((?:  .*\n)+)(\d) di", screen)
     assert len(reveals) == len(re.findall(r"^Round \d", screen, re.MULTILINE)) >= 2
     assert all(hands.count("[") == int(count) for hands, count in reveals)
 
 
-def test_with_no_options_a_newcomer_is_dealt_in_and_finds_the_game_again(play):
+def test_with_no_options_a_newcomer_gets_a_game_and_finds_it_again_after_ctrl_c(play):
     first = play()
     name = first.see(r"You are (\S+), a guest")[1]
     first.see(r"Your dice: \d \d \d \d \d\n")
@@ -85,14 +85,14 @@ def test_with_no_options_a_newcomer_is_dealt_in_and_finds_the_game_again(play):
 
 def test_friends_meet_by_code_chat_and_resign(play, system):
     host, friend = system.player(), system.player()
-    sitting = play("--user", host.get("/me")["username"], "--friends", "1")
-    sitting.type(PASSWORD)
-    code = sitting.see(r"--join=(\S+)\n")[1]
+    terminal = play("--user", host.get("/me")["username"], "--friends", "1")
+    terminal.type(PASSWORD)
+    code = terminal.see(r"--join=(\S+)\n")[1]
     game = f"/games/{friend.post(f'/invitations/{code}/accept')['id']}"
-    sitting.see("Your dice: " + " ".join(map(str, host.get(game)["you"]["hand"])))
+    terminal.see("Your dice: " + " ".join(map(str, host.get(game)["you"]["hand"])))
 
     friend.post(f"{game}/chat", {"text": "good luck"})
-    sitting.see(rf"\| {friend.get('/me')['username']}: good luck")
+    terminal.see(rf"\| {friend.get('/me')['username']}: good luck")
     for line, answer in [
         ("say And You", "And You"),
         ("3x", "not a move"),
@@ -100,28 +100,28 @@ def test_friends_meet_by_code_chat_and_resign(play, system):
         ("resign", "y/N"),
         ("", "play on"),
     ]:
-        sitting.type(line)
-        sitting.see(answer)
+        terminal.type(line)
+        terminal.see(answer)
     assert [message["text"] for message in friend.all(f"{game}/chat")] == ["good luck", "And You"]
     assert friend.get(game)["status"] == "active"
 
-    sitting.type("resign\ny")
-    sitting.see("You resigned")
+    terminal.type("resign\ny")
+    terminal.see("You resigned")
     assert friend.get(game)["winner"] == 1
 
 
-def test_a_newcomer_with_a_code_sits_down_at_that_game(play, system):
+def test_a_newcomer_with_a_code_joins_that_game(play, system):
     host = system.player()
     game = host.post("/games")
-    sitting = play(f"--join={game['join_code']}")
-    name = sitting.see(r"You are (\S+), a guest")[1]
-    sitting.see("Round 1")
-    assert sitting.leave() == 0
+    terminal = play(f"--join={game['join_code']}")
+    name = terminal.see(r"You are (\S+), a guest")[1]
+    terminal.see("Round 1")
+    assert terminal.leave() == 0
     game = host.get(f"/games/{game['id']}")
     assert (game["status"], game["players"][1]["user"]["username"]) == ("active", name)
 
 
-def test_with_no_server_it_says_how_to_start_one(tmp_path):
+def test_with_no_server_the_client_says_how_to_start_one(tmp_path):
     port = free_port()
     done = perudo("play", f"http://127.0.0.1:{port}", stdin="", XDG_CONFIG_HOME=str(tmp_path))
     (line,) = done.stderr.splitlines()
@@ -139,15 +139,15 @@ def test_an_invited_player_calls_out_of_turn_after_bids_that_left_their_choices_
     last = (opener + 3) % 4
     players[opener].post(f"/games/{players[opener].post('/games')['id']}/invitations", {"username": names[last]})
 
-    sitting = play("--user", names[last])
-    sitting.type(f"{PASSWORD}\n1")
-    sitting.see(f"{names[opener]} invites you")
-    sitting.see("Your dice")
+    terminal = play("--user", names[last])
+    terminal.type(f"{PASSWORD}\n1")
+    terminal.see(f"{names[opener]} invites you")
+    terminal.see("Your dice")
     for turn in range(2):
         players[(opener + turn) % 4].post(
             f"{path}/moves", {"turn": turn, "type": "bid", "quantity": 1, "face": turn + 2}
         )
-        sitting.see(f"Waiting for {names[(opener + turn + 1) % 4]}. You may call: calza")
-    sitting.type("jonti")
-    sitting.see("You called calza on 1×3")
+        terminal.see(f"Waiting for {names[(opener + turn + 1) % 4]}. You may call: calza")
+    terminal.type("jonti")
+    terminal.see("You called calza on 1×3")
     assert players[0].get(path)["last_round"]["caller"] == last

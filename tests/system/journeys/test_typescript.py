@@ -28,14 +28,13 @@ def test_a_generated_client_compiles_and_plays_a_game(system, tmp_path):
         return done.stdout
 
     run("npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline")
-    # Without the option, the generator makes a required field of each one that has a default.
     schema = f"{system.url}/api/v1/schema"
     run("node_modules/.bin/openapi-typescript", schema, "--output", "schema.d.ts")
     run("node_modules/.bin/tsc")
-    game_id, *story = run("node", "build/play.js", system.url).splitlines()
+    game_id, *lines = run("node", "build/play.js", system.url).splitlines()
 
     game = Client(url=system.url).get(f"/games/{game_id}")
     assert game["status"] == "finished"
-    assert story[-1] == f"seat {game['winner']} wins"
-    assert sum(" calls dudo: " in line for line in story) == game["last_round"]["number"]
-    assert len(story) == game["turn"] + 1
+    assert lines[-1] == f"seat {game['winner']} wins"
+    assert sum(" calls dudo: " in line for line in lines) == game["last_round"]["number"]
+    assert len(lines) == game["turn"] + 1

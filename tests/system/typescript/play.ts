@@ -25,7 +25,7 @@ function choose(turn: number, legal: Schemas["Legal"]): Schemas["Move"] {
   return { turn, type: "bid", quantity: span.min, face: span.face };
 }
 
-function tell(event: Schemas["Event"]): string | undefined {
+function describe(event: Schemas["Event"]): string | undefined {
   switch (event.type) {
     case "bid_made":
       return `seat ${event.seat} bids ${event.quantity}x${event.face}`;
@@ -55,9 +55,9 @@ while (game.round) {
   if (!("game" in moved)) throw new Error("The move was queued, though that was not asked for.");
   game = moved.game;
 
-  const news = answer(await mover.GET("/api/v1/games/{id}/events", { params: { path, query: { after } } }));
-  for (const event of news.results) {
-    const line = tell(event);
+  const events = answer(await mover.GET("/api/v1/games/{id}/events", { params: { path, query: { after } } }));
+  for (const event of events.results) {
+    const line = describe(event);
     if (line) console.log(line);
     after = event.seq;
   }

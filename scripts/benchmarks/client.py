@@ -1,4 +1,4 @@
-"""A bare HTTP client. A full one would take more of the shared cores than the server, and blur every ratio."""
+"""A minimal HTTP client. A full one would use more of the shared CPU than the server, and distort the ratios."""
 
 import asyncio
 import re
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from scripts.benchmarks.report import Unsound
+from scripts.benchmarks.report import InvalidRun
 
 _LENGTH = re.compile(rb"\r\ncontent-length: (\d+)")
 
@@ -20,37 +20,39 @@ class Answer(NamedTuple):
     seconds: float
 
 
-class Wire:
+class Connection:
     """One connection, kept alive."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer = reader, writer
 
-    async def ask(self, path: str, token: str = "", body: Any = None, *, expect: int = 200, header: str = "") -> Answer:
-        """With a body, it is a POST. Any status but the one expected ends the benchmark."""
+    async def request(
+        self, path: str, token: str = "", body: Any = None, *, expect: int = 200, header: str = ""
+    ) -> Answer:
+        """Send a GET, or a POST if there is a body. Any status but `expect` ends the benchmark."""
         lines = [f"{'GET' if body is None else 'POST'} {path} HTTP/1.1", "Host: 127.0.0.1", header]
         content = b"" if body is None else orjson.dumps(body)
         lines += [token and f"Authorization: Bearer {token}", f"Content-Length: {len(content)}" * bool(content)]
-        request = "\r\n".join(filter(None, lines)).encode() + b"\r\n\r\n" + content
+        message = "\r\n".join(filter(None, lines)).encode() + b"\r\n\r\n" + content
         began = time.perf_counter()
-        self._writer.write(request)
+        self._writer.write(message)
         head = await self._reader.readuntil(b"\r\n\r\n")
         length = _LENGTH.search(head) if head[9:12] != b"304" else None
         answer = Answer(head, await self._reader.readexactly(int(length[1])) if length else b"", time.perf_counter())
         if int(head[9:12]) != expect:
-            raise Unsound(f"{path} got {head[9:12].decode()}, not {expect}: {answer.body[:300]!r}")
+            raise InvalidRun(f"{path} got {head[9:12].decode()}, not {expect}: {answer.body[:300]!r}")
         return answer._replace(seconds=answer.seconds - began)
 
-    async def hear(self, text: str) -> float:
-        """Wait for `text` on a stream, and return when it came."""
+    async def wait_for_text(self, text: str) -> float:
+        """Wait for `text` on a stream, and return the time at which it arrived."""
         await self._reader.readuntil(text.encode())
         return time.perf_counter()
 
 
 @asynccontextmanager
-async def connect(port: int) -> AsyncIterator[Wire]:
+async def connect(port: int) -> AsyncIterator[Connection]:
     reader, writer = await asyncio.open_connection("127.0.0.1", port, limit=2**22)
     try:
-        yield Wire(reader, writer)
+        yield Connection(reader, writer)
     finally:
         writer.close()

@@ -1,4 +1,4 @@
-"""The players' side of mail: a server that takes ours, and sends their replies until one is acknowledged."""
+"""The players' mail server. It receives the system's mail, and retries each reply until it is acknowledged."""
 
 import re
 import smtplib
@@ -20,10 +20,10 @@ from scripts.drills.journal import Journal
 from scripts.drills.site import free_port
 
 
-class Post:
+class MailServer:
     def __init__(self, journal: Journal, over: threading.Event) -> None:
         self.port = free_port()
-        self.server = Controller(self, hostname="127.0.0.1", port=self.port, server_hostname="post", ready_timeout=60)
+        self.server = Controller(self, hostname="127.0.0.1", port=self.port, server_hostname="mail", ready_timeout=60)
         self.verifications: dict[str, str] = {}  # Tokens, by address.
         self.turns: dict[str, SimpleQueue[str]] = defaultdict(SimpleQueue)  # Reply addresses, by game.
         self._journal, self._over = journal, over
@@ -40,16 +40,16 @@ class Post:
         return "250 OK"
 
     def reply(self, ports: list[int], sender: str, address: str, words: str) -> int:
-        """Return how many tries it took. Each sends the very same message, as a mail server would."""
+        """Send a reply, and return the number of tries. A retry sends the same message, as a mail server would."""
         message, tries = EmailMessage(), 0
         message["From"], message["To"], message["Message-ID"] = sender, address, make_msgid(domain="example.org")
         message.set_content(words)
         while not self._over.is_set():
             tries += 1
             port = ports[tries % len(ports)]
-            with suppress(OSError), smtplib.SMTP("127.0.0.1", port, "post", TIMEOUT_SECONDS) as connection:
+            with suppress(OSError), smtplib.SMTP("127.0.0.1", port, "mail", TIMEOUT_SECONDS) as connection:
                 connection.send_message(message)
-                connection.close()  # The 250 stands, whatever would become of a QUIT.
+                connection.close()  # Skip QUIT: the message is accepted, so a failure now must not cause a retry.
                 return tries
             time.sleep(0.2)
         raise Abandoned

@@ -1,4 +1,4 @@
-"""Limits on how long."""
+"""Lifetimes, and other limits on time."""
 
 from datetime import timedelta
 
