@@ -232,6 +232,7 @@ create_game(host=None, others=others, seats=2, visibility="private", rated=False
     person = new_person(player=me).open(path)
     expect(person.page.locator(".waiting .who")).to_have_text(["You", "1 free seat"])
     expect(person.page.locator(".waiting")).not_to_contain_text(re.compile("Cancel the game|Add a bot"))
+    person.expected = "404"  # The open table may refresh once more, after the private game is closed to this player.
     person.tap("Leave the table")
     person.sees("You have no game going.")
 
