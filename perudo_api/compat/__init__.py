@@ -36,7 +36,7 @@ def _is_package(module: str) -> bool:
 def _resolve(target: str) -> Any:
     if target.endswith(")"):
         adapter, _, inner = target[:-1].partition("(")
-        return _resolve(f"perudo_api.compat.{adapter.replace('.', ':')}")(_resolve(inner))
+        return _resolve(adapter)(_resolve(inner))
     module, _, name = target.partition(":")
     try:
         return attrgetter(name)(import_module(module))

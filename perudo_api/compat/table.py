@@ -1,487 +1,336 @@
-"""Every public Python name of an earlier release that has since moved or been renamed. Add a row for each new one.
+"""Every public Python name of an earlier release that has since moved or been renamed.
 
-key                        value
--------------------------  ---------------------------------------------------------------------------------------
-module                     the module that has its names now, or "" if it has no single successor
-module:name                the new name in that module, or `module:name`, or `adapters.function(module:name)`
-module:Class.attribute     the new attribute, or an adapter's `module:name`; the key gives the class's present name
-scope(argument)            the argument's new name, in every function whose old name begins with `scope`
+An entry begins with a module's name, and continues on indented lines. It can have these parts:
+
+-> new.module           where the module's names are now, or `-` for a package that was dissolved
+old=new                 a name's successor: a name in that module, or `module:name`, or `adapter(module:name)`
+Class.old=new           a method or attribute, listed under the present module and name of its class
+function(old)=new       an argument. With no function, it applies to every function in the module or package
+
+A module that begins with a dot is in this package.
 """
 
-RENAMED = {
-    "accounts.api.addresses": "accounts.api.links",
-    "accounts.api.endpoints:AddedEndpoint": "adapters.serializer(accounts.api.endpoints:AddedEndpointJson)",
-    "accounts.api.endpoints:Endpoint": "adapters.serializer(accounts.api.endpoints:EndpointJson)",
-    "accounts.api.notifications:Notification": "adapters.serializer(accounts.api.notifications:NotificationJson)",
-    "accounts.api.outputs:Account": "adapters.serializer(accounts.api.outputs:AccountJson)",
-    "accounts.api.outputs:AccountWithToken": "adapters.serializer(accounts.api.outputs:AccountWithTokenJson)",
-    "accounts.api.outputs:Bounce": "adapters.serializer(accounts.api.outputs:BounceJson)",
-    "accounts.api.outputs:Device": "adapters.serializer(accounts.api.outputs:DeviceJson)",
-    "accounts.api.outputs:IssuedToken": "adapters.serializer(accounts.api.outputs:IssuedTokenJson)",
-    "accounts.api.outputs:PublicUser": "adapters.serializer(accounts.users:PublicUserJson)",
-    "accounts.api.outputs:Ticket": "adapters.serializer(accounts.api.outputs:TicketJson)",
-    "accounts.api.outputs:Vacation": "adapters.serializer(accounts.api.outputs:VacationJson)",
-    "accounts.api.throttling:Writes": "WriteThrottle",
-    "accounts.audience": "accounts.notifications",
-    "accounts.audience:WAYS": "CHANNEL_GROUPS",
-    "accounts.audience:recipient": "check_recipient",
-    "accounts.letters": "accounts.emails",
-    "accounts.models.user:User.is_shut_out": "is_banned_or_suspended",
-    "accounts.models.user:UserManager.keep": "lock_if_active",
-    "accounts.rates": "accounts.rate_limits",
-    "accounts.rates:forgive": "reset",
-    "accounts.rates:spend": "count_request",
-    "accounts.selectors": "accounts.users",
-    "accounts.selectors:named": "find_user",
-    "accounts.selectors:user_named": "get_user_or_404",
-    "accounts.selectors:user_view": "user_json",
-    "accounts.services": "",
-    "accounts.services.addresses": "accounts.links",
-    "accounts.services.addresses:ask_again": "resend_verification",
-    "accounts.services.addresses:ask_to_verify": "send_verification",
-    "accounts.services.addresses:link_holder": "user_of_link",
-    "accounts.services.addresses:void_links": "revoke_links",
-    "accounts.services.blocks": "accounts.blocks",
-    "accounts.services.blocks:estranged": "blocked_either_way",
-    "accounts.services.blocks:pairs_with": "blocked_pairs",
-    "accounts.services.endpoints": "accounts.endpoints",
-    "accounts.services.preferences": "accounts.notifications",
-    "accounts.services.preferences:choose": "change_preferences",
-    "accounts.services.profiles": "accounts.profiles",
-    "accounts.services.tokens": "accounts.tokens",
-    "accounts.services.tokens:guessing": "limit_password_attempts",
-    "accounts.services.tokens:still_good": "require_valid_token",
-    "accounts.services.vacations": "accounts.vacations",
-    "accounts.tasks:forget_keys": "delete_expired_rows",
-    "games.admin.base:Act": "AdminAction",
-    "games.admin.base:Desk": "ReadOnlyAdmin",
-    "games.admin.front": "games.admin.front_page",
-    "games.admin.games:GameDesk": "GameAdmin",
-    "games.admin.games:OutboxDesk": "NotificationAdmin",
-    "games.admin.players:AuditDesk": "AuditEntryAdmin",
-    "games.admin.players:PlayerDesk": "PlayerAdmin",
-    "games.admin.players:SanctionDesk": "SanctionAdmin",
-    "games.admin.reports:QueueDesk": "ReportQueueAdmin",
-    "games.admin.reports:ReportDesk": "ReportAdmin",
-    "games.admin.reports:SignalDesk": "PairEvidenceAdmin",
-    "games.admin.signing_in": "games.admin.login",
-    "games.api.base:WatchableView": "PublicReadView",
-    "games.api.base:follower": "stream_owner",
-    "games.api.finding": "games.api.lobby",
-    "games.api.inputs:Part": "TurnFraction",
-    "games.api.moderation:Appeal": "adapters.serializer(games.api.moderation:AppealJson)",
-    "games.api.moderation:Report": "adapters.serializer(games.api.moderation:ReportJson)",
-    "games.api.moderation:Sanction": "adapters.serializer(games.api.moderation:SanctionJson)",
-    "games.api.shapes": "",
-    "games.api.shapes.events": "",
-    "games.api.shapes.events:ChatMessage": "adapters.serializer(games.play.chat:ChatFrameJson)",
-    "games.api.shapes.events:Frame": "adapters.serializer(games.api.feeds:ANY_FRAME)",
-    "games.api.shapes.events:event": "adapters.field(games.play.events:ANY_EVENT)",
-    "games.api.shapes.events:roll_off": "perudo_api.compat.adapters:roll_off",
-    "games.api.shapes.game": "",
-    "games.api.shapes.game:AppliedMove": "adapters.serializer(games.api.moves:AppliedMoveJson)",
-    "games.api.shapes.game:Bid": "adapters.serializer(games.play.responses:BidJson)",
-    "games.api.shapes.game:Clock": "adapters.serializer(games.play.responses:CLOCK)",
-    "games.api.shapes.game:EndedRound": "adapters.serializer(games.play.responses:EndedRoundJson)",
-    "games.api.shapes.game:Fairness": "adapters.serializer(games.play.responses:FairnessJson)",
-    "games.api.shapes.game:Game": "adapters.serializer(games.play.responses:GameJson)",
-    "games.api.shapes.game:GamePage": "games.api.base:GAME_PAGE",
-    "games.api.shapes.game:GameSettings": "adapters.serializer(games.play.responses:GameSettingsJson)",
-    "games.api.shapes.game:Invitation": "adapters.serializer(games.lobby.invitations:InvitationJson)",
-    "games.api.shapes.game:Legal": "adapters.serializer(games.play.responses:LegalJson)",
-    "games.api.shapes.game:MoveState": "adapters.serializer(games.play.moves:MoveStateJson)",
-    "games.api.shapes.game:Pause": "adapters.serializer(games.play.responses:PauseJson)",
-    "games.api.shapes.game:Player": "adapters.serializer(games.play.responses:PlayerJson)",
-    "games.api.shapes.game:QueuedMove": "adapters.serializer(games.api.moves:QueuedMoveJson)",
-    "games.api.shapes.game:Receipt": "adapters.serializer(games.play.moves:ReceiptJson)",
-    "games.api.shapes.game:Redeal": "adapters.serializer(games.play.responses:RedealJson)",
-    "games.api.shapes.game:Round": "adapters.serializer(games.play.responses:RoundJson)",
-    "games.api.shapes.game:SentInvitation": "adapters.serializer(games.lobby.invitations:SentInvitationJson)",
-    "games.api.shapes.game:Span": "adapters.serializer(games.play.responses:SpanJson)",
-    "games.api.shapes.game:StandingBid": "adapters.serializer(games.play.responses:StandingBidJson)",
-    "games.api.shapes.game:You": "adapters.serializer(games.play.responses:YouJson)",
-    "games.api.shapes.game:hands": "perudo_api.compat.adapters:hands",
-    "games.api.shapes.history": "",
-    "games.api.shapes.history:ClockStop": "adapters.serializer(games.clocks.history:ClockStopJson)",
-    "games.api.shapes.history:ClockedTurn": "adapters.serializer(games.clocks.history:ClockedTurnJson)",
-    "games.api.shapes.history:Record": "adapters.serializer(games.play.records:RecordJson)",
-    "games.api.shapes.history:RecordedMove": "adapters.serializer(games.play.records:RecordedMoveJson)",
-    "games.api.shapes.history:RecordedRound": "adapters.serializer(games.play.records:RecordedRoundJson)",
-    "games.api.shapes.history:ReviewedMove": "adapters.serializer(games.play.records:ReviewedMoveJson)",
-    "games.api.shapes.history:ReviewedRound": "adapters.serializer(games.play.records:ReviewedRoundJson)",
-    "games.api.shapes.moves": "",
-    "games.api.shapes.moves:BidAction": "adapters.serializer(games.play.responses:BidActionJson)",
-    "games.api.shapes.moves:CallAction": "adapters.serializer(games.play.responses:CallActionJson)",
-    "games.api.shapes.moves:Condition": "adapters.serializer(games.play.orders:ConditionJson)",
-    "games.api.shapes.moves:MoveRequest": "adapters.serializer(games.api.inputs:MOVE_REQUEST)",
-    "games.api.shapes.moves:NewOrders": "adapters.serializer(games.api.inputs:NewOrdersJson)",
-    "games.api.shapes.moves:Order": "adapters.serializer(games.play.orders:OrderJson)",
-    "games.api.shapes.moves:Orders": "adapters.serializer(games.play.orders:OrdersJson)",
-    "games.api.shapes.moves:ResolvedRules": "adapters.serializer(games.play.responses:RULES)",
-    "games.api.shapes.moves:RuleChoices": "adapters.serializer(games.api.inputs:RULE_CHOICES)",
-    "games.api.shapes.moves:Shape": "perudo_api.compat.adapters:Shape",
-    "games.api.shapes.moves:action": "perudo_api.compat.adapters:action",
-    "games.api.shapes.moves:face": "perudo_api.compat.adapters:face",
-    "games.api.shapes.moves:number": "perudo_api.compat.adapters:number",
-    "games.api.shapes.moves:numbers": "perudo_api.compat.adapters:numbers",
-    "games.api.shapes.moves:one_of": "perudo_api.compat.adapters:one_of",
-    "games.api.shapes.moves:quantity": "perudo_api.compat.adapters:quantity",
-    "games.api.shapes.moves:shape": "perudo_api.compat.adapters:shape",
-    "games.api.shapes.players": "",
-    "games.api.shapes.players:Export": "adapters.serializer(games.api.me:ExportJson)",
-    "games.api.shapes.players:Matchmaking": "adapters.serializer(games.lobby.matchmaking:MatchmakingJson)",
-    "games.api.shapes.players:Options": "adapters.serializer(games.api.options:OptionsJson)",
-    "games.api.shapes.players:PastGame": "adapters.serializer(games.players.profiles:PastGameJson)",
-    "games.api.shapes.players:Profile": "adapters.serializer(games.players.profiles:ProfileJson)",
-    "games.api.shapes.players:Range": "adapters.serializer(games.api.options:RangeJson)",
-    "games.api.shapes.players:RuleOption": "adapters.serializer(games.api.options:RuleOptionJson)",
-    "games.api.shapes.players:Search": "adapters.serializer(games.lobby.matchmaking:SearchJson)",
-    "games.collusion": "",
-    "games.collusion.evidence": "games.moderation.collusion",
-    "games.collusion.series": "scripts.collusion_simulation",
-    "games.collusion.simulation": "scripts.collusion_simulation",
-    "games.inbound": "games.mail.inbound",
-    "games.inbound.answering": "games.mail.inbound.handle",
-    "games.inbound.answering:handle": "handle_reply",
-    "games.inbound.obeying": "games.mail.inbound.execute",
-    "games.inbound.obeying:obey": "execute_command",
-    "games.inbound.receive": "games.mail.inbound.receive",
-    "games.inbound.smtp": "games.mail.inbound.smtp",
-    "games.inbound.webhook": "games.mail.inbound.webhook",
-    "games.letters": "games.mail.compose",
-    "games.letters.answers": "games.mail.compose.answers",
-    "games.letters.frame": "games.mail.compose.base",
-    "games.letters.frame:alert": "game_alert",
-    "games.letters.frame:letter": "game_email",
-    "games.letters.frame:respect": "hold_during_quiet_hours",
-    "games.letters.invitations": "games.mail.compose.invitations",
-    "games.letters.news": "games.mail.compose.turns",
-    "games.letters.notices": "games.mail.compose.moderation",
-    "games.letters.position": "games.mail.compose.position",
-    "games.letters.position:Telling": "GameDescription",
-    "games.letters.restored": "games.mail.compose.restored",
-    "games.models:Pairing": "PairEvidence",
-    "games.models:Standing": "PlayerStats",
-    "games.models:Tally": "PendingResult",
-    "games.models.moderation:Pairing": "PairEvidence",
-    "games.models.standing": "games.models.stats",
-    "games.models.standing:Standing": "PlayerStats",
-    "games.models.standing:Tally": "PendingResult",
-    "games.moderation.authority": "games.moderation.permissions",
-    "games.moderation.authority:tell": "notify_player",
-    "games.notifications": "games.play.notifications",
-    "games.notifications:news": "perudo_api.compat.adapters:news",
-    "games.play.store:LockedGame.emit": "perudo_api.compat.adapters:emit",
-    "games.play.store:LockedGame.watch": "track",
-    "games.replies": "games.mail.parse",
-    "games.replies.automatic": "games.mail.parse.automatic",
-    "games.replies.body": "games.mail.parse.body",
-    "games.replies.bounces": "games.mail.parse.automatic",
-    "games.replies.commands": "games.mail.parse.commands",
-    "games.replies.courtesy": "games.mail.parse.courtesy",
-    "games.replies.decoding": "games.mail.parse.decoding",
-    "games.replies.doubts": "games.mail.parse.doubts",
-    "games.replies.grammar": "games.mail.parse.grammar",
-    "games.replies.headers": "games.mail.parse.mime",
-    "games.replies.markup": "games.mail.parse.markup",
-    "games.replies.message": "games.mail.parse.message",
-    "games.replies.mime": "games.mail.parse.mime",
-    "games.replies.moves": "games.mail.parse.moves",
-    "games.replies.moves:read_faint_move": "read_loose_move",
-    "games.replies.numbers": "games.mail.parse.moves",
-    "games.replies.orders": "games.mail.parse.orders",
-    "games.replies.quotes": "games.mail.parse.quotes",
-    "games.replies.requests": "games.mail.parse.requests",
-    "games.replies.sentences": "games.mail.parse.sentences",
-    "games.replies.signatures": "games.mail.parse.signatures",
-    "games.selectors": "",
-    "games.selectors.chat": "games.play.chat",
-    "games.selectors.chat:message_view": "message_json",
-    "games.selectors.clock_story": "games.clocks.history",
-    "games.selectors.clock_story:clock_story": "clock_history",
-    "games.selectors.events": "games.play.history",
-    "games.selectors.export": "games.players.export",
-    "games.selectors.export:play_of": "export_games",
-    "games.selectors.games": "games.lobby.listing",
-    "games.selectors.games:Progress": "games.api.feeds:Progress",
-    "games.selectors.games:game_state": "games.play.state:load_visible_state",
-    "games.selectors.games:progress_of": "games.api.feeds:progress_of",
-    "games.selectors.games:versions": "games.api.feeds:versions",
-    "games.selectors.games:visible_game": "games.play.state:get_visible_game",
-    "games.selectors.history": "games.play.records",
-    "games.selectors.invitations": "games.lobby.invitations",
-    "games.selectors.invitations:CODE_LENGTH": "games.lobby.seats:CODE_LENGTH",
-    "games.selectors.invitations:held_for": "games.lobby.seats:pending_invitations",
-    "games.selectors.invitations:invitation_view": "invitation_json",
-    "games.selectors.invitations:no_such_invitation": "games.lobby.seats:no_such_invitation",
-    "games.selectors.invitations:sent_view": "sent_invitation_json",
-    "games.selectors.players": "games.players.profiles",
-    "games.selectors.players:profile_view": "profile_json",
-    "games.selectors.players:profile_view(standing)": "stats",
-    "games.selectors.players:search_view": "games.lobby.matchmaking:search_json",
-    "games.selectors.players:standing_of": "games.models.stats:stats_of",
-    "games.selectors.private": "games.play.moves",
-    "games.selectors.private:orders_view": "games.play.orders:orders_json",
-    "games.selectors.private:receipt_view": "receipt_json",
-    "games.selectors.restores": "games.play.moves",
-    "games.selectors.schedule": "games.play.turns",
-    "games.selectors.state": "games.play.state",
-    "games.selectors.tags": "games.play.etags",
-    "games.selectors.tags:stored_tag": "query_etag",
-    "games.selectors.tags:tag_of": "etag_of",
-    "games.selectors.uptime": "games.play.outages",
-    "games.selectors.uptime:LONGEST_SILENCE": "MAX_HEARTBEAT_GAP",
-    "games.selectors.views": "games.play.presenters",
-    "games.selectors.views:Json": "perudo_api.common.json_types:Json",
-    "games.selectors.views:bid_view": "bid_json",
-    "games.selectors.views:ended_round_view": "ended_round_json",
-    "games.selectors.views:fairness_view": "fairness_json",
-    "games.selectors.views:game_view": "game_json",
-    "games.selectors.views:settings_view": "settings_json",
-    "games.selectors.views:you_view": "you_json",
-    "games.services": "",
-    "games.services(table)": "locked",
-    "games.services.arranging": "games.lobby.host_tools",
-    "games.services.bots": "games.play.bot_moves",
-    "games.services.chat": "games.play.chat",
-    "games.services.chat:say": "post_message",
-    "games.services.clocks": "games.clocks.timeouts",
-    "games.services.departures": "games.players.deletion",
-    "games.services.departures:ask_to_delete": "request_deletion",
-    "games.services.departures:finish_departures": "finish_pending_deletions",
-    "games.services.exclusions": "games.clocks.sweep",
-    "games.services.exclusions:follow_exclusions": "apply_bans_and_suspensions",
-    "games.services.flow": "games.play.apply",
-    "games.services.flow:follow_up": "apply_automatic_moves",
-    "games.services.flow:make_move": "apply_move",
-    "games.services.flow:resume": "resume_game",
-    "games.services.flow:welcome_back": "end_substitution",
-    "games.services.guards": "games.play.guards",
-    "games.services.guards:require_voice": "require_not_muted",
-    "games.services.heartbeats": "games.clocks.heartbeat",
-    "games.services.heartbeats:beat": "record_heartbeat",
-    "games.services.hosting": "games.clocks.late_players",
-    "games.services.invitations": "games.lobby.invitations",
-    "games.services.invitations:hold_seat(rationed)": "use_quota",
-    "games.services.lobby": "games.lobby.seats",
-    "games.services.lobby:has_room": "is_under_game_limit",
-    "games.services.lobby:require_room": "require_can_play",
-    "games.services.lobby:unseat": "remove_seat",
-    "games.services.matchmaking": "games.lobby.matchmaking",
-    "games.services.moves": "games.play.moves",
-    "games.services.moves:Played": "MoveResult",
-    "games.services.moves:catch_up": "games.play.locking:apply_queued_moves",
-    "games.services.moves:enqueue": "queue_move",
-    "games.services.moves:play": "submit_move",
-    "games.services.orders": "games.play.orders",
-    "games.services.pairings": "games.moderation.cheating",
-    "games.services.pairings:count_pairings": "update_pair_evidence",
-    "games.services.pairings:count_pairings(standings)": "stats",
-    "games.services.pauses": "games.play.pauses",
-    "games.services.pauses:LONGEST_PAUSE": "MAX_PAUSE",
-    "games.services.pauses:USUAL_PAUSE": "DEFAULT_PAUSE",
-    "games.services.pulse": "games.clocks.heartbeat",
-    "games.services.pulse:Pulse": "HeartbeatThread",
-    "games.services.referee": "games.play.apply",
-    "games.services.referee:apply": "apply_one_move",
-    "games.services.rematches": "games.lobby.rematches",
-    "games.services.reply_addresses": "games.mail.reply_addresses",
-    "games.services.restoring": "games.restore",
-    "games.services.retention": "games.retention",
-    "games.services.retention:forget_old": "delete_old_rows",
-    "games.services.schedules": "games.players.availability",
-    "games.services.standings": "games.players.ratings",
-    "games.services.standings:BATCH": "games.play.results:BATCH",
-    "games.services.standings:compensate": "reverse_rating_changes",
-    "games.services.standings:tally_due": "games.play.results:process_pending_results",
-    "games.services.sweep": "games.clocks.sweep",
-    "games.services.sweep:tend": "process_due_game",
-    "games.services.table": "games.play.store",
-    "games.services.table:Table": "LockedGame",
-    "games.services.table:open_table": "games.play.locking:locked_game",
-    "games.services.turns": "games.play.turns",
-    "games.services.turns:BOT_COURTESY": "BOT_DELAY",
-    "games.services.turns:call_bots": "schedule_bots",
-    "games.tasks:chores": "run_periodic_jobs",
-    "games.tasks:forget_old": "delete_old_rows",
-    "games.tasks:tally": "process_pending_results",
-    "games.tasks:tend": "process_due_game",
-    "perudo_api.celery_settings": "perudo_api.settings.celery",
-    "perudo_api.cli.embedded.child:Child.patience": "stop_timeout",
-    "perudo_api.cli.embedded.supervisor:Supervisor.revive": "restart_exited",
-    "perudo_api.cli.terminal.api:Api.stranger": "not_perudo_error",
-    "perudo_api.cli.terminal.board:Board.in_step": "is_synced",
-    "perudo_api.cli.terminal.narrator:Narrator.prospects": "turn_prompt",
-    "perudo_api.cli.terminal.narrator:Narrator.tell": "describe",
-    "perudo_api.cli.terminal.screen:Screen.catch_up": "wait_for_stream",
-    "perudo_api.cli.terminal.screen:Screen.start_over": "reset_after_restore",
-    "perudo_api.cli.terminal.sign_in:TokenStore.forget": "remove",
-    "perudo_api.cli.terminal.sign_in:TokenStore.keep": "save",
-    "perudo_api.common.api.answers": "perudo_api.common.api.responses",
-    "perudo_api.common.api.answers:held_tags": "request_etags",
-    "perudo_api.common.api.answers:link": "absolute_url",
-    "perudo_api.common.api.errors:respond": "problem_response",
-    "perudo_api.common.api.middleware": "perudo_api.server.middleware",
-    "perudo_api.common.api.schema:CODES": "perudo_api.common.problems:CODES",
-    "perudo_api.common.api.schema:ProblemSerializer": "adapters.serializer(perudo_api.common.problems:ProblemJson)",
-    "perudo_api.common.data_folder:DataFolder.holder": "lock_holder",
-    "perudo_api.common.data_folder:DataFolder.keep_link": "ensure_symlink",
-    "perudo_api.common.database.base:is_direct": "is_direct_connection",
-    "perudo_api.common.database.base:is_direct(link)": "connection",
-    "perudo_api.common.database.locks": "perudo_api.common.database.transactions",
-    "perudo_api.common.database.locks:UNLESS_FROZEN": "SET_IDLE_TIMEOUT",
-    "perudo_api.common.database.locks:frozen_after": "idle_timeout",
-    "perudo_api.common.database.locks:limit_on_any_transaction": "default_idle_timeout_setting",
-    "perudo_api.common.database.statements:Statements": "perudo_api.compat.adapters:Statements",
-    "perudo_api.common.feeds:signal": "notify",
-    "perudo_api.common.feeds:signal_after_commit": "notify_after_commit",
-    "perudo_api.common.logs:DiscreetFormatter": "RedactingFormatter",
-    "perudo_api.common.outage": "perudo_api.common.database.transactions",
-    "perudo_api.common.outage:unless_the_database_is_down": "skip_if_database_is_down",
-    "perudo_api.common.request_metrics": "perudo_api.server.metrics",
-    "perudo_api.common.request_metrics:count": "record_request",
-    "perudo_api.common.requests": "perudo_api.server.middleware",
-    "perudo_api.common.requests:observe": "request_logging_middleware",
-    "perudo_api.common.snapshot": "perudo_api.common.database.transactions",
-    "perudo_api.common.times": "perudo_api.common.json_types",
-    "perudo_api.common.times:stamp": "format_time",
-    "perudo_api.common.wake": "perudo_api.common.tasks",
-    "perudo_api.common.wake:wake": "send_task_on_commit",
-    "perudo_api.common.words": "perudo_api.common.languages",
-    "perudo_api.dashboard_settings": "perudo_api.settings.dashboard",
-    "perudo_api.environment": "perudo_api.common.environment",
-    "perudo_api.gateway": "perudo_api.server.gateway",
-    "perudo_api.gateway:Answer": "RawResponse",
-    "perudo_api.health": "perudo_api.server.health",
-    "perudo_api.https": "perudo_api.server.middleware",
-    "perudo_api.https:Scheme": "AssumeHttpsMiddleware",
-    "perudo_api.https:settings_for": "perudo_api.settings.https:settings_for",
-    "perudo_api.live": "",
-    "perudo_api.live.following": "perudo_api.server.streams",
-    "perudo_api.live.following:Following": "OpenStreams",
-    "perudo_api.live.following:MAX_OPEN_BY_ONE": "MAX_OPEN_PER_OWNER",
-    "perudo_api.live.following:signalled_by": "wait_for_signal",
-    "perudo_api.live.hub": "perudo_api.server.listener",
-    "perudo_api.live.hub:Hub": "ChangeListener",
-    "perudo_api.live.hub:how_to_listen": "listen_parameters",
-    "perudo_api.local": "perudo_api.cli.embedded",
-    "perudo_api.local.account": "perudo_api.cli.embedded.postgres_user",
-    "perudo_api.local.account:hand_over": "chown_to_postgres_user",
-    "perudo_api.local.binaries": "perudo_api.cli.embedded.binaries",
-    "perudo_api.local.broker": "perudo_api.cli.embedded.broker",
-    "perudo_api.local.celery_roles": "perudo_api.cli.embedded.celery_roles",
-    "perudo_api.local.celery_roles:courier": "outbox_worker",
-    "perudo_api.local.child": "perudo_api.cli.embedded.child",
-    "perudo_api.local.child:end_leftovers": "kill_orphans",
-    "perudo_api.local.database": "perudo_api.cli.embedded.postgres",
-    "perudo_api.local.download": "perudo_api.cli.embedded.binaries",
-    "perudo_api.local.errors": "perudo_api.common.data_folder",
-    "perudo_api.local.folder": "perudo_api.common.data_folder",
-    "perudo_api.local.installer": "perudo_api.cli.embedded.installer",
-    "perudo_api.local.migrate": "perudo_api.cli.embedded.migrate",
-    "perudo_api.local.migrate:PATIENCE_SECONDS": "WAIT_SECONDS",
-    "perudo_api.local.postgres": "perudo_api.cli.embedded.postgres",
-    "perudo_api.local.postgres:answers": "accepts_connections",
-    "perudo_api.local.roles": "perudo_api.cli.embedded.roles",
-    "perudo_api.local.roles:courier": "outbox_worker",
-    "perudo_api.local.serving": "perudo_api.cli.embedded.supervisor",
-    "perudo_api.local.serving:succeeds": "run_to_completion",
-    "perudo_api.local.supervisor": "perudo_api.cli.embedded.supervisor",
-    "perudo_api.mail_settings": "perudo_api.settings.mail",
-    "perudo_api.operations": "perudo_api.cli.operations",
-    "perudo_api.operations.archive": "perudo_api.cli.operations.archive",
-    "perudo_api.operations.backup": "perudo_api.cli.operations.backup",
-    "perudo_api.operations.doctor": "perudo_api.cli.operations.doctor",
-    "perudo_api.operations.doctor.broker": "perudo_api.cli.operations.doctor.broker",
-    "perudo_api.operations.doctor.broker:PATIENCE_SECONDS": "QUEUE_WAIT_SECONDS",
-    "perudo_api.operations.doctor.configuration": "perudo_api.cli.operations.doctor.configuration",
-    "perudo_api.operations.doctor.database": "perudo_api.cli.operations.doctor.database",
-    "perudo_api.operations.doctor.database:reach": "check_connection",
-    "perudo_api.operations.doctor.examination": "perudo_api.cli.doctor",
-    "perudo_api.operations.doctor.examination:examine": "run_checks",
-    "perudo_api.operations.doctor.findings": "perudo_api.cli.operations.doctor.findings",
-    "perudo_api.operations.doctor.findings:fine": "ok",
-    "perudo_api.operations.doctor.mail": "perudo_api.cli.operations.doctor.mail",
-    "perudo_api.operations.doctor.workers": "perudo_api.cli.operations.doctor.workers",
-    "perudo_api.operations.doctor.workers:silence": "downtime",
-    "perudo_api.operations.gauges": "perudo_api.server.metrics",
-    "perudo_api.operations.metrics": "perudo_api.server.health",
-    "perudo_api.operations.restore": "perudo_api.cli.operations.restore",
-    "perudo_api.operations.tables": "perudo_api.cli.operations.backup",
-    "perudo_api.operations.tables:names": "quote_names",
-    "perudo_api.operations.tables:take_all_the_time_needed": "disable_timeouts",
-    "perudo_api.operations.vitals": "perudo_api.server.health",
-    "perudo_api.outbox.channels": "",
-    "perudo_api.outbox.channels.endpoints": "perudo_api.outbox.endpoints",
-    "perudo_api.outbox.channels.mail": "perudo_api.outbox.email",
-    "perudo_api.outbox.channels.mail:send(letter)": "email",
-    "perudo_api.outbox.delivery:AFTER_A_SLOW_ENDPOINT": "SLOW_ENDPOINT_DELAY",
-    "perudo_api.outbox.delivery:PATIENCE": "RETRY_PERIOD",
-    "perudo_api.outbox.folder_backend:forget_before": "delete_before",
-    "perudo_api.outbox.keys": "perudo_api.outbox.endpoints",
-    "perudo_api.outbox.layout": "perudo_api.outbox.email",
-    "perudo_api.outbox.layout:as_html(letter)": "email",
-    "perudo_api.outbox.layout:as_text(letter)": "email",
-    "perudo_api.outbox.mailboxes:MOST_FROM_ONE": "DAILY_QUOTA_PER_PAIR",
-    "perudo_api.outbox.mailboxes:RATIONS": "DAILY_QUOTAS",
-    "perudo_api.outbox.mailboxes:forget_bounce": "clear_bounce",
-    "perudo_api.outbox.mailboxes:may_ask": "within_sender_quota",
-    "perudo_api.outbox.mailboxes:may_send": "within_recipient_quota",
-    "perudo_api.outbox.messages:Letter": "Email",
-    "perudo_api.outbox.models:Fate": "DeliveryStatus",
-    "perudo_api.outbox.posting": "perudo_api.outbox.enqueue",
-    "perudo_api.outbox.posting:post": "enqueue",
-    "perudo_api.outbox.tasks:SENDERS_IN_A_LANE": "THREADS_PER_LANE",
-    "perudo_api.page_middleware": "perudo_api.server.middleware",
-    "perudo_api.page_middleware:Messages": "PageMessageMiddleware",
-    "perudo_api.page_middleware:Sessions": "PageSessionMiddleware",
-    "perudo_api.page_middleware:Staff": "PageAuthenticationMiddleware",
-    "perudo_api.page_middleware:StaticFiles": "PageStaticFilesMiddleware",
-    "perudo_api.pool": "perudo_api.server.thread_pool",
-    "perudo_api.pool:JAMMED_SECONDS": "STALL_SECONDS",
-    "perudo_api.pool:Pool": "ThreadPool",
-    "perudo_api.push": "perudo_api.outbox.push",
-    "perudo_api.push.addresses": "perudo_api.outbox.push.target",
-    "perudo_api.push.errors": "perudo_api.outbox.errors",
-    "perudo_api.push.fcm": "perudo_api.outbox.push.fcm",
-    "perudo_api.push.guard": "perudo_api.outbox.push.guard",
-    "perudo_api.push.reply": "perudo_api.outbox.push.client",
-    "perudo_api.push.service_account": "perudo_api.outbox.push.service_account",
-    "perudo_api.push.target": "perudo_api.outbox.push.target",
-    "perudo_api.push.webhook": "perudo_api.outbox.push.webhook",
-    "perudo_api.push.webpush": "perudo_api.outbox.push.webpush",
-    "perudo_api.push.wire": "perudo_api.outbox.push.client",
-    "perudo_api.server.gateway:Gateway.following": "streams",
-    "perudo_api.server.listener:ChangeListener.follow": "subscribe",
-    "perudo_api.server.streams:OpenStreams.goes_on": "is_open",
-    "perudo_api.server.streams:OpenStreams.hub": "listener",
-    "perudo_api.server.thread_pool:ThreadPool.beat": "run_heartbeat",
-    "perudo_api.server.thread_pool:ThreadPool.watch": "detect_stalls",
-    "perudo_api.terminal": "perudo_api.cli.terminal",
-    "perudo_api.terminal.account": "perudo_api.cli.terminal.sign_in",
-    "perudo_api.terminal.address": "perudo_api.cli.terminal.api",
-    "perudo_api.terminal.api": "perudo_api.cli.terminal.api",
-    "perudo_api.terminal.board": "perudo_api.cli.terminal.board",
-    "perudo_api.terminal.console": "perudo_api.cli.terminal.console",
-    "perudo_api.terminal.decoding": "perudo_api.cli.terminal.decoding",
-    "perudo_api.terminal.errors": "perudo_api.cli.terminal.api",
-    "perudo_api.terminal.errors:Trouble": "ClientError",
-    "perudo_api.terminal.keyring": "perudo_api.cli.terminal.sign_in",
-    "perudo_api.terminal.keyring:Keyring": "TokenStore",
-    "perudo_api.terminal.lobby": "perudo_api.cli.terminal.menu",
-    "perudo_api.terminal.lobby:USUAL_BOTS": "DEFAULT_BOTS",
-    "perudo_api.terminal.menu": "perudo_api.cli.terminal.menu",
-    "perudo_api.terminal.moves": "perudo_api.cli.terminal.session",
-    "perudo_api.terminal.narrator": "perudo_api.cli.terminal.narrator",
-    "perudo_api.terminal.screen": "perudo_api.cli.terminal.screen",
-    "perudo_api.terminal.screen:CATCH_UP_SECONDS": "STREAM_WAIT_SECONDS",
-    "perudo_api.terminal.stream": "perudo_api.cli.terminal.stream",
-    "perudo_api.terminal.stream:SILENCE_SECONDS": "READ_TIMEOUT_SECONDS",
-    "perudo_api.terminal.table": "perudo_api.cli.terminal.session",
-    "perudo_api.terminal.table:Table": "GameSession",
-    "perudo_api.terminal.wording": "perudo_api.cli.terminal.narrator",
-    "perudo_api.terminal.wording:bid": "format_bid",
-    "perudo_api.terminal.wording:choices": "format_choices",
-    "perudo_api.terminal.wording:dice": "format_dice",
-    "perudo_api.terminal.wording:moment": "format_moment",
-}
+import re
+
+_TABLE = """
+accounts.api.addresses -> accounts.api.links
+accounts.api.endpoints AddedEndpoint=.adapters:serializer(accounts.api.endpoints:AddedEndpointJson)
+    Endpoint=.adapters:serializer(accounts.api.endpoints:EndpointJson)
+accounts.api.notifications Notification=.adapters:serializer(accounts.api.notifications:NotificationJson)
+accounts.api.outputs Account=.adapters:serializer(accounts.api.outputs:AccountJson)
+    AccountWithToken=.adapters:serializer(accounts.api.outputs:AccountWithTokenJson)
+    Bounce=.adapters:serializer(accounts.api.outputs:BounceJson)
+    Device=.adapters:serializer(accounts.api.outputs:DeviceJson)
+    IssuedToken=.adapters:serializer(accounts.api.outputs:IssuedTokenJson)
+    PublicUser=.adapters:serializer(accounts.users:PublicUserJson)
+    Ticket=.adapters:serializer(accounts.api.outputs:TicketJson)
+    Vacation=.adapters:serializer(accounts.api.outputs:VacationJson)
+accounts.api.throttling Writes=WriteThrottle
+accounts.audience -> accounts.notifications WAYS=CHANNEL_GROUPS recipient=check_recipient
+accounts.letters -> accounts.emails
+accounts.models.user User.is_shut_out=is_banned_or_suspended UserManager.keep=lock_if_active
+accounts.pages page=.words:page
+accounts.rates -> accounts.rate_limits forgive=reset spend=count_request
+accounts.selectors -> accounts.users named=find_user user_named=get_user_or_404 user_view=user_json
+accounts.services -> -
+accounts.services.addresses -> accounts.links ask_again=resend_verification ask_to_verify=send_verification
+    link_holder=user_of_link void_links=revoke_links
+accounts.services.blocks -> accounts.blocks estranged=blocked_either_way pairs_with=blocked_pairs
+accounts.services.endpoints -> accounts.endpoints
+accounts.services.preferences -> accounts.notifications choose=change_preferences
+accounts.services.profiles -> accounts.profiles
+accounts.services.tokens -> accounts.tokens guessing=limit_password_attempts still_good=require_valid_token
+accounts.services.vacations -> accounts.vacations
+accounts.tasks forget_keys=delete_expired_rows
+games.admin.base Act=AdminAction Desk=ReadOnlyAdmin ReadOnlyAdmin.act_view=action_view ReadOnlyAdmin.acts=page_actions
+games.admin.front -> games.admin.front_page
+games.admin.games GameDesk=GameAdmin OutboxDesk=NotificationAdmin
+games.admin.players AuditDesk=AuditEntryAdmin PlayerDesk=PlayerAdmin SanctionDesk=SanctionAdmin
+games.admin.reports QueueDesk=ReportQueueAdmin ReportDesk=ReportAdmin SignalDesk=PairEvidenceAdmin
+games.admin.signing_in -> games.admin.login
+games.api.base WatchableView=PublicReadView follower=stream_owner
+games.api.finding -> games.api.lobby
+games.api.inputs Part=TurnFraction
+games.api.moderation Appeal=.adapters:serializer(games.api.moderation:AppealJson)
+    Report=.adapters:serializer(games.api.moderation:ReportJson)
+    Sanction=.adapters:serializer(games.api.moderation:SanctionJson)
+games.api.shapes -> -
+games.api.shapes.events -> - ChatMessage=.adapters:serializer(games.play.chat:ChatFrameJson)
+    Frame=.adapters:serializer(games.api.feeds:ANY_FRAME) event=.adapters:field(games.play.events:ANY_EVENT)
+    roll_off=.adapters:roll_off
+games.api.shapes.game -> - AppliedMove=.adapters:serializer(games.api.moves:AppliedMoveJson)
+    Bid=.adapters:serializer(games.play.responses:BidJson) Clock=.adapters:serializer(games.play.responses:CLOCK)
+    EndedRound=.adapters:serializer(games.play.responses:EndedRoundJson)
+    Fairness=.adapters:serializer(games.play.responses:FairnessJson)
+    Game=.adapters:serializer(games.play.responses:GameJson) GamePage=games.api.base:GAME_PAGE
+    GameSettings=.adapters:serializer(games.play.responses:GameSettingsJson)
+    Invitation=.adapters:serializer(games.lobby.invitations:InvitationJson)
+    Legal=.adapters:serializer(games.play.responses:LegalJson)
+    MoveState=.adapters:serializer(games.play.moves:MoveStateJson)
+    Pause=.adapters:serializer(games.play.responses:PauseJson)
+    Player=.adapters:serializer(games.play.responses:PlayerJson)
+    QueuedMove=.adapters:serializer(games.api.moves:QueuedMoveJson)
+    Receipt=.adapters:serializer(games.play.moves:ReceiptJson)
+    Redeal=.adapters:serializer(games.play.responses:RedealJson)
+    Round=.adapters:serializer(games.play.responses:RoundJson)
+    SentInvitation=.adapters:serializer(games.lobby.invitations:SentInvitationJson)
+    Span=.adapters:serializer(games.play.responses:SpanJson)
+    StandingBid=.adapters:serializer(games.play.responses:StandingBidJson)
+    You=.adapters:serializer(games.play.responses:YouJson) hands=.adapters:hands
+games.api.shapes.history -> - ClockStop=.adapters:serializer(games.clocks.history:ClockStopJson)
+    ClockedTurn=.adapters:serializer(games.clocks.history:ClockedTurnJson)
+    Record=.adapters:serializer(games.play.records:RecordJson)
+    RecordedMove=.adapters:serializer(games.play.records:RecordedMoveJson)
+    RecordedRound=.adapters:serializer(games.play.records:RecordedRoundJson)
+    ReviewedMove=.adapters:serializer(games.play.records:ReviewedMoveJson)
+    ReviewedRound=.adapters:serializer(games.play.records:ReviewedRoundJson)
+games.api.shapes.moves -> - BidAction=.adapters:serializer(games.play.responses:BidActionJson)
+    CallAction=.adapters:serializer(games.play.responses:CallActionJson)
+    Condition=.adapters:serializer(games.play.orders:ConditionJson)
+    MoveRequest=.adapters:serializer(games.api.inputs:MOVE_REQUEST)
+    NewOrders=.adapters:serializer(games.api.inputs:NewOrdersJson)
+    Order=.adapters:serializer(games.play.orders:OrderJson) Orders=.adapters:serializer(games.play.orders:OrdersJson)
+    ResolvedRules=.adapters:serializer(games.play.responses:RULES)
+    RuleChoices=.adapters:serializer(games.api.inputs:RULE_CHOICES) Shape=.adapters:Shape action=.adapters:action
+    face=.adapters:face number=.adapters:number numbers=.adapters:numbers one_of=.adapters:one_of
+    quantity=.adapters:quantity shape=.adapters:shape
+games.api.shapes.players -> - Export=.adapters:serializer(games.api.me:ExportJson)
+    Matchmaking=.adapters:serializer(games.lobby.matchmaking:MatchmakingJson)
+    Options=.adapters:serializer(games.api.options:OptionsJson)
+    PastGame=.adapters:serializer(games.players.profiles:PastGameJson)
+    Profile=.adapters:serializer(games.players.profiles:ProfileJson)
+    Range=.adapters:serializer(games.api.options:RangeJson)
+    RuleOption=.adapters:serializer(games.api.options:RuleOptionJson)
+    Search=.adapters:serializer(games.lobby.matchmaking:SearchJson)
+games.collusion -> -
+games.collusion.evidence -> games.moderation.collusion
+games.collusion.series -> scripts.collusion_simulation
+games.collusion.simulation -> scripts.collusion_simulation
+games.inbound -> games.mail.inbound
+games.inbound.answering -> games.mail.inbound.handle handle=handle_reply
+games.inbound.obeying -> games.mail.inbound.execute obey=execute_command
+games.inbound.receive -> games.mail.inbound.receive
+games.inbound.smtp -> games.mail.inbound.smtp
+games.inbound.webhook -> games.mail.inbound.webhook
+games.letters -> games.mail.compose
+games.letters.answers -> games.mail.compose.answers
+games.letters.frame -> games.mail.compose.base alert=.words:alert letter=.words:letter respect=hold_during_quiet_hours
+    table_button=.words:table_button title=.words:title words=.words:words
+games.letters.invitations -> games.mail.compose.invitations how_to_answer=.words:how_to_answer
+games.letters.news -> games.mail.compose.turns
+games.letters.notices -> games.mail.compose.moderation
+games.letters.position -> games.mail.compose.position Telling=.words:Telling
+games.letters.restored -> games.mail.compose.restored
+games.models Pairing=PairEvidence Standing=PlayerStats Tally=PendingResult
+games.models.moderation Pairing=PairEvidence
+games.models.standing -> games.models.stats Standing=PlayerStats Tally=PendingResult
+games.moderation.authority -> games.moderation.permissions tell=notify_player
+games.moderation.reports CLAIM_LASTS=CLAIM_DURATION IN_A_CASE=MAX_REPORTS_PER_CASE
+games.notifications -> games.play.notifications news=.adapters:news
+games.play.store LockedGame.emit=.adapters:emit LockedGame.watch=track
+games.replies -> games.mail.parse
+games.replies.automatic -> games.mail.parse.automatic
+games.replies.body -> games.mail.parse.body
+games.replies.bounces -> games.mail.parse.automatic
+games.replies.commands -> games.mail.parse.commands
+games.replies.courtesy -> games.mail.parse.courtesy
+games.replies.decoding -> games.mail.parse.decoding
+games.replies.doubts -> games.mail.parse.doubts
+games.replies.grammar -> games.mail.parse.grammar
+games.replies.headers -> games.mail.parse.mime
+games.replies.markup -> games.mail.parse.markup
+games.replies.message -> games.mail.parse.message
+games.replies.mime -> games.mail.parse.mime
+games.replies.moves -> games.mail.parse.moves read_faint_move=read_loose_move
+games.replies.numbers -> games.mail.parse.moves
+games.replies.orders -> games.mail.parse.orders
+games.replies.quotes -> games.mail.parse.quotes
+games.replies.requests -> games.mail.parse.requests
+games.replies.sentences -> games.mail.parse.sentences
+games.replies.signatures -> games.mail.parse.signatures
+games.selectors -> -
+games.selectors.chat -> games.play.chat message_view=message_json
+games.selectors.clock_story -> games.clocks.history clock_story=clock_history
+games.selectors.events -> games.play.history
+games.selectors.export -> games.players.export play_of=export_games
+games.selectors.games -> games.lobby.listing Progress=games.api.feeds:Progress
+    game_state=games.play.state:load_visible_state progress_of=games.api.feeds:progress_of
+    versions=games.api.feeds:versions visible_game=games.play.state:get_visible_game
+games.selectors.history -> games.play.records
+games.selectors.invitations -> games.lobby.invitations CODE_LENGTH=games.lobby.seats:CODE_LENGTH
+    held_for=games.lobby.seats:pending_invitations invitation_view=invitation_json
+    no_such_invitation=games.lobby.seats:no_such_invitation sent_view=sent_invitation_json
+games.selectors.players -> games.players.profiles profile_view=profile_json profile_view(standing)=stats
+    search_view=games.lobby.matchmaking:search_json standing_of=games.models.stats:stats_of
+games.selectors.private -> games.play.moves orders_view=games.play.orders:orders_json receipt_view=receipt_json
+games.selectors.restores -> games.play.moves
+games.selectors.schedule -> games.play.turns
+games.selectors.state -> games.play.state
+games.selectors.tags -> games.play.etags stored_tag=query_etag tag_of=etag_of
+games.selectors.uptime -> games.play.outages LONGEST_SILENCE=MAX_HEARTBEAT_GAP
+games.selectors.views -> games.play.presenters Json=perudo_api.common.json_types:Json bid_view=bid_json
+    ended_round_view=ended_round_json fairness_view=fairness_json game_view=game_json settings_view=settings_json
+    you_view=you_json
+games.services -> - (table)=locked
+games.services.arranging -> games.lobby.host_tools
+games.services.bots -> games.play.bot_moves
+games.services.chat -> games.play.chat say=post_message
+games.services.clocks -> games.clocks.timeouts
+games.services.departures -> games.players.deletion ask_to_delete=request_deletion
+    finish_departures=finish_pending_deletions
+games.services.exclusions -> games.clocks.sweep follow_exclusions=apply_bans_and_suspensions
+games.services.flow -> games.play.apply follow_up=apply_automatic_moves make_move=apply_move resume=resume_game
+    welcome_back=end_substitution
+games.services.guards -> games.play.guards require_voice=require_not_muted
+games.services.heartbeats -> games.clocks.heartbeat beat=record_heartbeat
+games.services.hosting -> games.clocks.late_players
+games.services.invitations -> games.lobby.invitations hold_seat(rationed)=use_quota
+games.services.lobby -> games.lobby.seats has_room=is_under_game_limit require_room=require_can_play unseat=remove_seat
+games.services.matchmaking -> games.lobby.matchmaking
+games.services.moves -> games.play.moves Played=MoveResult catch_up=games.play.locking:apply_queued_moves
+    enqueue=queue_move play=submit_move
+games.services.orders -> games.play.orders
+games.services.pairings -> games.moderation.cheating count_pairings=update_pair_evidence count_pairings(standings)=stats
+games.services.pauses -> games.play.pauses LONGEST_PAUSE=MAX_PAUSE USUAL_PAUSE=DEFAULT_PAUSE
+games.services.pulse -> games.clocks.heartbeat Pulse=HeartbeatThread
+games.services.referee -> games.play.apply apply=apply_one_move
+games.services.rematches -> games.lobby.rematches
+games.services.reply_addresses -> games.mail.reply_addresses
+games.services.restoring -> games.restore
+games.services.retention -> games.retention forget_old=delete_old_rows
+games.services.schedules -> games.players.availability
+games.services.standings -> games.players.ratings BATCH=games.play.results:BATCH compensate=reverse_rating_changes
+    tally_due=games.play.results:process_pending_results
+games.services.sweep -> games.clocks.sweep tend=process_due_game
+games.services.table -> games.play.store Table=LockedGame open_table=games.play.locking:locked_game
+games.services.turns -> games.play.turns BOT_COURTESY=BOT_DELAY call_bots=schedule_bots
+games.tasks chores=run_periodic_jobs forget_old=delete_old_rows tally=process_pending_results tend=process_due_game
+perudo_api.celery_settings -> perudo_api.settings.celery
+perudo_api.cli.embedded.child Child.patience=stop_timeout
+perudo_api.cli.embedded.supervisor Supervisor.revive=restart_exited
+perudo_api.cli.terminal.api Api.stranger=not_perudo_error
+perudo_api.cli.terminal.board Board.in_step=is_synced
+perudo_api.cli.terminal.narrator Narrator.prospects=turn_prompt Narrator.tell=describe
+perudo_api.cli.terminal.screen Screen.catch_up=wait_for_stream Screen.start_over=reset_after_restore
+perudo_api.cli.terminal.sign_in TokenStore.forget=remove TokenStore.keep=save
+perudo_api.common.api.answers -> perudo_api.common.api.responses held_tags=request_etags link=absolute_url
+perudo_api.common.api.errors respond=problem_response
+perudo_api.common.api.middleware -> perudo_api.server.middleware
+perudo_api.common.api.schema CODES=perudo_api.common.problems:CODES
+    ProblemSerializer=.adapters:serializer(perudo_api.common.problems:ProblemJson)
+perudo_api.common.data_folder DataFolder.holder=lock_holder DataFolder.keep_link=ensure_symlink
+perudo_api.common.database.base is_direct=is_direct_connection is_direct(link)=connection
+perudo_api.common.database.locks -> perudo_api.common.database.transactions UNLESS_FROZEN=SET_IDLE_TIMEOUT
+    frozen_after=idle_timeout limit_on_any_transaction=default_idle_timeout_setting
+perudo_api.common.database.statements Statements=.adapters:Statements
+perudo_api.common.feeds signal=notify signal_after_commit=notify_after_commit
+perudo_api.common.logs DiscreetFormatter=RedactingFormatter
+perudo_api.common.outage -> perudo_api.common.database.transactions unless_the_database_is_down=skip_if_database_is_down
+perudo_api.common.request_metrics -> perudo_api.server.metrics count=record_request
+perudo_api.common.requests -> perudo_api.server.middleware observe=request_logging_middleware
+perudo_api.common.snapshot -> perudo_api.common.database.transactions
+perudo_api.common.times -> perudo_api.common.json_types stamp=format_time
+perudo_api.common.wake -> perudo_api.common.tasks wake=send_task_on_commit
+perudo_api.common.words -> perudo_api.common.languages Words=.words:Words catalogue=.words:catalogue
+perudo_api.dashboard_settings -> perudo_api.settings.dashboard
+perudo_api.environment -> perudo_api.common.environment
+perudo_api.gateway -> perudo_api.server.gateway Answer=RawResponse
+perudo_api.health -> perudo_api.server.health
+perudo_api.https -> perudo_api.server.middleware Scheme=AssumeHttpsMiddleware
+    settings_for=perudo_api.settings.https:settings_for
+perudo_api.live -> -
+perudo_api.live.following -> perudo_api.server.streams Following=OpenStreams MAX_OPEN_BY_ONE=MAX_OPEN_PER_OWNER
+    signalled_by=wait_for_signal
+perudo_api.live.hub -> perudo_api.server.listener Hub=ChangeListener how_to_listen=listen_parameters
+perudo_api.local -> perudo_api.cli.embedded
+perudo_api.local.account -> perudo_api.cli.embedded.postgres_user hand_over=chown_to_postgres_user
+perudo_api.local.binaries -> perudo_api.cli.embedded.binaries
+perudo_api.local.broker -> perudo_api.cli.embedded.broker
+perudo_api.local.celery_roles -> perudo_api.cli.embedded.celery_roles courier=outbox_worker
+perudo_api.local.child -> perudo_api.cli.embedded.child end_leftovers=kill_orphans
+perudo_api.local.database -> perudo_api.cli.embedded.postgres
+perudo_api.local.download -> perudo_api.cli.embedded.binaries
+perudo_api.local.errors -> perudo_api.common.data_folder
+perudo_api.local.folder -> perudo_api.common.data_folder
+perudo_api.local.installer -> perudo_api.cli.embedded.installer
+perudo_api.local.migrate -> perudo_api.cli.embedded.migrate PATIENCE_SECONDS=WAIT_SECONDS
+perudo_api.local.postgres -> perudo_api.cli.embedded.postgres answers=accepts_connections
+perudo_api.local.roles -> perudo_api.cli.embedded.roles courier=outbox_worker
+perudo_api.local.serving -> perudo_api.cli.embedded.supervisor succeeds=run_to_completion
+perudo_api.local.supervisor -> perudo_api.cli.embedded.supervisor
+perudo_api.mail_settings -> perudo_api.settings.mail
+perudo_api.operations -> perudo_api.cli.operations
+perudo_api.operations.archive -> perudo_api.cli.operations.archive
+perudo_api.operations.backup -> perudo_api.cli.operations.backup
+perudo_api.operations.doctor -> perudo_api.cli.operations.doctor
+perudo_api.operations.doctor.broker -> perudo_api.cli.operations.doctor.broker PATIENCE_SECONDS=QUEUE_WAIT_SECONDS
+perudo_api.operations.doctor.configuration -> perudo_api.cli.operations.doctor.configuration
+perudo_api.operations.doctor.database -> perudo_api.cli.operations.doctor.database reach=check_connection
+perudo_api.operations.doctor.examination -> perudo_api.cli.doctor examine=run_checks
+perudo_api.operations.doctor.findings -> perudo_api.cli.operations.doctor.findings fine=ok
+perudo_api.operations.doctor.mail -> perudo_api.cli.operations.doctor.mail
+perudo_api.operations.doctor.workers -> perudo_api.cli.operations.doctor.workers silence=downtime
+perudo_api.operations.gauges -> perudo_api.server.metrics
+perudo_api.operations.metrics -> perudo_api.server.health
+perudo_api.operations.restore -> perudo_api.cli.operations.restore
+perudo_api.operations.tables -> perudo_api.cli.operations.backup names=quote_names
+    take_all_the_time_needed=disable_timeouts
+perudo_api.operations.vitals -> perudo_api.server.health
+perudo_api.outbox.channels -> -
+perudo_api.outbox.channels.endpoints -> perudo_api.outbox.endpoints
+perudo_api.outbox.channels.mail -> perudo_api.outbox.email send(letter)=email
+perudo_api.outbox.delivery AFTER_A_SLOW_ENDPOINT=SLOW_ENDPOINT_DELAY PATIENCE=RETRY_PERIOD
+perudo_api.outbox.folder_backend forget_before=delete_before
+perudo_api.outbox.keys -> perudo_api.outbox.endpoints
+perudo_api.outbox.layout -> perudo_api.outbox.email as_html(letter)=email as_text(letter)=email
+perudo_api.outbox.mailboxes MOST_FROM_ONE=DAILY_QUOTA_PER_PAIR RATIONS=DAILY_QUOTAS forget_bounce=clear_bounce
+    may_ask=within_sender_quota may_send=within_recipient_quota
+perudo_api.outbox.messages Letter=Email
+perudo_api.outbox.models Fate=DeliveryStatus
+perudo_api.outbox.posting -> perudo_api.outbox.enqueue post=enqueue
+perudo_api.outbox.tasks SENDERS_IN_A_LANE=THREADS_PER_LANE
+perudo_api.page_middleware -> perudo_api.server.middleware Messages=PageMessageMiddleware Sessions=PageSessionMiddleware
+    Staff=PageAuthenticationMiddleware StaticFiles=PageStaticFilesMiddleware
+perudo_api.pool -> perudo_api.server.thread_pool JAMMED_SECONDS=STALL_SECONDS Pool=ThreadPool
+perudo_api.push -> perudo_api.outbox.push
+perudo_api.push.addresses -> perudo_api.outbox.push.target
+perudo_api.push.errors -> perudo_api.outbox.errors
+perudo_api.push.fcm -> perudo_api.outbox.push.fcm
+perudo_api.push.guard -> perudo_api.outbox.push.guard
+perudo_api.push.reply -> perudo_api.outbox.push.client
+perudo_api.push.service_account -> perudo_api.outbox.push.service_account
+perudo_api.push.target -> perudo_api.outbox.push.target
+perudo_api.push.webhook -> perudo_api.outbox.push.webhook
+perudo_api.push.webpush -> perudo_api.outbox.push.webpush
+perudo_api.push.wire -> perudo_api.outbox.push.client
+perudo_api.server.gateway Gateway.following=streams
+perudo_api.server.listener ChangeListener.follow=subscribe
+perudo_api.server.streams OpenStreams.goes_on=is_open OpenStreams.hub=listener
+perudo_api.server.thread_pool ThreadPool.beat=run_heartbeat ThreadPool.watch=detect_stalls
+perudo_api.terminal -> perudo_api.cli.terminal
+perudo_api.terminal.account -> perudo_api.cli.terminal.sign_in
+perudo_api.terminal.address -> perudo_api.cli.terminal.api
+perudo_api.terminal.api -> perudo_api.cli.terminal.api
+perudo_api.terminal.board -> perudo_api.cli.terminal.board
+perudo_api.terminal.console -> perudo_api.cli.terminal.console
+perudo_api.terminal.decoding -> perudo_api.cli.terminal.decoding
+perudo_api.terminal.errors -> perudo_api.cli.terminal.api Trouble=ClientError
+perudo_api.terminal.keyring -> perudo_api.cli.terminal.sign_in Keyring=TokenStore
+perudo_api.terminal.lobby -> perudo_api.cli.terminal.menu USUAL_BOTS=DEFAULT_BOTS
+perudo_api.terminal.menu -> perudo_api.cli.terminal.menu
+perudo_api.terminal.moves -> perudo_api.cli.terminal.session
+perudo_api.terminal.narrator -> perudo_api.cli.terminal.narrator
+perudo_api.terminal.screen -> perudo_api.cli.terminal.screen CATCH_UP_SECONDS=STREAM_WAIT_SECONDS
+perudo_api.terminal.stream -> perudo_api.cli.terminal.stream SILENCE_SECONDS=READ_TIMEOUT_SECONDS
+perudo_api.terminal.table -> perudo_api.cli.terminal.session Table=GameSession
+perudo_api.terminal.wording -> perudo_api.cli.terminal.narrator bid=format_bid choices=format_choices dice=format_dice
+    moment=format_moment
+"""
+
+# By `module`, `module:name`, `module:Class.attribute`, `module:function(argument)` or `module(argument)`.
+RENAMED: dict[str, str] = {}
+for _module, *_parts in map(str.split, re.split(r"\n(?=\S)", _TABLE.strip())):
+    if _parts[0] == "->":
+        RENAMED[_module], _parts = _parts[1].strip("-"), _parts[2:]
+    for _old, _, _new in (part.partition("=") for part in _parts):
+        RENAMED[_module + ":" * (_old[0] != "(") + _old] = re.sub(r"^[.]", "perudo_api.compat.", _new)
