@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from games.engine.clock import MAX_UNTOLD, Reason, Stop
-from games.models import Game, Role
+from games.models import Role
+from games.play.late_notifications import late_notifications
 from games.play.state import GameState
 from perudo_api.common.database.reading import run
-from perudo_api.outbox.models import Channel, Notification
 
 # A role with no heartbeat for longer than this was down. Each records one twice a second.
 MAX_HEARTBEAT_GAP = {"web": timedelta(seconds=2), "worker": timedelta(seconds=5), "listener": timedelta(seconds=5)}
@@ -43,7 +43,7 @@ def uptime(state: GameState, *, since: datetime, now: datetime) -> Uptime:
         elif by_mail:  # A mail listener that is down for longer than MAX_UNTOLD is assumed to have been removed.
             outages.append(Stop(start, min(end, start + MAX_UNTOLD), Reason.UNTOLD))
     if by_mail or (user and user.has_endpoints):
-        outages += _late_notifications(game, now)
+        outages += late_notifications(game, now)
     return Uptime(_horizon(gaps, now), outages)
 
 
@@ -57,14 +57,3 @@ def _read_gaps(*, since: datetime) -> list[_Gap]:
 
 def _horizon(gaps: list[_Gap], now: datetime) -> datetime:
     return min([now, *(start for role, start, end in gaps if not end and role != Role.LISTENER)])
-
-
-def _late_notifications(game: Game, now: datetime) -> list[Stop]:
-    """Return the time for which this turn's notifications were late through our fault.
-
-    An email is late until our mail server accepts it. A push is late only until the first attempt, since its
-    endpoint is the player's responsibility.
-    """
-    rows = Notification.objects.filter(topic=str(game.pk), kind="turn", data__turn=game.turn)
-    waits = [(row, (row.finished_at if row.channel == Channel.MAIL else row.tried_at) or now) for row in rows]
-    return [Stop(row.ready_at, until, Reason.UNTOLD) for row, until in waits if row.is_late(until)]
