@@ -6,7 +6,7 @@ from uuid import UUID
 from accounts.models import User
 from games.engine.pace import DAY
 from games.models.game import Visibility
-from games.play import apply, events, turns
+from games.play import apply, turns
 from games.play.guards import require_host, require_playing, require_running, require_slow, stale_turn
 from games.play.locking import locked_game
 from games.play.state import GameState
@@ -43,10 +43,7 @@ def substitute(*, game_id: UUID, player: User, seat_number: int) -> GameState:
             late = seat is locked.mover and 2 * locked.clock.used(locked.now) >= locked.game.pace.turn_seconds
             if not (late or seat.timeouts):
                 raise conflict("player_present", "Wait until this player has timed out, or used half of a turn.")
-            seat.substituted = True
-            locked.add_event(events.SeatSubstituted(seat=seat.number))
-            turns.schedule_bots(locked)
-            turns.pause_if_agreed(locked)
+            apply.begin_substitution(locked, seat)
     return locked
 
 

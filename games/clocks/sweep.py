@@ -16,7 +16,7 @@ from games.lobby import seats
 from games.models import Game, Role
 from games.models.game import Status
 from games.models.move import Source
-from games.play import apply, events, turns
+from games.play import apply, turns
 from games.play.bot_moves import play_bots
 from games.play.locking import already_locked_game
 from games.play.outages import horizon
@@ -96,9 +96,7 @@ def apply_bans_and_suspensions(locked: LockedGame) -> None:
             apply.apply_move(locked, apply.new_move(locked, seat.number, Move(MoveType.REMOVED), Source.SERVER))
         elif locked.game.running and shut_out != seat.suspended:
             seat.suspended = shut_out
-            if not shut_out:
+            if shut_out:
+                apply.begin_substitution(locked, seat)
+            else:
                 apply.end_substitution(locked, seat)
-            elif not seat.substituted:
-                seat.substituted = True
-                locked.add_event(events.SeatSubstituted(seat=seat.number))
-                turns.schedule_bots(locked)

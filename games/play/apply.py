@@ -70,6 +70,15 @@ def resume_game(locked: LockedGame, at: datetime) -> None:
     apply_automatic_moves(locked)
 
 
+def begin_substitution(locked: LockedGame, seat: Seat) -> None:
+    """Hand a seat to the stand-in. It has no say in a pause, so one that waited only for this player begins."""
+    if not seat.substituted:
+        seat.substituted = True
+        locked.add_event(events.SeatSubstituted(seat=seat.number))
+        turns.schedule_bots(locked)
+        turns.pause_if_agreed(locked)
+
+
 def end_substitution(locked: LockedGame, seat: Seat) -> None:
     """Return a seat from the stand-in to its player."""
     if seat.substituted:

@@ -2,6 +2,8 @@ from datetime import timedelta
 
 import pytest
 
+from games.moderation import interventions, sanctions
+from tests.support.client import new_player
 from tests.support.match import DAY, HOUR, rigged
 
 
@@ -58,6 +60,30 @@ def test_bots_and_players_who_are_out_have_no_say(clock, ann, bo, cy):
     agree(match, ann, bo)
     assert match.play("resign", cy)["status"] == "paused"
     assert cy.send("DELETE", f"{match.path}/pause").refusal == (409, "not_playing")
+
+
+@pytest.mark.parametrize("way", ["suspend", "ban", "remove", "delete", "resign", "substitute", "time out"])
+def test_a_pause_begins_when_the_last_player_who_has_not_agreed_stops_counting(clock, ann, bo, cy, way):
+    match = rigged(
+        ann, bo, cy, visibility="private", rated=False, clock={"turn_seconds": HOUR, "on_timeout": "forfeit"}
+    )
+    match.play("1x2")
+    agree(match, ann, cy)
+    by_staff = {"staff": new_player("mod", is_staff=True).user, "reason": "Because"}
+    clock.run(HOUR if way == "time out" else HOUR / 2)
+    match way:
+        case "suspend" | "ban":
+            sanctions.impose(player=bo.user, kind=way, until=clock.now + timedelta(days=1), **by_staff)
+        case "remove":
+            interventions.remove(game_id=match.id, player_id=bo.user.pk, **by_staff)
+        case "delete":
+            bo.post("/me/deletion")
+        case "resign":
+            match.play("resign", bo)
+        case "substitute":
+            ann.post(f"{match.path}/substitute", {"seat": 1})
+    clock.run()
+    assert (match.view()["status"], len(match.events("bid_made"))) == ("paused", 1)
 
 
 def test_resigning_in_a_pause_leaves_the_others_paused(clock, match, ann, bo, cy):
