@@ -16,12 +16,14 @@ django.setup(set_prefix=False)
 from django.urls import get_resolver  # noqa: E402 (models load only after the set-up)
 
 from games.clocks.heartbeat import HeartbeatThread  # noqa: E402
+from perudo_api.server.connections import ConnectionGuard  # noqa: E402
 from perudo_api.server.gateway import Gateway  # noqa: E402
 from perudo_api.server.streams import Message, Receive, Send  # noqa: E402
 from perudo_api.server.thread_pool import ThreadPool  # noqa: E402
 
 _pool = ThreadPool()
 _gateway = Gateway(_pool)
+_connections = ConnectionGuard()
 get_resolver().url_patterns  # noqa: B018 (loads every view)
 # A garbage collection pauses every request. Exclude the imported code, which is never freed, and make full
 # collections rare, since they are slow with thousands of streams open.
@@ -31,7 +33,7 @@ gc.set_threshold(5000, 10, 100)
 
 async def application(scope: Message, receive: Receive, send: Send) -> None:
     if scope["type"] == "http":
-        await _gateway(scope, receive, send)
+        await _connections.serve(_gateway, scope, receive, send)
     elif scope["type"] == "lifespan":
         await _lifespan(receive, send)
 
@@ -46,11 +48,13 @@ async def _lifespan(receive: Receive, send: Send) -> None:
     await receive()
     await asyncio.to_thread(heartbeat.start)
     _raise_open_file_limit()
+    _connections.start()
     _on_stop_signal(shut_down)
     background = asyncio.gather(_gateway.streams.listener.run(), _pool.detect_stalls())
     await send({"type": "lifespan.startup.complete"})
     await receive()
     shut_down()
+    _connections.stop()
     background.cancel()
     with suppress(asyncio.CancelledError):
         await background

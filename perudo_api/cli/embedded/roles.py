@@ -7,6 +7,7 @@ import sys
 from perudo_api.cli.embedded.child import Child
 from perudo_api.common import environment
 from perudo_api.common.data_folder import DataFolder, LocalError
+from perudo_api.server.sockets import max_connections
 
 # -P keeps the current folder off the import path: it may hold another `games` or `accounts`.
 _PYTHON = [sys.executable, "-P", "-m"]
@@ -21,7 +22,8 @@ class Web(Child):
         self.url = f"http://{shown}:{port}"
         workers = environment.number("PERUDO_WEB_WORKERS", 1, 64, default=1)
         options = f"--interface asgi --host {host} --port {port} --workers {workers}"
-        options += " --no-ws --log-level warning --workers-kill-timeout 10 --backpressure 12000"
+        options += " --no-ws --log-level warning --workers-kill-timeout 10"
+        options += f" --backpressure {max_connections()} --backlog 4096"
         super().__init__("web server", folder, [*_PYTHON, "granian", *options.split(), "perudo_api.asgi:application"])
 
     def ready(self) -> bool:
