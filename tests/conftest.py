@@ -8,6 +8,7 @@ from hypothesis import settings as hypothesis_settings
 
 from perudo_api.cli.embedded.postgres import database
 from perudo_api.common.data_folder import DataFolder
+from perudo_api.server import read_limit
 from tests.support.client import Client, new_player
 from tests.support.clock import START, Clock
 from tests.support.mail import MailPlayer
@@ -46,6 +47,11 @@ def django_db_modify_db_settings():
     folder.prepare()
     with database(folder):
         yield
+
+
+@pytest.fixture(autouse=True)
+def no_earlier_reads():
+    read_limit.counts.reset()
 
 
 @pytest.fixture

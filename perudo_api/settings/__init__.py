@@ -60,6 +60,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "perudo_api.server.middleware.PageStaticFilesMiddleware",
+    "perudo_api.server.read_limit.read_limit_middleware",
     "django.middleware.common.CommonMiddleware",
     # These three serve the dashboard, whose views check the CSRF token themselves.
     "perudo_api.server.middleware.PageSessionMiddleware",
