@@ -2,6 +2,7 @@
 
 import resource
 import signal
+import tracemalloc
 from contextlib import contextmanager
 
 import psutil
@@ -9,6 +10,17 @@ import psutil
 
 class CpuCapExceeded(BaseException):
     """A BaseException, so that no `except Exception` in the code under test catches it."""
+
+
+@contextmanager
+def memory_under(most):
+    tracemalloc.start()
+    try:
+        yield
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < most
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from perudo_api.common.problems import Problem
 from perudo_api.server.gateway import Gateway
 from perudo_api.server.streams import OpenStreams
 from perudo_api.server.thread_pool import ThreadPool
+from tests.limits.caps import memory_under
 from tests.limits.table import case, row
 from tests.support.system import free_port
 
@@ -122,8 +123,8 @@ def talk(monkeypatch):
         monkeypatch.setattr(smtp, name, Mock())
     port, senders = free_port(), []
 
-    async def connect(greeting=220):
-        senders.append(Sender(*await asyncio.open_connection("127.0.0.1", port)))
+    async def connect(greeting=220, source="127.0.0.1"):
+        senders.append(Sender(*await asyncio.open_connection("127.0.0.1", port, local_addr=(source, 0))))
         assert await senders[-1].code() == greeting
         return senders[-1]
 
@@ -171,11 +172,57 @@ def test_repeated_smtp_commands(talk, most, command, refusal):
 @row("SMTP connections")
 def test_open_smtp_connections(talk, most):
     async def conversation(connect):
-        first, *_ = [await connect() for _ in range(most)]
+        senders = [await connect() for _ in range(most)]
+        for sender in senders:
+            await sender.say(*OPENING, RECIPIENT)
         await connect(greeting=421)
-        return await first.say(b"NOOP")
+        other = await connect(source="127.0.0.2")
+        return [await senders[0].code(), await senders[1].say(b"NOOP"), await other.say(b"NOOP")]
+
+    assert talk(conversation) == [421, 250, 250]
+
+
+def test_silent_smtp_connections_make_way_for_mail(talk):
+    async def conversation(connect):
+        slow, neighbour = await connect(source="127.0.0.2"), await connect()
+        await neighbour.say(OPENING[0])
+        silent = [await connect() for _ in range(2 * smtp.MAX_CONNECTIONS)]
+        mail = (*OPENING, RECIPIENT, b"DATA", b"3x4\r\n.")
+        return [await silent[0].code(), *[await each.say(*mail) for each in (slow, neighbour, await connect())]]
+
+    assert talk(conversation) == [421, 250, 250, 250]
+
+
+@pytest.mark.parametrize(
+    ("sent", "stored"),
+    [(b".", b""), (b"..\r\n...a.\r\n\r\n.", b".\r\n..a.\r\n\r\n"), (b"a\n.\r\nb\r.\r\n.", b"a\n.\r\nb\r.\r\n")],
+)
+def test_only_a_dot_between_two_line_ends_ends_a_mail(talk, sent, stored):
+    async def conversation(connect):
+        return await (await connect()).say(*OPENING, RECIPIENT, b"DATA", sent)
+
+    assert (talk(conversation), smtp.receive.call_args.args[0]) == (250, stored)
+
+
+@pytest.mark.parametrize("line", [b"\r\n", b"a\r\n", b"\r"])
+def test_smtp_takes_memory_near_the_size_of_a_mail(talk, line):
+    mail = (line * 1000 + b"\r\n") * (3 * 2**10 // len(line)) + b"."
+
+    async def conversation(connect):
+        sender = await connect()
+        await sender.say(*OPENING, RECIPIENT, b"DATA")
+        with memory_under(5 * len(mail)):  # This includes the sender's copies.
+            return await sender.say(mail)
 
     assert talk(conversation) == 250
+
+
+def test_malformed_smtp_commands_are_limited_too(talk):
+    async def conversation(connect):
+        sender = await connect()
+        return [await sender.say(*[b""] * smtp.MAX_COMMANDS), await sender.say(b"")]
+
+    assert talk(conversation) == [500, 421]
 
 
 @row("Idle time in SMTP")

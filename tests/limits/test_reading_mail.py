@@ -6,6 +6,7 @@ from games.engine.moves import bid
 from games.mail.parse.commands import Play, SetOrders, Unclear
 from games.mail.parse.grammar import read_command
 from games.mail.parse.message import read_message
+from tests.limits.caps import memory_under
 from tests.limits.table import case, figures, row
 
 MIXED = "Content-Type: multipart/mixed; boundary=b\n\n"
@@ -33,6 +34,7 @@ def html(tokens):
         case("MIME parts", lambda n: MIXED + f"{PICTURE}\n" * (n - 1) + "--b\n\n3x4"),
         case("Padding characters in a base64 part", lambda n: "Content-Transfer-Encoding: base64\n\nM3g0" + "ICA=" * n),
         case("Text parts", lambda n: f"{MIXED}--b\n\n3x4\n" + "--b\n\nHello\n" * (n - 1)),
+        case("A text part, without its embedded images", lambda n: plain("3x4".ljust(n, "\0"))),
         case("Lines above the quote", lambda n: plain("3x4" + "\n" * n)),
         case("Text above the quote, with its spacing", lambda n: plain("3x4".ljust(n))),
         case("HTML tags and texts above the quote", html),
@@ -79,3 +81,29 @@ def test_a_delivery_report(most):
 def test_the_largest_mail_of_the_smallest_pieces(headers, unit):
     [size] = figures("A mail")
     assert read_message((headers + b"\n\n" + unit * size)[:size]).command in (Unclear("empty"), Unclear("unknown"))
+
+
+def test_an_embedded_image_does_not_count_as_text():
+    mail = f'Content-Type: text/html\n\n<img src="data:image/png;base64,{"A" * 3 * 2**20}">3x4'
+    assert read_message(mail.encode()).command == Play(bid(3, 4))
+
+
+@pytest.mark.parametrize(
+    ("start", "unit"),
+    [
+        *[(plain(""), unit) for unit in ("\r\n", "\r", "a\n", "abcdefgh\0")],
+        (plain("😀"), "a"),
+        ("", "a:bcdefgh\n"),
+        (MIXED, "--b\n\n"),
+        (nested(10), "a\r\n"),
+        (html(1), "<b></b>"),
+        (html(1) + "😀", "a"),
+        ("Content-Transfer-Encoding: base64\n\n", "CgoK\n"),
+    ],
+    ids=lambda text: ascii(text[-20:]),
+)
+def test_a_mail_takes_memory_near_its_size(start, unit):
+    [size] = figures("A mail")
+    mail = (start + unit * (size // len(unit))).encode()[:size]
+    with memory_under(5 * size):
+        read_message(mail)

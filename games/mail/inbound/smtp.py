@@ -5,24 +5,29 @@ import logging
 import signal
 import ssl
 import time
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any
+from typing import Any, AnyStr
 
-from aiosmtpd.smtp import SMTP, Envelope, Session
+from aiosmtpd.smtp import SMTP, Envelope, Session, syntax
 from django.conf import settings
 from django.db import close_old_connections
 
 from games.clocks.heartbeat import HeartbeatThread
 from games.mail.inbound.receive import MAX_RECIPIENTS, is_ours, receive
+from games.mail.inbound.smtp_data import Refused, read_data
 from games.models import Role
+from perudo_api.common.api.clients import network_of
 
 logger = logging.getLogger(__name__)
 
 MAX_CONNECTIONS = 100
+MAX_COMMANDS = 100  # Of each kind, on one connection.
 IDLE_SECONDS = 60
 GRACE_SECONDS = 10  # At shutdown, how long to wait for a mail that is still being received.
+_BACKLOG = 4096
 _TRY_LATER = "451 4.3.0 We cannot take mail just now. Please try again."
 
 
@@ -60,22 +65,62 @@ class _Handler:
 
 class _Connection(SMTP):
     line_length_limit = 2**20  # The standard allows 1,000, but real mail clients exceed that.
-    _open: set["_Connection"] = set()
+    _open: dict["_Connection", str] = {}  # Each one's network, oldest first.
+    _malformed = 0
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
-        self._open.add(self)
+        peer = transport.get_extra_info("peername")
+        self._open[self] = network_of(peer[0]) if peer else ""
         if len(self._open) > MAX_CONNECTIONS:
-            self._close_with_421("Too many connections.")
+            self._most_expendable()._close_with_421("Too many connections.")
 
     def connection_lost(self, error: Exception | None) -> None:
-        self._open.discard(self)
+        self._open.pop(self, None)
         super().connection_lost(error)
 
+    @syntax("DATA")
+    async def smtp_DATA(self, arg: str) -> None:
+        if arg or not (self.session and self.envelope and self.envelope.rcpt_tos):
+            await super().smtp_DATA(arg)  # It refuses the command.
+            return
+        await self.push("354 End data with <CR><LF>.<CR><LF>")
+        try:
+            self.envelope.original_content = await read_data(
+                self._reader, max_bytes=settings.MAX_MAIL_BYTES, max_line=self.line_length_limit
+            )
+            status = await self.event_handler.handle_DATA(self, self.session, self.envelope)
+        except Refused as refusal:
+            status = str(refusal)
+        self.envelope = Envelope()
+        await self.push(status)
+
+    async def push(self, status: AnyStr) -> None:
+        """aiosmtpd does not count malformed commands, and answers a buffer full of them without yielding."""
+        self._malformed += status[:3] == "500"
+        if self._malformed > MAX_COMMANDS:
+            self._close_with_421("Too many malformed commands.")
+            raise asyncio.CancelledError
+        await super().push(status)
+
+    def _timeout_cb(self) -> None:
+        if isinstance(self.transport, asyncio.WriteTransport):
+            self.transport.abort()  # `close` would wait for ever for a peer that does not read.
+
+    @classmethod
+    def _most_expendable(cls) -> "_Connection":
+        """In the network that has most connections, the oldest of those that have got least far with a mail."""
+        held = Counter(cls._open.values())
+        return min(cls._open, key=lambda connection: (-held[cls._open[connection]], connection._progress()))
+
+    def _progress(self) -> tuple[bool, bool]:
+        return bool(self.envelope and self.envelope.rcpt_tos), bool(self.session and self.session.host_name)
+
     def _close_with_421(self, reason: str) -> None:
+        self._open.pop(self, None)
         if isinstance(self.transport, asyncio.WriteTransport) and not self.transport.is_closing():
             self.transport.write(f"421 4.3.2 {reason} Please try again.\r\n".encode())
-            self.transport.close()
+            self.transport.abort()
 
     @classmethod
     async def close_all(cls) -> None:
@@ -103,11 +148,15 @@ async def serve(host: str, port: int) -> None:
         enable_SMTPUTF8=True,
         timeout=IDLE_SECONDS,
         tls_context=tls,
-        command_call_limit=100,
+        command_call_limit=MAX_COMMANDS,
     )
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, stopped.set)
     server = await loop.create_server(protocol, host, port)
+    # asyncio's `backlog` is also how many it accepts at once, which would exceed the limit on open files.
+    for listening in server.sockets:
+        with listening.dup() as duplicate:
+            duplicate.listen(_BACKLOG)
     heartbeat = HeartbeatThread(Role.LISTENER, lambda beat: handler.pool.submit(beat).result())
     await asyncio.to_thread(heartbeat.start)
     await stopped.wait()

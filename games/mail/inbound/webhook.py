@@ -11,6 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.http import HttpRequest, HttpResponse
 from django.urls import Resolver404, resolve
 
+from games.mail.inbound.anymail_memory import leave_raw_mail_unparsed, raw_mail, read_form
 from games.mail.inbound.receive import receive
 from perudo_api.common import problems
 from perudo_api.common.api.errors import problem_response
@@ -28,6 +29,7 @@ def provider_webhook(request: HttpRequest, provider: str, hook: str) -> HttpResp
         refusal["WWW-Authenticate"] = 'Basic realm="mail"'  # Some providers send credentials only when challenged.
         return refusal
     _connect_signals()
+    read_form(request)
     try:
         response: HttpResponse = resolve(f"/{provider}/{hook}/", "anymail.urls").func(request)
     except Resolver404:
@@ -49,13 +51,14 @@ def provider_webhook(request: HttpRequest, provider: str, hook: str) -> HttpResp
 @cache
 def _connect_signals() -> None:
     signals = import_module("anymail.signals")  # Imported late: Anymail is large, and most servers never need it.
+    leave_raw_mail_unparsed()
     signals.inbound.connect(_on_inbound)
     signals.tracking.connect(_on_delivery_status)
 
 
 def _on_inbound(event: Any, **_: Any) -> None:
     message = event.message
-    raw = message.as_bytes(policy=message.policy.clone(refold_source="none"))
+    raw = raw_mail(message)
     if len(raw) > settings.MAX_MAIL_BYTES:
         raise problems.too_large(settings.MAX_MAIL_BYTES)
     recipients = re.findall(r"[^\s,<>]+", message.envelope_recipient or "")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from games.mail.parse.decoding import decoded_text
+from games.mail.parse.decoding import decoded_start
 from games.mail.parse.markup import CUT_SHORT, html_text
 from games.mail.parse.mime import Part
 
@@ -24,15 +24,8 @@ def body_lines(message: Part) -> list[str]:
 def _text(part: Part, allowance: Iterator[int]) -> str:
     if part.header("content-disposition").lower().startswith("attachment"):
         return ""
-    if part.type in ("text/html", "text/plain") and next(allowance, None) is None:
-        return CUT_SHORT
-    if part.type == "text/html":
-        return html_text(decoded_text(part))
-    if part.type == "text/plain":
-        text = decoded_text(part)
-        if part.parameter("format").lower() == "flowed":
-            return _unflowed(text, delete_space=part.parameter("delsp").lower() == "yes")
-        return text
+    if part.type in ("text/html", "text/plain"):
+        return CUT_SHORT if next(allowance, None) is None else _part_text(part)[: MAX_BODY_CHARS + 1]
     if part.type == "multipart/alternative":
         plain_first = sorted(part.children, key=lambda child: child.type != "text/plain")
         return next((text for child in plain_first if (text := _text(child, allowance)).strip()), "")
@@ -40,6 +33,15 @@ def _text(part: Part, allowance: Iterator[int]) -> str:
         return ""
     # Apple Mail splits its text around an inline image, so read every inline part that is not a named file.
     return "\n".join(filter(None, (_text(child, allowance) for child in part.children if not _is_file(child))))
+
+
+def _part_text(part: Part) -> str:
+    text, cut = decoded_start(part)
+    if part.type == "text/html":
+        text = html_text(text)
+    elif part.parameter("format").lower() == "flowed":
+        text = _unflowed(text, delete_space=part.parameter("delsp").lower() == "yes")
+    return f"{text}\n{CUT_SHORT}" if cut else text
 
 
 def _is_file(part: Part) -> bool:

@@ -10,7 +10,11 @@ from encodings.aliases import aliases
 from games.mail.parse.mime import Part
 
 MAX_PADDING = 20_000  # Some clients pad each line of base64. Each piece is decoded separately, so limit them.
+MAX_TEXT_BYTES = 2 * 2**20
 
+_SLICE = 2**16
+_EMBEDDED_FILE = re.compile(rb";base64,[A-Za-z0-9+/=\s]{1000,}+")
+_LAST_CHARACTER = re.compile(rb"[\xc0-\xff][\x80-\xbf]*\Z")  # In UTF-8, where it may be incomplete.
 _CHARSETS = {**{name: name for name in (*aliases.values(), "koi8_u", "cp874")}, **aliases, "windows_874": "cp874"}
 _NOT_BASE64 = bytes(byte for byte in range(256) if not re.match(rb"[A-Za-z0-9+/=]", bytes([byte])))
 _BASE64_RUN = re.compile(rb"[^=]{2,}")
@@ -21,15 +25,25 @@ _UNWANTED = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2
 
 def visible(text: str) -> str:
     """Drop control characters, lone surrogates and zero-width characters."""
-    return _UNWANTED.sub("", text)
+    # `sub` keeps an object for the text between each two matches, so it is given a slice at a time.
+    return "".join(_UNWANTED.sub("", text[start : start + _SLICE]) for start in range(0, len(text), _SLICE))
 
 
 def decoded_text(part: Part) -> str:
+    return decoded_start(part)[0]
+
+
+def decoded_start(part: Part) -> tuple[str, bool]:
+    """Return the text, and whether it was cut short. One emoji makes a string take four bytes for each character."""
     data = _decoded_bytes(part)
+    if len(data) > MAX_TEXT_BYTES and part.type == "text/html":
+        data = _EMBEDDED_FILE.sub(b"", data)
+    if cut := len(data) > MAX_TEXT_BYTES:
+        data = data[: MAX_TEXT_BYTES - 4] + _LAST_CHARACTER.sub(b"", data[MAX_TEXT_BYTES - 4 : MAX_TEXT_BYTES])
     label = part.parameter("charset")
     if not label and part.type == "text/html" and (meta := _META_CHARSET.search(data, 0, 2000)):
         label = meta[1].decode()
-    return visible(_decode(data, _CHARSETS.get(normalize_encoding(label[:40].lower()), "ascii")))
+    return visible(_decode(data, _CHARSETS.get(normalize_encoding(label[:40].lower()), "ascii"))), cut
 
 
 def _decoded_bytes(part: Part) -> bytes:

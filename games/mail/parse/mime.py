@@ -17,7 +17,7 @@ MAX_PARTS = 100
 MAX_RECIPIENTS = 100
 MAX_ADDRESS_CHARS = 254
 
-_FOLD = re.compile(r"\n(?=[ \t])")
+_BLANK_LINE = re.compile(b"\n\n")
 _FIELD = re.compile(r"^([!-9;-~]{1,80})[ \t]?:(.*)$", re.MULTILINE)
 _PARAMETER = re.compile(r""";\s*+([\w*-]++)\s*+=\s*+(?:"([^"]*+)"|([^;\s]*+))""")
 _MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+")
@@ -58,7 +58,7 @@ class Part:
 def read_fields(block: str) -> Fields:
     """Return the values in a block of headers, keyed by lower-case name."""
     fields: Fields = {}
-    for name, value in _FIELD.findall(_FOLD.sub("", block)):
+    for name, value in map(re.Match.groups, _FIELD.finditer(block.replace("\n ", " ").replace("\n\t", "\t"))):
         fields.setdefault(name.lower(), []).append(value[:MAX_FIELD_CHARS].strip())
     return fields
 
@@ -66,26 +66,31 @@ def read_fields(block: str) -> Fields:
 def read_mime(raw: bytes) -> Part:
     """Return the tree of parts. A message that is too big keeps its headers and has no body."""
     data = raw[:MAX_MESSAGE_BYTES].removeprefix(b"\xef\xbb\xbf")
-    data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n").lstrip()
-    root = _read_part(data, MAX_DEPTH, iter(range(MAX_PARTS)))
+    for line_end in (b"\r\r\n", b"\r\n", b"\r"):
+        data = data.replace(line_end, b"\n")
+    data = data.lstrip()
+    data = b"\n" + data
+    root = _read_part(memoryview(data), MAX_DEPTH, iter(range(MAX_PARTS)))
     return root if len(raw) <= MAX_MESSAGE_BYTES else Part(root.fields, b"")
 
 
-def _read_part(data: bytes, depth: int, allowance: Iterator[int]) -> Part:
-    head, _, body = (b"\n" + data).partition(b"\n\n")
-    fields = read_fields(head[: MAX_HEADER_BYTES if depth == MAX_DEPTH else MAX_FIELD_CHARS].decode(errors="replace"))
+def _read_part(data: memoryview, depth: int, allowance: Iterator[int]) -> Part:
+    """`data` starts with the line end before the part. It is a view, so that nested parts are not copied."""
+    blank = _BLANK_LINE.search(data)
+    head, rest = (data[: blank.start()], data[blank.start() + 1 :]) if blank else (data, data[:0])
+    most = MAX_HEADER_BYTES if depth == MAX_DEPTH else MAX_FIELD_CHARS
+    fields = read_fields(str(head[:most], errors="replace"))
     if len(head) > MAX_HEADER_BYTES:
         return Part(fields, b"")
-    part = Part(fields, body)
+    part = Part(fields, b"")
     boundary = part.parameter("boundary")
     if not (depth and boundary and part.type.startswith("multipart/")):
-        return part
-    pieces = zip(allowance, _pieces(body, boundary), strict=False)
+        return Part(fields, bytes(rest[1:]))
+    pieces = zip(allowance, _pieces(rest, boundary), strict=False)
     return Part(fields, b"", tuple(_read_part(piece, depth - 1, allowance) for _, piece in pieces))
 
 
-def _pieces(body: bytes, boundary: str) -> Iterator[bytes]:
-    body = b"\n" + body
+def _pieces(body: memoryview, boundary: str) -> Iterator[memoryview]:
     delimiter = re.compile(b"\n--" + re.escape(boundary.encode()) + rb"(--)?[ \t]*+(?=\n|\Z)")
     start = None
     for found in islice(delimiter.finditer(body), MAX_PARTS + 1):
@@ -93,7 +98,7 @@ def _pieces(body: bytes, boundary: str) -> Iterator[bytes]:
             yield body[start : found.start()]
         if found[1]:
             return
-        start = found.end() + 1
+        start = found.end()
     if start is not None:
         yield body[start:]
 

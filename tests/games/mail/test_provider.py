@@ -1,11 +1,14 @@
 """A provider through Anymail, against a mock of Postmark on loopback."""
 
 import base64
+import hmac
 import json
+from urllib.parse import urlencode
 
 import pytest
 
 from perudo_api.settings import mail
+from tests.limits.caps import memory_under
 from tests.perudo_api.outbox.push.mocks import Answer, Receiver
 from tests.support.match import rigged
 
@@ -54,6 +57,31 @@ def test_a_reply_comes_by_webhook_and_only_with_the_secret(postmark, match, clie
     assert match.view()["turn"] == 0
     assert [call(client, "inbound", reply(postmark, "три четверки")) for _ in range(2)] == [200, 200]
     assert [(bid["quantity"], bid["face"]) for bid in match.view()["round"]["bids"]] == [(3, 4)]
+
+
+@pytest.mark.parametrize("way", ["fields", "attachment", "raw", "form"])
+def test_a_mail_of_empty_lines_takes_memory_near_its_size(postmark, match, client, settings, way):
+    lines, body = "\n" * 3 * 2**20, reply(postmark, "три четверки")
+    raw = f"From: dee@example.org\n\nтри четверки\n\n> Your turn{lines}".replace("\n\n\n", "\n>\n")
+    provider, kind = "postmark", "application/json"
+    if way == "fields":
+        body["TextBody"] += f"\n-- {lines}"
+    elif way == "attachment":
+        content = base64.b64encode(lines.encode()).decode()
+        body["Attachments"] = [{"Name": "a.txt", "ContentType": "text/plain", "Content": content}]
+    elif way == "raw":
+        body["RawEmail"] = raw
+    sent = json.dumps(body)
+    if way == "form":
+        settings.ANYMAIL = settings.ANYMAIL | {"MAILGUN_WEBHOOK_SIGNING_KEY": "key"}
+        signed = {"timestamp": "1", "token": "t", "signature": hmac.new(b"key", b"1t", "sha256").hexdigest()}
+        provider, kind = "mailgun", "application/x-www-form-urlencoded"
+        sent = urlencode(signed | {"recipient": body["OriginalRecipient"], "body-mime": raw})
+    headers = {"Authorization": "Basic " + base64.b64encode(SECRET.encode()).decode()}
+    client.post(f"/anymail/{provider}/inbound/", headers=headers)  # Anymail is imported on the first call.
+    with memory_under(10 * len(sent)):  # This includes the test client's copies.
+        assert client.post(f"/anymail/{provider}/inbound/", sent, kind, headers=headers).status_code == 200
+    assert match.view()["turn"] == 1
 
 
 def test_with_no_secret_there_are_no_webhooks(db, client):
