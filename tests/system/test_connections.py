@@ -31,6 +31,8 @@ def system(tmp_path_factory):
         patch.setattr(systems, "PERUDO", ["prlimit", f"--nofile={OPEN_FILES}", *systems.PERUDO])
         with System(tmp_path_factory.mktemp("connections") / "data", PERUDO_TRUSTED_PROXIES=PROXY) as running:
             yield running
+            # asyncio loses a stop signal that arrives while its wake-up pipe is full, as just after a flood.
+            eventually(running.is_ready)
     assert "Traceback" not in running.output()
 
 
