@@ -4,12 +4,14 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Value
+from django.db.models.functions import Least
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from perudo_api.outbox.mailboxes import mailbox
-from perudo_api.outbox.messages import Drop
+from perudo_api.outbox.messages import Drop, NotBefore
 from perudo_api.outbox.models import Channel, DeliveryStatus, Mailbox, Notification
 
 # The kinds that a user can turn on or off, with their defaults.
@@ -90,4 +92,5 @@ def set_subscribed(*, mailbox: Mailbox, subscribed: bool) -> None:
 def release_held(*, user: User) -> None:
     """After a change of quiet hours, make due whatever was held until their end, so that it is checked again."""
     now = timezone.now()
-    user.notifications.filter(fate=DeliveryStatus.PENDING, ready_at__gt=now).update(ready_at=now, due_at=now)
+    held = user.notifications.filter(fate=DeliveryStatus.PENDING, detail=NotBefore.DETAIL, due_at__gt=now)
+    held.update(ready_at=Least("ready_at", Value(now)), due_at=now)

@@ -4,15 +4,24 @@ from datetime import datetime
 
 from games.engine.clock import Reason, Stop
 from games.models import Game
-from perudo_api.outbox.models import Channel, Notification
+from perudo_api.outbox import lanes
+from perudo_api.outbox.models import LATE_AFTER, Channel, Notification
 
 
 def late_notifications(game: Game, now: datetime) -> list[Stop]:
     """Return the time for which this turn's notifications were late through our fault.
 
-    An email is late until our mail server accepts it. A push is late only until the first attempt, since its
-    endpoint is the player's responsibility.
+    An email waits until our mail server accepts it, and a push until its first attempt. The wait is ours until the
+    outbox gets to that player. After that it is the player's own, except while the whole lane is down.
     """
-    rows = Notification.objects.filter(topic=str(game.pk), kind="turn", data__turn=game.turn)
-    waits = [(row, (row.finished_at if row.channel == Channel.MAIL else row.tried_at) or now) for row in rows]
-    return [Stop(row.ready_at, until, Reason.UNTOLD) for row, until in waits if row.is_late(until)]
+    stops = set()
+    for row in Notification.objects.filter(topic=str(game.pk), kind="turn", data__turn=game.turn):
+        until = (row.finished_at if row.channel == Channel.MAIL else row.tried_at) or now
+        own_from = min(row.own_wait_from or until, until)
+        if row.is_late(own_from):
+            stops.add(Stop(row.ready_at, own_from, Reason.UNTOLD))
+        if until - own_from > LATE_AFTER:
+            for start, end in lanes.outages(row.channel, since=own_from, now=now):
+                if start < until:
+                    stops.add(Stop(max(start, own_from), min(end, until), Reason.UNTOLD))
+    return sorted(stops)

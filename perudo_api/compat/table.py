@@ -279,7 +279,8 @@ perudo_api.operations.vitals -> perudo_api.server.health
 perudo_api.outbox.channels -> -
 perudo_api.outbox.channels.endpoints -> perudo_api.outbox.endpoints
 perudo_api.outbox.channels.mail -> perudo_api.outbox.email send(letter)=email
-perudo_api.outbox.delivery AFTER_A_SLOW_ENDPOINT=SLOW_ENDPOINT_DELAY PATIENCE=RETRY_PERIOD
+perudo_api.outbox.delivery AFTER_A_SLOW_ENDPOINT=perudo_api.outbox.queues:SLOW_PERIOD_PER_SECOND PATIENCE=RETRY_PERIOD
+    LEASE=perudo_api.outbox.queues:LEASE SLOW_SECONDS=perudo_api.outbox.queues:SLOW_SECONDS
 perudo_api.outbox.folder_backend forget_before=delete_before
 perudo_api.outbox.keys -> perudo_api.outbox.endpoints
 perudo_api.outbox.layout -> perudo_api.outbox.email as_html(letter)=email as_text(letter)=email
@@ -288,7 +289,7 @@ perudo_api.outbox.mailboxes MOST_FROM_ONE=DAILY_QUOTA_PER_PAIR RATIONS=DAILY_QUO
 perudo_api.outbox.messages Letter=Email
 perudo_api.outbox.models Fate=DeliveryStatus
 perudo_api.outbox.posting -> perudo_api.outbox.enqueue post=enqueue
-perudo_api.outbox.tasks SENDERS_IN_A_LANE=THREADS_PER_LANE
+perudo_api.outbox.tasks SENDERS_IN_A_LANE=perudo_api.outbox.queues:THREADS_PER_LANE
 perudo_api.page_middleware -> perudo_api.server.middleware Messages=PageMessageMiddleware Sessions=PageSessionMiddleware
     Staff=PageAuthenticationMiddleware StaticFiles=PageStaticFilesMiddleware
 perudo_api.pool -> perudo_api.server.thread_pool JAMMED_SECONDS=STALL_SECONDS Pool=ThreadPool

@@ -1,22 +1,16 @@
 """Sends due notifications. A row is marked only after sending, so a crash can repeat a message but never lose one."""
 
 import logging
-import threading
 import time
 from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, transaction
-from django.db.models import Value
-from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from perudo_api.common.database.reading import run
-from perudo_api.common.database.transactions import SET_IDLE_TIMEOUT, idle_timeout
-from perudo_api.outbox import email, endpoints
-from perudo_api.outbox.enqueue import LANES
-from perudo_api.outbox.errors import Gone, Refused, TryLater
+from perudo_api.outbox import email, endpoints, lanes, queues
+from perudo_api.outbox.errors import Gone, Refused, TryLater, Undelivered
 from perudo_api.outbox.mailboxes import stop_mail_to
 from perudo_api.outbox.messages import Drop, Email, Message, NotBefore
 from perudo_api.outbox.models import Channel, DeliveryStatus, Endpoint, Notification
@@ -24,52 +18,24 @@ from perudo_api.outbox.models import Channel, DeliveryStatus, Endpoint, Notifica
 logger = logging.getLogger(__name__)
 
 BUDGET_SECONDS = 5
-LEASE = timedelta(minutes=2)  # A claimed row becomes due again after this, in case its worker has crashed.
 LONGEST_WAIT_SECONDS = 3600
 LONGEST_WAIT_FOR_OUR_SERVER = 60
 LONGEST_HOLD = timedelta(minutes=30)  # A postponed notification is rechecked this often, as the reason may change.
 RETRY_PERIOD = timedelta(days=3)  # Failures of our own mail server are retried without a limit.
-SLOW_SECONDS = 3
-SLOW_ENDPOINT_DELAY = timedelta(seconds=30)
-
-_claim_lock = threading.Lock()
-_busy: set[tuple[str, object]] = set()  # The (lane, user id) pairs that a thread is sending for.
 
 
 def deliver(lane: str) -> None:
     stop_at = time.monotonic() + BUDGET_SECONDS
-    while (began := time.monotonic()) < stop_at and (notification := _claim(lane)):
+    while time.monotonic() < stop_at and (claim := queues.claim(lane)):
+        charge = False
         try:
-            _attempt(notification)
+            charge = _attempt(claim.notification)
         finally:
-            _busy.discard((lane, notification.user_id))
-        if lane != "mail" and time.monotonic() - began > SLOW_SECONDS:
-            _postpone_users_other_notifications(lane, notification)
+            queues.release(claim, charge=charge)
 
 
-def _claim(lane: str) -> Notification | None:
-    """Leases the next due row. A user gets one thread in a lane, so their unresponsive endpoints cannot occupy all."""
-    now = timezone.now()
-    due = Notification.objects.filter(channel__in=LANES[lane], due_at__lte=now).order_by("due_at")
-    with _claim_lock:
-        with transaction.atomic():
-            run(f"SELECT {SET_IDLE_TIMEOUT}", idle_timeout())
-            free = due.exclude(user__in=[user for busy_lane, user in _busy.copy() if busy_lane == lane and user])
-            if not (notification := free.select_for_update(skip_locked=True, no_key=True).first()):
-                return None
-            notification.due_at = now + LEASE
-            notification.save(update_fields=["due_at"])
-        _busy.add((lane, notification.user_id))
-    return notification
-
-
-def _postpone_users_other_notifications(lane: str, slow: Notification) -> None:
-    now = timezone.now()
-    others = Notification.objects.filter(user=slow.user_id, channel__in=LANES[lane], due_at__lte=now)
-    others.update(due_at=now + SLOW_ENDPOINT_DELAY, tried_at=Coalesce("tried_at", Value(now)))
-
-
-def _attempt(notification: Notification) -> None:
+def _attempt(notification: Notification) -> bool:
+    """Returns whether the time that it took counts against the user, as it does unless our mail server is down."""
     try:
         message: Message = import_string(settings.OUTBOX_COMPOSERS[notification.kind])(notification)
         notification.attempts += 1
@@ -85,6 +51,7 @@ def _attempt(notification: Notification) -> None:
         _record(notification, DeliveryStatus.FAILED, reason)
     except TryLater as reason:
         _try_later(notification, reason)
+        return not isinstance(reason, email.ServerDown)
     except (OperationalError, InterfaceError):
         raise
     except Exception:
@@ -96,12 +63,13 @@ def _attempt(notification: Notification) -> None:
             _record(notification, DeliveryStatus.SENT, "")
             if isinstance(message, Email) and message.after_sending:
                 message.after_sending()
+    return True
 
 
 def _send(notification: Notification, message: Message) -> None:
     if isinstance(message, Email):
         notification.subject = message.subject
-        email.send(notification, message)
+        _send_email(notification, message)
     elif notification.endpoint and not notification.endpoint.disabled:
         notification.subject = message.title
         endpoints.send(notification, notification.endpoint, message)
@@ -109,11 +77,29 @@ def _send(notification: Notification, message: Message) -> None:
         raise Drop("Its endpoint is gone.")
 
 
+def _send_email(notification: Notification, message: Email) -> None:
+    """Also records what the attempt shows: that our mail server is down, or that any wait is now the recipient's."""
+    began, failure = timezone.now(), None
+    try:
+        email.send(notification, message)
+    except email.ServerDown:
+        lanes.record_server_down(since=began)
+        raise
+    except Undelivered as error:
+        failure = error
+    lanes.record_server_up(retried_within=timedelta(seconds=LONGEST_WAIT_FOR_OUR_SERVER))
+    notification.own_wait_from = notification.own_wait_from or began
+    if failure:
+        raise failure
+
+
 def _hold(notification: Notification, reason: NotBefore) -> None:
     now = timezone.now()
     due_at = min(reason.moment, now + LONGEST_HOLD)
-    if not notification.is_late(now):  # If the outbox is already late, keep `ready_at`, which records that delay.
-        notification.ready_at = due_at
+    if notification.is_late(now):  # Keep `ready_at`, which records the delay so far.
+        notification.own_wait_from = notification.own_wait_from or now
+    else:
+        notification.ready_at, notification.own_wait_from = due_at, None
     _record(notification, DeliveryStatus.PENDING, reason, due_at)
 
 
@@ -145,11 +131,11 @@ def _record(notification: Notification, status: DeliveryStatus, detail: object, 
     (row.filter(finished_at=None) if due_at else row).update(
         **{
             name: getattr(notification, name)
-            for name in ("attempts", "subject", "provider_id", "ready_at", "tried_at", "address")
+            for name in ("attempts", "subject", "provider_id", "ready_at", "tried_at", "own_wait_from", "address")
         },
         finished_at=None if due_at else timezone.now(),
     )
-    row.filter(fate=DeliveryStatus.PENDING).update(fate=status, detail=_printable(detail), due_at=due_at)
+    row.filter(fate=DeliveryStatus.PENDING).update(fate=status, detail=_printable(detail), due_at=due_at, queue="")
 
 
 def _printable(detail: object) -> str:

@@ -14,8 +14,10 @@ class Drop(Exception):
 
 
 class NotBefore(Exception):
+    DETAIL = "It waits for the end of your quiet hours."
+
     def __init__(self, moment: datetime) -> None:
-        super().__init__("It waits for the end of your quiet hours.")
+        super().__init__(self.DETAIL)
         self.moment = moment
 
 

@@ -7,6 +7,10 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+LATE_AFTER = timedelta(seconds=5)
+URGENT_KIND = "turn"
+IS_URGENT = models.ExpressionWrapper(Q(kind=URGENT_KIND), models.BooleanField())
+
 
 class Channel(models.TextChoices):
     MAIL = "mail"
@@ -68,10 +72,23 @@ class Notification(models.Model):
     due_at = models.DateTimeField(null=True, default=timezone.now)
     tried_at = models.DateTimeField(null=True)  # The time of the first attempt.
     finished_at = models.DateTimeField(null=True)
+    queue = models.TextField(blank=True, default="", db_default="")  # The key of the `Queue` that it waits in, if any.
+    # From this time on it waited for its user's own mailbox, endpoints or other notifications, and not for us.
+    own_wait_from = models.DateTimeField(null=True)
 
     class Meta:
         indexes = [
-            models.Index(fields=["channel", "due_at"], condition=Q(due_at__isnull=False), name="notification_due"),
+            models.Index(
+                fields=["channel", "due_at"], condition=Q(due_at__isnull=False, queue=""), name="notification_unqueued"
+            ),
+            models.Index(
+                "queue", IS_URGENT.desc(), "due_at", condition=Q(due_at__isnull=False), name="notification_queued"
+            ),
+            models.Index(
+                fields=["queue"],
+                condition=Q(due_at__isnull=False, kind=URGENT_KIND, own_wait_from=None),
+                name="notification_waits_for_us",
+            ),
             models.Index(fields=["created_at"], name="notification_age"),
             models.Index(fields=["user", "created_at"], name="notification_user"),
             models.Index(fields=["topic", "kind", "created_at"], name="notification_topic"),
@@ -91,7 +108,46 @@ class Notification(models.Model):
         return f"{self.kind} by {self.channel}"
 
     def is_late(self, moment: datetime) -> bool:
-        return moment - self.ready_at > timedelta(seconds=5)
+        return moment - self.ready_at > LATE_AFTER
+
+
+class Queue(models.Model):
+    """One user's due notifications in one lane. It is kept only while it has any, or is marked as slow."""
+
+    key = models.TextField(primary_key=True)
+    lane = models.CharField(max_length=10)
+    urgent = models.BooleanField(null=True)  # Whether it holds a turn notice. None if it is empty.
+    position = models.DateTimeField()  # Of equally urgent queues, the one with the earliest is served first.
+    busy_until = models.DateTimeField()  # The end of the lease of the thread that is sending for it.
+    slow_until = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(fields=["lane", "urgent", "position"], name="queue_order")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Lane(models.Model):
+    """A lane's heartbeat. Its row is also the lock under which the lane's queues are filled and claimed."""
+
+    name = models.CharField(max_length=10, primary_key=True)
+    working_at = models.DateTimeField()
+    server_down = models.BooleanField(default=False)  # While our mail server is down, `working_at` does not advance.
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class LaneOutage(models.Model):
+    """A past period in which a lane could send for nobody."""
+
+    lane = models.CharField(max_length=10)
+    started_at = models.DateTimeField()
+    ended_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.lane} until {self.ended_at}"
 
 
 def _unsubscribe_token() -> str:

@@ -4,8 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from perudo_api.outbox import queues
 from perudo_api.outbox.endpoints import guard
 from perudo_api.outbox.errors import TryLater
+from perudo_api.outbox.models import Notification
 from perudo_api.outbox.push import client
 from perudo_api.outbox.push.client import read_retry_after
 from tests.limits.table import row
@@ -43,6 +45,16 @@ def test_the_time_for_an_answer(receiver, monkeypatch, most):
     assert post(most - 1) < 300
     with pytest.raises(TryLater, match="No answer"):
         post(most)
+
+
+@row("A user's mails, pushes or webhooks under way at once")
+def test_notifications_under_way(clock, ann, most):
+    for _ in range(most + 1):
+        Notification.objects.create(user=ann.user, kind="turn", channel="webhook")
+    claims = list(iter(lambda: queues.claim("webhook"), None))
+    for claim in claims:
+        queues.release(claim, charge=False)
+    assert len(claims) == most
 
 
 @row("An endpoint's `Retry-After`")

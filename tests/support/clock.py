@@ -10,7 +10,7 @@ from games.models import Game, Heartbeat, Recheck, Role
 from games.play.results import process_pending_results
 from perudo_api.outbox.delivery import deliver
 from perudo_api.outbox.enqueue import LANES
-from perudo_api.outbox.models import Notification
+from perudo_api.outbox.models import Lane, Notification
 
 START = datetime(2027, 1, 4, 12, tzinfo=UTC)
 
@@ -26,9 +26,11 @@ class Clock:
         return timezone.now()
 
     def skip(self, seconds, down=()):
-        """Let time pass with no sweep. The roles in `down` record no heartbeat."""
+        """Let time pass with no sweep. The roles in `down`, which may include "outbox", record no heartbeat."""
         self.traveller.shift(timedelta(seconds=seconds))
         Heartbeat.objects.exclude(role__in=down).update(at=self.now)
+        if "outbox" not in down:
+            Lane.objects.filter(server_down=False).update(working_at=self.now)
 
     def run(self, seconds=0):
         self.skip(seconds)

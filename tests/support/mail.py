@@ -1,5 +1,6 @@
 """Reading our mails, and replying to them as a mail program would."""
 
+import asyncio
 import re
 import uuid
 from email import message_from_bytes, policy
@@ -66,10 +67,15 @@ class MailPlayer(Client):
 
 
 class MailServer:
-    """A real SMTP server on loopback. `refusals` maps an address to its reply to RCPT, and "DATA" to that reply."""
+    """A real SMTP server on loopback.
+
+    `refusals` maps an address, or "RCPT" for all, to the reply to RCPT, and ("DATA", address), or "DATA" for all, to
+    the reply after DATA. In place of a reply, "hang" never answers and "drop" closes the connection.
+    """
 
     def __init__(self):
         self.port, self.envelopes, self.refusals, self._running = free_port(), [], {}, None
+        self.hangs = 0
 
     def start(self):
         self._running = Controller(self, hostname="127.0.0.1", port=self.port, server_hostname="mail", ready_timeout=30)
@@ -85,12 +91,21 @@ class MailServer:
         return [Mail(envelope.content) for envelope in self.envelopes if envelope.rcpt_tos == [address]]
 
     async def handle_RCPT(self, server, session, envelope, address, options):
-        if address not in self.refusals:
-            envelope.rcpt_tos.append(address)
-        return self.refusals.get(address, "250 OK")
+        if refusal := self.refusals.get(address) or self.refusals.get("RCPT"):
+            return await self._refuse(server, refusal)
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
-        if "DATA" in self.refusals:
-            return self.refusals["DATA"]
+        if refusal := self.refusals.get(("DATA", envelope.rcpt_tos[0])) or self.refusals.get("DATA"):
+            return await self._refuse(server, refusal)
         self.envelopes.append(envelope)
         return "250 OK"
+
+    async def _refuse(self, server, refusal):
+        if refusal == "drop":
+            server.transport.abort()
+        if refusal in ("hang", "drop"):
+            self.hangs += 1
+            await asyncio.Event().wait()  # Cancelled when the connection closes.
+        return refusal

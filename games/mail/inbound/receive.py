@@ -14,7 +14,7 @@ from games.models import InboundMail
 from perudo_api.common.database.reading import run
 from perudo_api.common.database.transactions import SET_IDLE_TIMEOUT, idle_timeout
 from perudo_api.common.text import digest
-from perudo_api.outbox.email import bounced_notification
+from perudo_api.outbox.email import bounced_notification, is_test_address
 from perudo_api.outbox.mailboxes import record_bounce
 
 logger = logging.getLogger(__name__)
@@ -24,7 +24,7 @@ RETRY = timedelta(minutes=1)
 
 
 def is_ours(recipient: str) -> bool:
-    return bool(find_reply_address(recipient) or bounced_notification(recipient))
+    return bool(find_reply_address(recipient) or bounced_notification(recipient) or is_test_address(recipient))
 
 
 def receive(raw: bytes, recipients: list[str], *, null_sender: bool = False) -> bool:
@@ -50,6 +50,8 @@ def receive(raw: bytes, recipients: list[str], *, null_sender: bool = False) -> 
             if reply.bounce:
                 detail = f"The recipient's mail server returned it, with status {reply.bounce.status}."
                 record_bounce(notification, detail, hard=reply.bounce.hard)
+            accepted = True
+        elif is_test_address(recipient):
             accepted = True
     return accepted
 

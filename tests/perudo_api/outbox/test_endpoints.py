@@ -6,18 +6,10 @@ import pytest
 from standardwebhooks import Webhook
 
 from games.clocks.sweep import sweep
-from perudo_api.outbox import delivery
-from tests.perudo_api.outbox.push.mocks import Answer, Browser, MockFcm, Receiver, loopback_only, vapid_claims  # noqa: F401
+from tests.perudo_api.outbox.push.mocks import Answer, Browser, MockFcm, loopback_only, vapid_claims  # noqa: F401
 from tests.support.match import rigged
 
 pytestmark = pytest.mark.usefixtures("loopback_only")
-
-
-@pytest.fixture
-def receiver(settings, clock):
-    settings.WEBHOOK_PRIVATE_HOSTS = ["127.0.0.1"]
-    with Receiver() as running:
-        yield running
 
 
 def subscribe(player, receiver):
@@ -125,14 +117,3 @@ def test_a_push_that_we_had_not_tried_stops_the_clock_and_one_that_fails_does_no
     assert (match.deadline - clock.now).total_seconds() == 60
     clock.run(60)
     assert match.view()["winner"] == 1
-
-
-def test_one_users_slow_endpoints_do_not_delay_other_users(clock, receiver, ann, bo, monkeypatch):
-    monkeypatch.setattr(delivery, "SLOW_SECONDS", 0)
-    for player, path in [(ann, "a1"), (ann, "a2"), (ann, "a3"), (bo, "b")]:
-        player.post("/me/endpoints", {"channel": "webhook", "url": f"{receiver.url.rstrip('/')}/{path}"})
-    rigged(ann, bo)
-    clock.skip(1)
-    rigged(bo, ann)
-    clock.run()
-    assert [request.path[1] for request in receiver.requests] == ["a", "b"]

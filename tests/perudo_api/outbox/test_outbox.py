@@ -7,21 +7,11 @@ from django.db import OperationalError
 
 from games.mail.inbound.receive import receive
 from games.models import Role
-from perudo_api.outbox import delivery
+from perudo_api.outbox import delivery, queues
 from perudo_api.outbox.models import Notification
-from tests.support.mail import MailServer
 from tests.support.match import DAY, HOUR, rigged
 
 DEE = "dee@example.org"
-
-
-@pytest.fixture
-def server(settings, dee):
-    server = MailServer().start()
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
-    yield server
-    server.stop()
 
 
 def statuses(player):
@@ -128,7 +118,7 @@ def test_a_worker_that_crashes_after_sending_repeats_the_mail_and_both_copies_wo
         patch.setattr(delivery, "_record", crash)
         with pytest.raises(OperationalError):
             delivery.deliver("mail")
-    clock.run(delivery.LEASE.total_seconds())
+    clock.run(queues.LEASE.total_seconds())
     first, second = server.to(DEE)
     assert first.headers["Message-ID"] == second.headers["Message-ID"]
     receive(first.reply("1x2"), [first.reply_to])
@@ -137,14 +127,17 @@ def test_a_worker_that_crashes_after_sending_repeats_the_mail_and_both_copies_wo
 
 def test_a_worker_that_fails_after_its_lease_expired_does_not_overwrite_a_success(clock, server, dee, ann):
     match = rigged(dee, ann)
-    stalled = delivery._claim("mail")
-    delivery._busy.clear()
-    clock.run(delivery.LEASE.total_seconds())
+    stalled = queues.claim("mail")
+    clock.run(queues.LEASE.total_seconds())
     deadline = match.deadline
     server.stop()
-    delivery._attempt(stalled)
+    delivery._attempt(stalled.notification)
+    queues.release(stalled, charge=False)
     clock.run(HOUR)
-    assert (len(server.to(DEE)), Notification.objects.get(pk=stalled.pk).finished_at < clock.now) == (1, True)
+    assert (len(server.to(DEE)), Notification.objects.get(pk=stalled.notification.pk).finished_at < clock.now) == (
+        1,
+        True,
+    )
     assert match.deadline == deadline
 
 
