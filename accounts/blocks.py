@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from accounts.models import Block, User
@@ -17,7 +18,9 @@ def block(*, user: User, other: User) -> None:
         raise invalid_field("username", "You cannot block yourself.")
     if settings.RATE_LIMITS and user.blocks.count() >= MAX_BLOCKS:
         raise rate_limited(f"You have blocked {MAX_BLOCKS} players, the most allowed. Unblock one.", 3600)
-    user.blocks.get_or_create(blocked=other)
+    with transaction.atomic():
+        User.objects.require_not_leaving(user)
+        user.blocks.get_or_create(blocked=other)
 
 
 def unblock(*, user: User, other: User) -> None:

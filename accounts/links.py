@@ -1,6 +1,7 @@
 """Links sent by email: to verify an address, reset a password, sign in, or undo a change of address."""
 
 import secrets
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -41,7 +42,7 @@ def resend_verification(*, user: User) -> None:
 
 def mail_link_to(*, address: str, purpose: str) -> None:
     """It returns the same whether or not the address is known, so as not to reveal who has an account."""
-    if user := User.objects.owner_of(name_key(address)):
+    if (user := User.objects.owner_of(name_key(address))) and not user.leaving:
         send_mail(user=user, purpose=purpose)
 
 
@@ -74,7 +75,8 @@ def _link(token: str, purpose: str, *, lock: bool) -> MailedLink:
     token = token.rstrip("/").rpartition("/")[2]  # People paste the whole link.
     purposes = [purpose, "undo"] if purpose == "reset" else [purpose]
     links = MailedLink.objects.filter(digest=digest(token), purpose__in=purposes, expires_at__gt=timezone.now())
-    if link := links.select_related("user").first():
+    with suppress(MailedLink.DoesNotExist, User.DoesNotExist):
+        link = links.select_related("user").get(user__leaving=False)
         link.user = User.objects.lock(link.user) if lock else link.user
         # Query again, since another request may have used the link before we got the lock.
         if links.filter(Q(purpose="undo") | Q(address_key=link.user.email_key)).exists():

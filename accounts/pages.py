@@ -90,7 +90,10 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
         else:
             text = _("We will send no more invitations to this address.")
         return render_page(request, user, _("Stop these mails"), text, button=_("Stop the mails"))
-    notifications.set_subscribed(mailbox=mailbox, subscribed="undo" in request.POST)
+    try:
+        notifications.set_subscribed(mailbox=mailbox, subscribed="undo" in request.POST)
+    except User.DoesNotExist:
+        return dead_link(request)
     if "undo" in request.POST:
         return render_page(request, user, _("Mail is on"), _("We will write to you about games again."))
     text, undo = _("We will not write to you about games."), _("Turn mail back on")

@@ -71,6 +71,7 @@ def change_password(*, token: Token, current_password: str, password: str) -> No
     confirm_password(user, "current_password", current_password)
     user.set_password(password)
     with transaction.atomic():
+        User.objects.lock(user)
         user.save(update_fields=["password"])
         revoke_links(user=user)
         for other in user.tokens.exclude(pk=token.pk):

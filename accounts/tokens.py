@@ -24,7 +24,7 @@ TICKET_SECONDS = 60
 _USED_AT_PRECISION = timedelta(hours=1)
 _WITH_ITS_USER = "SELECT json_build_array(t, u)::text FROM accounts_token t JOIN accounts_user u ON u.id = t.user_id"
 _VERSIONS = """
-    SELECT t.id::text, (SELECT (banned, suspended_until)::text FROM accounts_user WHERE id = t.user_id)
+    SELECT t.id::text, (SELECT (banned, suspended_until, leaving)::text FROM accounts_user WHERE id = t.user_id)
     FROM accounts_token t WHERE t.id = ANY(%s::bigint[])"""
 
 
@@ -57,7 +57,9 @@ def confirm_password(user: User, field: str, password: str) -> None:
 def issue_token(*, user: User, device: str = "") -> str:
     """Past MAX_TOKENS the oldest device is signed out. An error would lock out a user who has lost them all."""
     token = secrets.token_urlsafe(32)
-    Token.objects.create(user=user, digest=digest(token), device=device)
+    with transaction.atomic():
+        User.objects.require_not_leaving(user)
+        Token.objects.create(user=user, digest=digest(token), device=device)
     if settings.RATE_LIMITS:
         for oldest in user.tokens.order_by("-pk")[MAX_TOKENS:]:
             sign_out(token=oldest)
@@ -91,7 +93,7 @@ def require_valid_token(token_id: int) -> Token:
 
 
 def versions(token_ids: list[str]) -> dict[str, object]:
-    """Open streams poll these, and end when their token is revoked or their user is banned or suspended."""
+    """Open streams poll these, and end when their token is revoked or their user is banned, suspended or deleted."""
     return dict(run(_VERSIONS, array(token_ids)))
 
 
@@ -114,6 +116,6 @@ def redeem_ticket(ticket: str) -> Token:
 
 
 def _token(column: str, value: str) -> Token:
-    for token, user in run_for_json(f"{_WITH_ITS_USER} WHERE t.{column} = %s", value):
+    for token, user in run_for_json(f"{_WITH_ITS_USER} WHERE t.{column} = %s AND NOT u.leaving", value):
         return build(Token, token, user=build(User, user))
     raise unauthenticated("This token is unknown, or was signed out. Sign in again.")

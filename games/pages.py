@@ -6,7 +6,7 @@ from django.views.decorators.cache import never_cache
 
 from accounts.links import user_of_link
 from accounts.pages import dead_link, render_page
-from games.players.deletion import delete_account
+from games.players.deletion import delete_account, is_deleted
 from perudo_api.common.problems import Problem
 
 
@@ -20,4 +20,5 @@ def delete(request: HttpRequest, token: str) -> HttpResponse:
         text = _("This deletes {name} for good, and resigns all its running games. It cannot be undone.")
         return render_page(request, user, _("Delete your account"), text, button=_("Delete my account"))
     delete_account(user)
-    return render_page(request, user, _("Account deleted"), _("Thank you for playing."))
+    title = _("Account deleted") if is_deleted(user) else _("Your account is being deleted")
+    return render_page(request, user, title, _("Thank you for playing."))

@@ -14,6 +14,7 @@ from rest_framework.response import Response
 
 from accounts.api.authentication import signed_in
 from accounts.models import IdempotencyKey, User
+from accounts.stored_responses import body_to_store
 from perudo_api.common.problems import Problem, conflict, invalid_field
 
 MAX_KEY_LENGTH = 255
@@ -37,7 +38,7 @@ def idempotent(handler: Callable[..., Response]) -> Callable[..., Response]:
             stored = {
                 "fingerprint": fingerprint,
                 "status": response.status_code,
-                "body": orjson.dumps(response.data),
+                "body": body_to_store(response.data),
                 "location": response.get("Location", ""),
                 "created_at": timezone.now(),
             }

@@ -1,4 +1,5 @@
 import uuid
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, ClassVar
 
@@ -10,6 +11,7 @@ from django.utils import timezone
 
 from accounts.names import MAX_LENGTH, looks, validate_username
 from perudo_api.common.languages import LANGUAGES
+from perudo_api.common.problems import unauthenticated
 from perudo_api.common.text import name_key
 
 
@@ -24,8 +26,25 @@ class UserManager(BaseUserManager["User"]):
         return self.filter(email_key=address_key, email_verified=True).first()
 
     def lock(self, user: "User") -> "User":
-        """Reload a user, locked for update."""
-        return self.select_for_update(no_key=True).get(pk=user.pk)
+        """Reload a user, locked for update. Raise DoesNotExist if their deletion has begun."""
+        return self.select_for_update(no_key=True).get(pk=user.pk, leaving=False)
+
+    def lock_existing(self, ids: Iterable[uuid.UUID | str]) -> dict[uuid.UUID, "User"]:
+        """Keep these users' rows from being deleted until this transaction ends, and return those that still exist.
+
+        Use it where a deletion does more about the new row than its foreign key's `on_delete`. Updates are not blocked.
+        """
+        keys = [str(key) for key in ids]
+        found = self.raw("SELECT * FROM accounts_user WHERE id = ANY(%s::uuid[]) FOR KEY SHARE", [keys]) if keys else ()
+        return {user.pk: user for user in found}
+
+    def lock_unless_leaving(self, user: "User") -> bool:
+        """Like `lock_existing`, for one user. Return False if their deletion has begun."""
+        return any(not current.leaving for current in self.lock_existing([user.pk]).values())
+
+    def require_not_leaving(self, user: "User") -> None:
+        if not self.lock_unless_leaving(user):
+            raise unauthenticated("This account has just been deleted.")
 
     def lock_if_active(self, user: "User") -> bool:
         """Block a user's deletion or ban until this transaction ends. Return False if either has already happened."""
@@ -107,6 +126,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.username_key, self.email_key = name_key(self.username), name_key(self.email)
         self.username_looks = looks(self.username)
+        if not self._state.adding and self.pk and not kwargs.get("force_insert"):
+            kwargs["force_update"] = True  # Otherwise Django would insert an account that has been deleted since.
         super().save(*args, **kwargs)
 
     def is_banned_or_suspended(self, now: datetime) -> bool:

@@ -1,5 +1,7 @@
 """The caller's own account. These routes are here rather than in `accounts`, because they also change games."""
 
+from typing import Literal, TypedDict
+
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -19,6 +21,10 @@ from games.players.export import GamesExportJson, export_games
 from perudo_api.common.api.schema import schema_of
 from perudo_api.common.api.views import PrivateView
 from perudo_api.common.database.transactions import snapshot
+
+
+class UnfinishedDeletionJson(TypedDict):
+    status: Literal["deleting"]
 
 
 class ExportJson(GamesExportJson):
@@ -88,8 +94,17 @@ class ExportView(PrivateView):
 class DeletionView(PrivateView):
     open_to_the_banned = True
 
-    @extend_schema("delete_account", request=Deletion, responses={204: None, 202: None})
+    @extend_schema(
+        "delete_account", request=Deletion, responses={204: None, 202: None, 200: schema_of(UnfinishedDeletionJson)}
+    )
     def post(self, request: Request) -> Response:
-        """Delete your account, and resign its games. With no password it is 202, and a mailed link confirms."""
-        done = deletion.request_deletion(user=signed_in(request), **Deletion.read(request.data))
-        return Response(status=204 if done else 202)
+        """Delete your account, and resign its games. With no password it is 202, and a mailed link confirms.
+
+        It is 200 if the account is closed, and the server is still resigning its games or removing its data.
+        """
+        user = signed_in(request)
+        if not deletion.request_deletion(user=user, **Deletion.read(request.data)):
+            return Response(status=202)
+        return (
+            Response(status=204) if deletion.is_deleted(user) else Response(UnfinishedDeletionJson(status="deleting"))
+        )

@@ -21,6 +21,7 @@ from games.play.bot_moves import play_bots
 from games.play.locking import already_locked_game
 from games.play.outages import horizon
 from games.play.store import BY_ID, LockedGame, lock_first
+from games.players.deletion import remove_leaving_players
 from perudo_api.common.database.reading import array, run
 
 logger = logging.getLogger(__name__)
@@ -73,6 +74,7 @@ def _process_first(picking: str, *values: object) -> UUID | None:
 
 def _do_what_is_due(locked: LockedGame) -> None:
     game = locked.game
+    remove_leaving_players(locked)
     apply_bans_and_suspensions(locked)
     if game.status == Status.WAITING and game.expires_at <= locked.now:
         seats.cancel(locked, "expired")

@@ -52,12 +52,13 @@ class SentInvitationJson(TypedDict):
 def invite(*, game_id: UUID, host: User, username: str = "", email: str = "", language: str = "") -> Invitation:
     """Inviting someone again changes nothing. The result does not reveal whether an address has an account."""
     with hosted_lobby(game_id, host) as locked:
-        if email:
-            guest = User.objects.owner_of(name_key(email))
-        elif not (guest := find_user(username)):
+        guest = User.objects.owner_of(name_key(email)) if email else find_user(username)
+        if guest and not User.objects.lock_unless_leaving(guest):
+            guest = None
+        if not (guest or email):
             raise invalid_field("username", "Nobody has this name. Check its spelling.")
         pending = locked.game.invitations.filter(state=Invitation.State.PENDING, address_key=name_key(email))
-        if same := (pending if email else pending.filter(user=guest)).first():
+        if same := (pending if email else pending.filter(user=guest)).select_related("user").first():
             return same
         if locked.seat_of(guest) and (not email or guest == host):
             raise invalid_field("email" if email else "username", "This player already has a seat.")
@@ -68,6 +69,7 @@ def invite(*, game_id: UUID, host: User, username: str = "", email: str = "", la
 def hold_seat(
     locked: LockedGame, *, host: User, guest: User | None, email: str = "", language: str = "", use_quota: bool = True
 ) -> Invitation:
+    """The caller must have locked `guest` against deletion, or the seat could stay held for nobody."""
     game = locked.game
     invitation = game.invitations.create(
         inviter=host,

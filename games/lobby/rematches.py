@@ -45,7 +45,7 @@ def _offer(locked: LockedGame, player: User) -> GameState:
     avoided = blocked_either_way(player) | {player.pk}
     with locked_game(state.game.pk) as new:
         for seat in locked.seats:
-            if seat.user and seat.user.pk not in avoided and not seat.user.leaving:
+            if seat.user and seat.user.pk not in avoided and User.objects.lock_unless_leaving(seat.user):
                 invitations.hold_seat(new, host=player, guest=seat.user, use_quota=False)
     old.rematch = new.game.pk
     locked.add_event(events.RematchOffered(rematch=str(old.rematch)))

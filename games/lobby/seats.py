@@ -84,7 +84,7 @@ def create_game(
 def creator_of(game: Game) -> User | None:
     """Return the first host, who chose the game's name, unless there never was one or their account is deleted."""
     abandoned = game.events.filter(type=events.GameCancelled.type, data__reason="abandoned")
-    return game.events.get(seq=1).user if game.host is not None or abandoned.exists() else None
+    return game.events.select_related("user").get(seq=1).user if game.host is not None or abandoned.exists() else None
 
 
 def join(
@@ -95,9 +95,10 @@ def join(
         game = locked.game
         held = list(pending_invitations(player).filter(game=game)) if game.held_seats else []
         if invitation_id:
-            held.append(game.invitations.get(pk=invitation_id))
-            if not held[-1].admits(player):
+            named = game.invitations.filter(pk=invitation_id).first()
+            if not (named and named.admits(player)):
                 raise no_such_invitation()
+            held.append(named)
         if not (invited or held):
             locked.require_visible(player)
         for invitation in held:

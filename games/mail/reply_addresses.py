@@ -25,4 +25,6 @@ def new_reply_address(
 
 def find_reply_address(address: str) -> ReplyAddress | None:
     found = _ADDRESS.fullmatch(address.strip().strip("<>").lower())
-    return ReplyAddress.objects.filter(digest=digest(found[1])).first() if found else None
+    # Loaded together, since any of these rows may be deleted with an account before a later query.
+    addresses = ReplyAddress.objects.select_related("user", "invitation__inviter")
+    return addresses.filter(digest=digest(found[1])).first() if found else None

@@ -31,10 +31,11 @@ def require_over_game(staff: User, game: Game) -> None:
         raise forbidden("You play in this game, so someone else must act on it.")
 
 
-def lock_player(found: QuerySet[User]) -> None:
+def lock_player(found: QuerySet[User]) -> User:
     """Lock the user before their reports and sanctions, as account deletion does, to avoid a deadlock."""
-    if not found.select_for_update(no_key=True).first():
-        raise not_found("This player has deleted their account.")
+    if player := found.select_for_update(no_key=True).first():
+        return player
+    raise not_found("This player has deleted their account.")
 
 
 def audit(

@@ -45,6 +45,7 @@ def make_report(
         raise invalid_field("message", "Give the `game`, and the `number` of a message of that player's in its chat.")
     rate_limits.count_request("report", reporter.pk)
     with transaction.atomic():
+        User.objects.require_not_leaving(reporter)  # Their deletion erases the text.
         report.save()
         ReportedLine.objects.bulk_create(
             ReportedLine(report=report, user_id=line.user_id, number=line.number, text=line.text, at=line.at)
@@ -93,13 +94,13 @@ def resolve(*, staff: User, player: User, outcome: str, reason: str, until: date
         for report in reports:
             audit(staff, "resolve", report, reason, {"outcome": None}, {"outcome": outcome})
             report.resolved_at, report.outcome = timezone.now(), outcome
-            report.save()
+            report.save(update_fields=["resolved_at", "outcome"])
             notify_player(report.reporter, "handled")
 
 
 def _open_reports(staff: User, player: User) -> list[Report]:
     lock_player(User.objects.filter(pk=player.pk))
-    reports = list(case_of(staff, player))
+    reports = list(case_of(staff, player).select_related("reporter", "moderator", "message"))
     if not reports:
         raise conflict("not_offered", "There is no open report about this player for you to handle.")
     return reports

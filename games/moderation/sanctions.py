@@ -12,11 +12,12 @@ from accounts.models import User
 from accounts.names import looks
 from accounts.profiles import free_name
 from games.clocks.sweep import process_due_game
-from games.models import ChatMessage, Game, Recheck, Sanction, Search, Seat
+from games.models import ChatMessage, Game, Sanction, Search, Seat
 from games.models.game import OPEN
 from games.moderation.permissions import audit, lock_player, notify_player, require_over_game, require_over_player
 from games.play import events
 from games.play.locking import locked_game
+from games.players.rechecks import recheck_games
 from perudo_api.common.json_types import format_time
 from perudo_api.common.problems import conflict, forbidden, invalid_field, not_found
 
@@ -137,7 +138,7 @@ def _hide_name(sanction: Sanction, *, hidden: bool) -> None:
 
 def _change_player(sanction: Sanction) -> tuple[dict[str, Any], dict[str, Any]]:
     """Recalculate the player's restrictions from all their sanctions, so that lifting one never lifts another."""
-    player = User.objects.lock(sanction.user)
+    player = lock_player(User.objects.filter(pk=sanction.user_id))
     before = _restrictions(player)
     if sanction.kind == Kind.RENAME:
         if sanction.lifted_at is None:
@@ -156,9 +157,7 @@ def _change_player(sanction: Sanction) -> tuple[dict[str, Any], dict[str, Any]]:
     player.save()
     if sanction.kind in (Kind.BAN, Kind.SUSPEND):
         Search.objects.filter(user=player).delete()
-        games = player.seats.filter(game__status__in=OPEN).values_list("game", flat=True)
-        for recheck in Recheck.objects.bulk_create(Recheck(game_id=game_id) for game_id in games):
-            transaction.on_commit(lambda game_id=recheck.game_id: process_due_game(game_id), robust=True)  # type: ignore[misc]
+        recheck_games(player.seats.filter(game__status__in=OPEN), lambda recheck: process_due_game(recheck.game_id))
     return before, _restrictions(player)
 
 

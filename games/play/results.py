@@ -12,6 +12,7 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from accounts.models import User
 from games.models import PendingResult
 from games.play.state import load_state
 
@@ -32,6 +33,8 @@ def process_pending_results() -> None:
 
 def _run_consumers(pending: PendingResult) -> None:
     """Each runs in a savepoint. One that fails is retried later, and those that succeeded do not run again."""
+    # No player can be deleted between the loading of the game and the commit.
+    User.objects.lock_existing(User.objects.filter(seats__game=pending.game_id).values_list("pk", flat=True))
     for name, consumer in settings.RESULT_CONSUMERS.items():
         if name in pending.consumed_by:
             continue

@@ -9,7 +9,8 @@ from accounts.models import User
 from games.models import Recheck
 from games.models.game import RUNNING
 from games.play import turns
-from games.play.locking import locked_game
+from games.play.store import LockedGame
+from games.players.rechecks import change_unless_locked, recheck_games
 
 _SCHEDULE = {"timezone", "quiet_start", "quiet_end"}
 
@@ -31,17 +32,13 @@ def set_vacation(*, user: User, days: int | None) -> User:
 
 
 def _recheck_games(user: User) -> None:
-    """Store a `Recheck` row for each game, which takes no game's lock, so that the sweep is sure to update it.
-
-    After the commit, each game is also locked and updated in turn, so that the player's next read shows the change.
-    """
-    games = user.seats.filter(game__status__in=RUNNING).values_list("game", flat=True)
-    for recheck in Recheck.objects.bulk_create(Recheck(game_id=game_id) for game_id in games):
-        transaction.on_commit(lambda recheck=recheck: _recheck(recheck), robust=True)  # type: ignore[misc]
+    recheck_games(user.seats.filter(game__status__in=RUNNING), _recheck)
 
 
 def _recheck(recheck: Recheck) -> None:
-    with locked_game(recheck.game_id) as locked:
+    def refresh(locked: LockedGame) -> None:
         recheck.delete()
         if locked.game.running:
             turns.refresh_clock(locked)
+
+    change_unless_locked(recheck.game_id, refresh)

@@ -1,26 +1,45 @@
-"""Deleting an account. It resigns its running games, and its opponents keep their history."""
+"""Deleting an account. It resigns its running games, and its opponents keep their history.
 
+One commit marks the account as `leaving`, which signs it out and hides its name. The rest is done in short steps, each
+of which gives way to other transactions, and is retried until the account is gone. `accounts.late_writes` deals with
+the writes that refer to it and commit afterwards.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
-import orjson
-from django.db import transaction
-from django.db.models import F, Func, IntegerField, Q, Value
+from django.contrib.auth.hashers import make_password
+from django.db import DatabaseError, transaction
+from django.db.models import Q, QuerySet
+from psycopg.errors import ForeignKeyViolation, LockNotAvailable
 
-from accounts import links, tokens
-from accounts.models import IdempotencyKey, User
+from accounts import links, stored_responses, tokens
+from accounts.models import User
 from games.engine.moves import Move, MoveType
 from games.lobby import seats
-from games.models import Invitation, PendingResult
-from games.models.game import OPEN
+from games.models import Invitation, PendingResult, ReplyAddress, Seat
+from games.models.game import OPEN, Status
 from games.models.move import Source
 from games.models.stats import stats_of
 from games.play import apply
-from games.play.locking import locked_game
+from games.play.store import LockedGame
+from games.players.rechecks import change_unless_locked, most_urgent_first, run_within_budget, store_rechecks
+from perudo_api.common.database.reading import run
 from perudo_api.outbox.models import Mailbox, Notification
+
+ATTEMPTS = 3  # In the request. Later ones are left to `finish_pending_deletions`.
+RETRY_SECONDS = 0.05
+JOB_SECONDS = 1
+BATCH = 500
+_ROWS_PER_ATTEMPT = 100 * BATCH  # Of one table. It is more than the time allows.
+# The deletion gives up a lock wait long before Postgres looks for a deadlock, which could end the other transaction.
+_BRIEFLY = "5ms"
 
 
 def request_deletion(*, user: User, password: str) -> bool:
-    """Return whether the account was deleted. If not, a link to confirm the deletion has been mailed."""
+    """Return whether the deletion has begun. If not, a link to confirm it has been mailed."""
     if user.has_usable_password():
         tokens.confirm_password(user, "password", password)
     elif user.email_verified:
@@ -31,66 +50,110 @@ def request_deletion(*, user: User, password: str) -> bool:
 
 
 def delete_account(user: User) -> None:
-    """First commit `leaving`, and revoke every token and link. Then leave the games and delete the rows.
+    """Begin the deletion, and work on it for a short time. `is_deleted` tells whether that was enough."""
+    with transaction.atomic():
+        # The update waits for any transaction that is seating the user, and no later one can.
+        account = User.objects.filter(pk=user.pk, leaving=False)
+        if account.update(leaving=True, has_endpoints=False, password=make_password(None)):
+            store_rechecks(_open_seats(user))
+    _finish(user, attempts=ATTEMPTS)
 
-    If the second part is interrupted, `finish_pending_deletions` completes it.
-    """
+
+def is_deleted(user: User) -> bool:
+    return not User.objects.filter(pk=user.pk).exists()
+
+
+def finish_pending_deletions() -> None:
+    """The order is random, so that deletions that keep failing cannot take every run's time."""
+    stop_at = time.monotonic() + JOB_SECONDS
+    for user in User.objects.filter(leaving=True).order_by("?")[:1000]:
+        _finish(user)
+        if time.monotonic() > stop_at:
+            return
+
+
+def remove_leaving_players(locked: LockedGame) -> None:
+    for seat in [seat for seat in locked.seats if seat.user and seat.user.leaving]:
+        if locked.game.status == Status.WAITING:
+            seats.remove_seat(locked, seat)
+        elif locked.game.running and not seat.out:
+            apply.apply_move(locked, apply.new_move(locked, seat.number, Move(MoveType.RESIGN), Source.PLAYER))
+
+
+def _finish(user: User, attempts: int = 1) -> None:
+    def steps() -> Iterator[Callable[[], object]]:
+        for attempt in range(attempts):
+            if not (current := User.objects.filter(pk=user.pk).first()):
+                return
+            time.sleep(attempt * RETRY_SECONDS)
+            yield from _remaining_steps(current)
+
+    run_within_budget(steps())
+
+
+def _remaining_steps(user: User) -> Iterator[Callable[[], object]]:
+    for game_id in most_urgent_first(_open_seats(user)):
+        yield partial(change_unless_locked, game_id, remove_leaving_players)
+    for invitation in _invitations(user).filter(state=Invitation.State.PENDING):
+        decline = partial(seats.release_seat, invitation_id=invitation.pk, state=Invitation.State.DECLINED)
+        yield partial(change_unless_locked, invitation.game_id, decline)
+    # What can be large goes in batches, to keep the last transaction short. What is secret need not wait for a game.
+    tables: list[QuerySet[Any]] = [
+        *(rows.all() for rows in (user.tokens, user.links, user.notifications, user.endpoints, user.chat)),
+        ReplyAddress.objects.filter(user=user),
+    ]
+    for rows in tables:
+        keys = list(rows.values_list("pk", flat=True)[:_ROWS_PER_ATTEMPT])
+        for start in range(0, len(keys), BATCH):
+            yield partial(_unless_contended, rows.filter(pk__in=keys[start : start + BATCH]).delete)
+    if not _is_in_a_game(user):
+        yield partial(_unless_contended, partial(_delete_user, user))
+
+
+def _delete_user(user: User) -> None:
+    _wait_for_locks("200ms")  # It holds no lock yet, so this wait cannot be part of a deadlock.
+    if not User.objects.select_for_update().filter(pk=user.pk).first():
+        return  # Another process has finished it.
+    _wait_for_locks(_BRIEFLY)
     if user.kind != User.Kind.GUEST:  # Keep its skill on its seats, so that its opponents can still be rated.
         stats = stats_of(user)
         uncounted = Q(game__status__in=OPEN) | Q(game__in=PendingResult.objects.values("game"))
         user.seats.filter(uncounted, game__rated=True).update(parting_skill=[stats.mu, stats.sigma])
-    with transaction.atomic():
-        if not User.objects.filter(pk=user.pk).select_for_update(no_key=True).first():
-            return
-        user.refresh_from_db()
-        user.leaving, user.has_endpoints = True, False
-        user.set_unusable_password()
-        user.save()
-        for rows in (user.tokens, user.links, user.endpoints):
-            rows.all().delete()
-    _finish(user)
-
-
-def finish_pending_deletions() -> None:
-    for user in User.objects.filter(leaving=True)[:10]:
-        _finish(user)
-
-
-def _finish(user: User) -> None:
-    own_address = Q(address_key=user.email_key) if user.email_verified else Q(pk=None)
-    invitations = Invitation.objects.filter(Q(user=user) | own_address)
-    for invitation in invitations.filter(state=Invitation.State.PENDING):
-        with locked_game(invitation.game_id) as locked:
-            seats.release_seat(locked, invitation.pk, Invitation.State.DECLINED)
-    for game_id in user.seats.filter(game__status__in=OPEN, out="").values_list("game", flat=True):
-        with locked_game(game_id) as locked:
-            seat = locked.seat_of(user)
-            if seat and locked.game.running and not seat.out:
-                apply.apply_move(locked, apply.new_move(locked, seat.number, Move(MoveType.RESIGN), Source.PLAYER))
-            elif seat and locked.game.started_at is None and locked.game.finished_at is None:
-                seats.remove_seat(locked, seat)
-    with transaction.atomic():
-        if not User.objects.select_for_update().filter(pk=user.pk).first():
-            return  # Another process has finished it.
-        _remove_from_stored_responses(user)
-        invitations.delete()
-        user.reports_made.update(text="")
-        if user.email_verified:
-            Notification.objects.filter(user=None, address__iexact=user.email).delete()
-            Mailbox.objects.filter(key=user.email_key).delete()
+    stored_responses.remove_user(user)
+    _invitations(user).exclude(state=Invitation.State.PENDING).delete()
+    user.reports_made.update(text="")
+    if user.email_verified:
+        Notification.objects.filter(user=None, address__iexact=user.email).delete()
+        Mailbox.objects.filter(key=user.email_key).delete()
+    if _is_in_a_game(user):  # An invitation has come since the last check.
+        transaction.set_rollback(True)
+    else:
         User.objects.filter(pk=user.pk).delete()
 
 
-def _remove_from_stored_responses(user: User) -> None:
-    """Responses kept for other users' idempotency keys may name this user. Null stands for a deleted account."""
-    user_id = str(user.pk)
+def _unless_contended(delete: Callable[[], object]) -> None:
+    """Run it in a transaction that is rolled back, for a later attempt, if another is writing the same rows."""
+    try:
+        with transaction.atomic():
+            _wait_for_locks(_BRIEFLY)
+            delete()
+    except DatabaseError as error:
+        if not isinstance(error.__cause__, LockNotAvailable | ForeignKeyViolation):
+            raise
 
-    def without_user(value: Any) -> Any:
-        if isinstance(value, dict):
-            return None if value.get("id") == user_id else {key: without_user(item) for key, item in value.items()}
-        return [without_user(item) for item in value] if isinstance(value, list) else value
 
-    position = Func(F("body"), Value(user_id.encode()), function="pg_catalog.position", output_field=IntegerField())
-    for stored in IdempotencyKey.objects.annotate(at=position).filter(at__gt=0):
-        body = orjson.dumps(without_user(orjson.loads(stored.body)))
-        IdempotencyKey.objects.filter(pk=stored.pk).update(body=body)
+def _wait_for_locks(longest: str) -> None:
+    run("SELECT set_config('lock_timeout', %s, true)", longest)
+
+
+def _is_in_a_game(user: User) -> bool:
+    return _open_seats(user).exists() or _invitations(user).filter(state=Invitation.State.PENDING).exists()
+
+
+def _open_seats(user: User) -> QuerySet[Seat]:
+    return user.seats.filter(game__status__in=OPEN, out="")
+
+
+def _invitations(user: User) -> QuerySet[Invitation]:
+    own_address = Q(address_key=user.email_key) if user.email_verified else Q(pk=None)
+    return Invitation.objects.filter(Q(user=user) | own_address)

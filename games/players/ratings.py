@@ -35,7 +35,7 @@ def _displayed_rating(mu: float) -> int:
 
 def lock_stats(state: GameState) -> dict[int, PlayerStats]:
     """Return the statistics of each seat that still has an account, by seat number, locked for update."""
-    seats = [seat for seat in state.seats if seat.user and not seat.user.leaving]
+    seats = [seat for seat in state.seats if seat.user]
     # Rows are inserted and locked in one order, so that two games with the same players cannot deadlock.
     seats.sort(key=lambda seat: str(seat.user_id))
     PlayerStats.objects.bulk_create([PlayerStats(user=seat.user) for seat in seats], ignore_conflicts=True)

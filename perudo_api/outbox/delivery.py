@@ -55,7 +55,8 @@ def _attempt(notification: Notification) -> bool:
     except (OperationalError, InterfaceError):
         raise
     except Exception:
-        logger.exception("Notification %s could not be made", notification.pk)
+        if Notification.objects.filter(pk=notification.pk).exists():  # If not, its user has just been deleted.
+            logger.exception("Notification %s could not be made", notification.pk)
         notification.attempts += 1
         _try_later(notification, TryLater("The server failed.", after=60))
     else:

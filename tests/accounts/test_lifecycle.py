@@ -122,7 +122,7 @@ def test_a_deletion_that_is_cut_off_finishes_by_itself(bo, monkeypatch):
     zoe = account()
     match = rigged(bo, zoe)
     with monkeypatch.context() as cut_off:
-        cut_off.setattr(deletion, "_finish", lambda user: None)
+        cut_off.setattr(deletion, "_finish", lambda user, attempts: None)
         zoe.post("/me/deletion", {"password": PASSWORD})
     assert (sign_in().status, match.view()["players"][1]["user"]) == (401, None)
     deletion.finish_pending_deletions()

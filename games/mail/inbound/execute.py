@@ -45,6 +45,8 @@ def execute_command(address: ReplyAddress, user: User | None, command: commands.
         return _execute_for_player(address, user, command), user
     except Problem as problem:
         return problem.code, user
+    except User.DoesNotExist:  # The account has just been deleted.
+        return "unauthenticated", user
 
 
 def _execute_for_invitee(

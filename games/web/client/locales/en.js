@@ -591,6 +591,7 @@ export default {
   "data.no_password": "If you have none, leave this empty, and we will mail you a link.",
   "data.delete_confirm": "Delete for good",
   "data.mailed": "Open the link that we have mailed you to confirm.",
+  "data.deleting": "Your account is being deleted. Thank you for playing.",
   "data.deleted": "Your account is deleted. Thank you for playing.",
   "banned.title": "This account cannot play",
   "banned.text":

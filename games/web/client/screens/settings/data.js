@@ -47,7 +47,7 @@ function askToDelete() {
           },
         );
         close();
-        toast(t(status === 202 ? "data.mailed" : "data.deleted"));
+        toast(t(status === 202 ? "data.mailed" : status === 200 ? "data.deleting" : "data.deleted"));
         if (status === 202) return;
         clearSession();
         await navigate("/");
