@@ -15,14 +15,16 @@ from perudo_api.common.database.transactions import skip_if_database_is_down
 
 logger = logging.getLogger(__name__)
 
+GAME_SECONDS = 15  # Work on one game that takes longer gets an exception, so that the game is postponed.
 
-@app.task(name="games.sweep")
+
+@app.task(name="games.sweep", soft_time_limit=GAME_SECONDS)
 def sweep() -> None:
     with skip_if_database_is_down():
         sweeping.sweep()
 
 
-@app.task(name="games.tend")
+@app.task(name="games.tend", soft_time_limit=GAME_SECONDS)
 def process_due_game(game_id: str) -> None:
     with skip_if_database_is_down():
         sweeping.process_due_game(UUID(game_id))

@@ -18,6 +18,7 @@ from django.urls import get_resolver  # noqa: E402 (models load only after the s
 from games.clocks.heartbeat import HeartbeatThread  # noqa: E402
 from perudo_api.server.connections import ConnectionGuard  # noqa: E402
 from perudo_api.server.gateway import Gateway  # noqa: E402
+from perudo_api.server.probe import probes  # noqa: E402
 from perudo_api.server.streams import Message, Receive, Send  # noqa: E402
 from perudo_api.server.thread_pool import ThreadPool  # noqa: E402
 
@@ -39,7 +40,7 @@ async def application(scope: Message, receive: Receive, send: Send) -> None:
 
 
 async def _lifespan(receive: Receive, send: Send) -> None:
-    heartbeat = HeartbeatThread(run=_pool.run_heartbeat)
+    heartbeat = HeartbeatThread(run=_pool.run_heartbeat, probes=probes())
 
     def shut_down() -> None:
         heartbeat.stop()
@@ -55,6 +56,7 @@ async def _lifespan(receive: Receive, send: Send) -> None:
     await receive()
     shut_down()
     _connections.stop()
+    await asyncio.to_thread(heartbeat.close)
     background.cancel()
     with suppress(asyncio.CancelledError):
         await background

@@ -6,7 +6,7 @@ from games import pages
 from games.admin.site import site
 from games.mail.inbound.webhook import provider_webhook
 from perudo_api.common.api import errors
-from perudo_api.server import health
+from perudo_api.server import health, probe
 
 urlpatterns = [
     path("api/v1/", include("games.api.urls")),
@@ -20,6 +20,7 @@ urlpatterns = [
     path("admin", RedirectView.as_view(url="/admin/")),
     path("healthz", health.healthz),
     path("readyz", health.readyz),
+    path(probe.PATH[1:], probe.probe),
     path("metrics", health.metrics),
     path("", include("games.web.urls")),
 ]

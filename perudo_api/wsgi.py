@@ -1,5 +1,6 @@
 """The entry point for `manage.py runserver` and for WSGI servers. `perudo up` uses `asgi`."""
 
+import atexit
 import os
 
 from django.core.wsgi import get_wsgi_application
@@ -8,5 +9,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "perudo_api.settings")
 application = get_wsgi_application()
 
 from games.clocks.heartbeat import HeartbeatThread  # noqa: E402 (models load only after the set-up)
+from perudo_api.server.probe import probes  # noqa: E402
 
-HeartbeatThread().start()
+_heartbeat = HeartbeatThread(probes=probes())
+_heartbeat.start()
+atexit.register(_heartbeat.close)

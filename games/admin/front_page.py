@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.admin.base import staff_of
-from games.admin.games import stuck
+from games.admin.games import failing, stuck
 from games.admin.players import OPEN_APPEALS, seen_today, serial_stallers
 from games.admin.reports import SHARING, TRADING, queue
 from games.models import Game, Heartbeat, PairEvidence, Role, Sanction, StoredMove
@@ -52,6 +52,7 @@ def front_page(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         "Health": [
             _figure("Sweep is late by (s)", lag, "games_game", "health=stuck", 10),
             _figure("Queued moves", due.aggregate(n=Sum("queued"))["n"] or 0, "games_game", "health=queued_moves", 100),
+            _figure("Failing games", Game.objects.filter(failing()).count(), "games_game", "health=failing", 0),
             _figure("Stuck games", Game.objects.filter(stuck()).count(), "games_game", "health=stuck", 0),
             _figure(
                 "In the outbox",

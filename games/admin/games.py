@@ -1,11 +1,12 @@
 """The admin pages for games and for the outbox."""
 
 from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from datetime import timedelta
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import F, Prefetch, Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -13,12 +14,18 @@ from accounts.models import User
 from games.admin import forms
 from games.admin.base import AdminAction, ReadOnlyAdmin, named_filter
 from games.admin.timeline import timeline
-from games.models import Game, Seat
+from games.models import FailedTurn, Game, GameFailure, Seat
 from games.models.game import OPEN, RUNNING, Status
 from games.moderation import interventions
 from perudo_api.common.text import name_key
 
 STUCK_AFTER = timedelta(minutes=2)
+
+
+def failing() -> Q:
+    """Match games that the sweep cannot process, or in whose current turn a move has failed."""
+    in_this_turn = FailedTurn.objects.filter(turn=F("game__turn"), game__status__in=RUNNING).values("game")
+    return Q(pk__in=GameFailure.objects.values("game").union(in_this_turn))
 
 
 def stuck() -> Q:
@@ -53,7 +60,11 @@ class GameAdmin(ReadOnlyAdmin):
         "status",
         "visibility",
         named_filter(
-            "health", running=lambda: Q(status__in=RUNNING), stuck=stuck, queued_moves=lambda: Q(queued__gt=0)
+            "health",
+            running=lambda: Q(status__in=RUNNING),
+            stuck=stuck,
+            failing=failing,
+            queued_moves=lambda: Q(queued__gt=0),
         ),
     )
     search_fields = ("name", "=id")
@@ -113,7 +124,16 @@ class GameAdmin(ReadOnlyAdmin):
         return found | queryset.filter(pk__in=played), False
 
     def page_context(self, request: HttpRequest, row: Game) -> dict[str, Any]:
-        return {"title": self.title(row), "timeline": timeline(row)}
+        failure = GameFailure.objects.filter(game=row).first()
+        context: dict[str, Any] = {
+            "title": self.title(row),
+            "failure": failure,
+            "failed_turns": row.failed_turns.order_by("-turn")[:10],
+        }
+        # The page must still show the failure if it is the stored game that cannot be read.
+        with suppress(Exception) if failure else nullcontext():
+            context["timeline"] = timeline(row)
+        return context
 
     @admin.display(description="Game", ordering="name")
     def title(self, game: Game) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from games.engine.outcome import Effect
 from games.models import Game, Round
 from games.play.presenters import ended_round_json, game_json
+from games.play.reading import up_to_date
 from games.play.state import load_rounds, load_states
 from perudo_api.common.database.transactions import snapshot
 
@@ -23,6 +24,7 @@ def timeline(game: Game) -> dict[str, Any]:
     with snapshot():
         [state] = load_states([Game.objects.get(pk=game.pk)])
         ended = load_rounds(list(Round.objects.filter(game=game).exclude(call="").order_by("-number")[:ROUNDS_SHOWN]))
+    state = up_to_date(state)
     view = game_json(state, None)
     names = [
         p["user"]["username"] if p["user"] else f"{p['bot']} bot" if p["bot"] else "(deleted)" for p in view["players"]

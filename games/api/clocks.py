@@ -13,8 +13,8 @@ from games.api.base import game_response
 from games.clocks import late_players
 from games.clocks.history import ClockedTurnJson, clock_history
 from games.play import pauses
+from games.play.reading import load_visible_state
 from games.play.responses import GameJson
-from games.play.state import load_visible_state
 from perudo_api.common.api.responses import PageQuery, page_of, page_response
 from perudo_api.common.api.schema import schema_of
 from perudo_api.common.api.views import PrivateView

@@ -18,18 +18,24 @@ from games.play.chat import ChatFrameJson, list_messages
 from games.play.events import ANY_EVENT
 from games.play.history import list_events
 from games.play.presenters import you_json
+from games.play.reading import load_visible_state, up_to_date
 from games.play.responses import YouJson
-from games.play.state import GameState, load_state, load_visible_state
+from games.play.state import LATEST_OUTAGE, GameState, load_state
 from perudo_api.common.database.reading import array, run
 from perudo_api.common.feeds import EndFrameJson, Feed, frame
 from perudo_api.common.json_types import OneOf
 
 _BATCH = 200
+_UPDATES_IN_A_POLL = 20
 _CHAT_AFTER_THE_END = timedelta(days=1)  # For this long, /me/stream still follows a finished game.
-_PROGRESS = """
-    SELECT g.id, g.status, g.seq, g.chat_count FROM games_seat s JOIN games_game g ON g.id = s.game_id
+_PREDATES_OUTAGE = f"(g.deadline IS NOT NULL AND g.last_outage < {LATEST_OUTAGE})"
+_PROGRESS = f"""
+    SELECT g.id, g.status, g.seq, g.chat_count, {_PREDATES_OUTAGE}
+    FROM games_seat s JOIN games_game g ON g.id = s.game_id
     WHERE s.user_id = %s AND (g.status = ANY(%s::text[]) OR g.finished_at >= %s OR g.id = ANY(%s::uuid[]))"""
-_VERSIONS = "SELECT id::text, seq::bigint + chat_count FROM games_game WHERE id = ANY(%s::uuid[])"
+_VERSIONS = f"""
+    SELECT id::text, CASE WHEN {_PREDATES_OUTAGE} THEN -{LATEST_OUTAGE} ELSE seq::bigint + chat_count END
+    FROM games_game g WHERE id = ANY(%s::uuid[])"""
 
 
 class YouFrameJson(YouJson):
@@ -68,6 +74,7 @@ class Progress(NamedTuple):
     status: str
     seq: int
     chat_count: int
+    predates_outage: bool = False
 
 
 def progress_of(user: User, *, finished_since: datetime, also: Iterable[UUID]) -> list[Progress]:
@@ -76,7 +83,7 @@ def progress_of(user: User, *, finished_since: datetime, also: Iterable[UUID]) -
 
 
 def versions(game_ids: list[str]) -> dict[str, int]:
-    """Open streams poll these, in case a NOTIFY was lost. `LockedGame.save` sends the same sum."""
+    """Open streams poll these, to notice an outage or a lost NOTIFY. `LockedGame.save` sends the same sum."""
     return dict(run(_VERSIONS, array(game_ids)))
 
 
@@ -141,6 +148,10 @@ class PlayerFeed(Feed):
         user = require_valid_token(self._token_id).user
         games = {game.pk: game for game in progress_of(user, finished_since=self._since, also=self._cursors or ())}
         frames = self._game_frames(games, user) + self._invitation_frames(user)
+        # Each of these gets an event, which the next poll sends.
+        outdated = [game.pk for game in games.values() if game.predates_outage][:_UPDATES_IN_A_POLL]
+        for game_id in outdated:
+            self.more |= not up_to_date(load_state(game_id)).predates_outage
         self.topics = self._own_topics | {f"game:{game_id}" for game_id in games}
         return frames
 

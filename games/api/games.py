@@ -14,8 +14,8 @@ from games.api import inputs
 from games.api.base import GAME_PAGE, PublicReadView, game_response, games_response
 from games.lobby import listing, seats
 from games.play.etags import etag_of, query_etag
+from games.play.reading import load_visible_state
 from games.play.responses import GameJson
-from games.play.state import load_visible_state
 from perudo_api.common.api.fields import NoFields
 from perudo_api.common.api.responses import absolute_url, request_etags
 from perudo_api.common.api.schema import schema_of

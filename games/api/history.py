@@ -9,10 +9,11 @@ from rest_framework.response import Response
 from accounts.api.authentication import device, viewer
 from games.api import inputs
 from games.api.base import PublicReadView, stream_owner
+from games.models import Game
 from games.play.events import ANY_EVENT
 from games.play.history import list_events
+from games.play.reading import get_visible_game
 from games.play.records import RecordJson, ReviewedRoundJson, game_record, review
-from games.play.state import get_visible_game
 from perudo_api.common.api.responses import page_of, page_response
 from perudo_api.common.api.schema import schema_of
 from perudo_api.common.database.transactions import snapshot
@@ -39,8 +40,9 @@ class RecordView(PublicReadView):
     @extend_schema("get_record", responses=schema_of(RecordJson))
     def get(self, request: Request, id: UUID) -> Response:
         """Get the finished rounds as a file that `perudo replay` checks."""
+        get_visible_game(game_id=id, viewer=viewer(request))
         with snapshot():
-            return Response(game_record(game=get_visible_game(game_id=id, viewer=viewer(request))))
+            return Response(game_record(game=Game.objects.get(pk=id)))
 
 
 @extend_schema(tags=["history"])

@@ -14,8 +14,8 @@ from games.api.base import PublicReadView, game_response
 from games.lobby import invitations, seats
 from games.lobby import invitations as selectors
 from games.lobby.invitations import InvitationJson, SentInvitationJson
+from games.play.reading import load_visible_state
 from games.play.responses import GameJson
-from games.play.state import load_visible_state
 from perudo_api.common.api.fields import NoFields
 from perudo_api.common.api.responses import PageQuery, page_of, page_response
 from perudo_api.common.api.schema import schema_of

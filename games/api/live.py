@@ -14,7 +14,7 @@ from games.api.base import PublicReadView, stream_owner
 from games.api.feeds import ANY_FRAME, GameFeed, PlayerFeed
 from games.play import chat
 from games.play.chat import ChatFrameJson, list_messages
-from games.play.state import load_visible_state
+from games.play.reading import load_visible_state
 from perudo_api.common.api.responses import page_of, page_response
 from perudo_api.common.api.schema import schema_of
 from perudo_api.common.api.views import PrivateView

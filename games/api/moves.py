@@ -1,25 +1,32 @@
 """Moves, their receipts, and standing orders."""
 
 import re
-from typing import TypedDict
+from typing import Any, TypedDict
 from uuid import UUID
 
+from django.http import HttpRequest, HttpResponseBase
+from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.exceptions import APIException
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.authentication import signed_in
 from games.api import inputs
+from games.clocks.in_flight import FailedMove, tracker
 from games.models.move import MoveStatus
 from games.play import moves
 from games.play.moves import MoveStateJson, ReceiptJson, find_receipt, receipt_json, require_restore_seen
 from games.play.orders import OrdersJson, orders_json, store_orders
 from games.play.presenters import game_json
+from games.play.reading import load_visible_state
 from games.play.responses import GameJson
-from games.play.state import load_visible_state
 from perudo_api.common.api.responses import absolute_url
 from perudo_api.common.api.schema import schema_of
 from perudo_api.common.api.views import PrivateView
+from perudo_api.common.database.transactions import is_database_failure
+from perudo_api.common.problems import Problem
 
 _ASYNC = "respond-async"
 _PREFER = OpenApiParameter("Prefer", str, OpenApiParameter.HEADER, description=f"`{_ASYNC}` queues the move.")
@@ -33,8 +40,27 @@ class AppliedMoveJson(QueuedMoveJson):
     game: GameJson
 
 
+class TrackedView(PrivateView):
+    """A write that can end a turn. The game does not time out while it is in flight, or because we failed on it."""
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if request.method in SAFE_METHODS:
+            return super().dispatch(request, *args, **kwargs)
+        self.arrived_at = getattr(request, "arrived_at", None) or timezone.now()
+        with tracker.in_flight(kwargs["id"], self.arrived_at):
+            return super().dispatch(request, *args, **kwargs)
+
+    def handle_exception(self, exc: Exception) -> Response:
+        if self.request.method not in SAFE_METHODS and not isinstance(exc, Problem | APIException):
+            if is_database_failure(exc):
+                tracker.database_failed(self.arrived_at)
+            elif user := getattr(self.request, "_user", None):  # Reading `user` would retry a failed authentication.
+                tracker.move_failed(FailedMove(str(self.kwargs["id"]), user.pk, self.arrived_at, type(exc).__name__))
+        return super().handle_exception(exc)
+
+
 @extend_schema(tags=["moves"])
-class MovesView(PrivateView):
+class MovesView(TrackedView):
     @extend_schema(
         "make_move",
         request=schema_of(inputs.MOVE_REQUEST),
@@ -47,7 +73,8 @@ class MovesView(PrivateView):
         if turn is None:
             require_restore_seen(game_id=id, player=player)
         queue = _ASYNC in re.split(r"[\s,;]+", request.META.get("HTTP_PREFER", "").lower())
-        played = (moves.queue_move if queue else moves.submit_move)(game_id=id, player=player, move=move, turn=turn)
+        send = moves.queue_move if queue else moves.submit_move
+        played = send(game_id=id, player=player, move=move, turn=turn, arrived_at=self.arrived_at)
         state = MoveStateJson(id=str(played.move.id), status=played.move.status)
         headers = {"Vary": "Prefer", "Location": absolute_url(request, f"/api/v1/games/{id}/moves/{played.move.id}")}
         if played.move.status == MoveStatus.QUEUED:
@@ -66,7 +93,7 @@ class ReceiptView(PrivateView):
 
 
 @extend_schema(tags=["moves"])
-class OrdersView(PrivateView):
+class OrdersView(TrackedView):
     @extend_schema("get_orders", responses=schema_of(OrdersJson))
     def get(self, request: Request, id: UUID) -> Response:
         """Read your standing orders for this round. Nobody else can."""

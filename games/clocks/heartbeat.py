@@ -1,79 +1,145 @@
-"""Heartbeats. Each process records that it can reach the database, and a gap between two records is an outage."""
+"""Recording when the service works. A gap in that record is an outage, and clocks get its time back."""
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+from uuid import UUID, uuid4
 
-from django.db import DatabaseError, InterfaceError, connection, transaction
+import orjson
+from django.db import connection, transaction
+from django.db.models import Q
 from django.utils import timezone
 
-from games.models import Heartbeat, Outage, Role
-from games.models.game import RUNNING
+from games.clocks.failures import record_failed_move
+from games.clocks.in_flight import MoveTracker, tracker
+from games.models import Heartbeat, Outage, ProcessReport, Role
 from games.play.outages import MAX_HEARTBEAT_GAP
 from perudo_api.common.database.reading import run
 from perudo_api.common.database.transactions import SET_IDLE_TIMEOUT, idle_timeout
 
 logger = logging.getLogger(__name__)
 
-_BEAT = "UPDATE games_heartbeat SET at = greatest(at, %s) WHERE role = %s AND at >= %s RETURNING 1"
-
 INTERVAL_SECONDS = 0.5
+# A process that stops reporting may have lost moves. This long is allowed for clients to reach another.
+FAILOVER = timedelta(seconds=10)
+
+_BEAT = "UPDATE games_heartbeat SET at = greatest(at, %s) WHERE role = %s AND at >= %s RETURNING 1"
+_REPORT = """
+    UPDATE games_processreport SET at = %s, in_flight = %s WHERE id = %s AND at >= %s
+    RETURNING EXISTS (SELECT FROM games_processreport WHERE at < %s)"""
+_LOCK_OUTAGES = f"SELECT {SET_IDLE_TIMEOUT}, pg_advisory_xact_lock(hashtextextended('outages', 0))"
 
 
 def record_heartbeat(role: Role) -> None:
     """Normally this is one statement and no transaction, so a process that freezes cannot block the others."""
     now = timezone.now()
-    if not run(_BEAT, now, str(role), now - MAX_HEARTBEAT_GAP[role]):
-        _record_after_gap(role)
-
-
-def _record_after_gap(role: Role) -> None:
+    if run(_BEAT, now, str(role), now - MAX_HEARTBEAT_GAP[role]):
+        return
     with transaction.atomic():
-        run(f"SELECT {SET_IDLE_TIMEOUT}", idle_timeout())
+        run(_LOCK_OUTAGES, idle_timeout())
         last, _ = Heartbeat.objects.select_for_update().get_or_create(role=role, defaults={"at": timezone.now()})
-        now = timezone.now()
-        if now - last.at > MAX_HEARTBEAT_GAP[role]:
-            with connection.cursor() as cursor:
-                cursor.execute(
-                    "INSERT INTO games_recheck (game_id) SELECT id FROM games_game "
-                    "WHERE due_at IS NOT NULL AND status = ANY(%s)",
-                    [[status.value for status in RUNNING]],
-                )
-                cursor.execute("ANALYZE games_recheck")  # The sweep's statements were planned for an empty table.
-            connection.check_constraints()  # With many games this takes seconds, so do it before reading the time.
-            now = timezone.now()  # Read again, or a slow insert would look like the next outage.
-            Outage.objects.create(role=role, started_at=last.at, ended_at=now)
-            logger.warning("No %s ran for %.0f s. Clocks get that time back.", role, (now - last.at).total_seconds())
+        if (now := timezone.now()) - last.at > MAX_HEARTBEAT_GAP[role]:
+            _record_outage(role, last.at, now, f"No {role} ran")
         last.at = max(last.at, now)
         last.save()
 
 
-class HeartbeatThread:
-    """Records a heartbeat for `role` every INTERVAL_SECONDS. `run` decides in which thread each is recorded."""
+def report_process(process_id: UUID, role: Role, moves: MoveTracker, at: datetime) -> None:
+    """Store the failures that `moves` has seen, and then that all other moves before `at` are answered or listed."""
+    report = moves.report()
+    if report.database_failure:
+        with transaction.atomic():
+            run(_LOCK_OUTAGES, idle_timeout())
+            _record_outage(role, *report.database_failure, "Moves failed on the database")
+    for failed in report.failed_moves:
+        record_failed_move(failed)
+    moves.forget(report)
+    in_flight = orjson.dumps(report.in_flight).decode()
+    if run(_REPORT, at, in_flight, process_id, at - MAX_HEARTBEAT_GAP[role], at - FAILOVER) == [(False,)]:
+        return
+    with transaction.atomic():
+        run(_LOCK_OUTAGES, idle_timeout())
+        back_after_a_gap = Q(pk=process_id, at__lt=at - MAX_HEARTBEAT_GAP[role])
+        for silent in ProcessReport.objects.filter(back_after_a_gap | Q(at__lt=at - FAILOVER)).select_for_update():
+            start = min([silent.at, *map(datetime.fromisoformat, silent.in_flight.values())])
+            _record_outage(silent.role, start, min(at, silent.at + FAILOVER), f"A {silent.role} process was silent")
+            silent.delete()
+        ProcessReport(process_id, role, at, orjson.loads(in_flight)).save()
 
-    def __init__(self, role: Role = Role.WEB, run: Callable[[Callable[[], None]], None] = lambda beat: beat()) -> None:
-        self._role, self._run = role, run
-        self._stopped = threading.Event()
+
+def _record_outage(role: str, start: datetime, end: datetime, what: str) -> None:
+    """Hold _LOCK_OUTAGES. It touches no game: each takes the outage in when it is next read or falls due.
+
+    Outages that overlap are replaced by one new row, whose new id tells games that their deadlines are out of date.
+    """
+    overlapping = list(Outage.objects.filter(role=role, ended_at__gte=start, started_at__lte=end))
+    if start >= end or any(known.started_at <= start and end <= known.ended_at for known in overlapping):
+        return
+    logger.warning("%s for %.0f s. Clocks get that time back.", what, (end - start).total_seconds())
+    start, end = min([start, *(o.started_at for o in overlapping)]), max([end, *(o.ended_at for o in overlapping)])
+    Outage.objects.filter(pk__in=[known.pk for known in overlapping]).delete()
+    Outage.objects.create(role=role, started_at=start, ended_at=end)
+
+
+class HeartbeatThread:
+    """Every INTERVAL_SECONDS, runs `probes`, and if none raises, records a heartbeat and this process's report.
+
+    `run` decides in which thread that happens.
+    """
+
+    def __init__(
+        self,
+        role: Role = Role.WEB,
+        run: Callable[[Callable[[], None]], None] = lambda beat: beat(),
+        probes: Sequence[Callable[[], None]] = (),
+    ) -> None:
+        self._role, self._run, self._probes, self._id = role, run, probes, uuid4()
+        self._stopped, self._closed = threading.Event(), threading.Event()
+        self._thread = threading.Thread(target=self._keep_beating, name="heartbeat", daemon=True)
         self._failing = False
 
     def start(self) -> None:
-        """Record the first heartbeat before returning, so that any outage is stored before a request is served."""
-        self._run(self._beat)
-        threading.Thread(target=self._keep_beating, name="heartbeat", daemon=True).start()
+        """Store any outage before returning. The probes are left out this once, since nothing is listening yet."""
+        self._run(lambda: self._beat(()))
+        self._thread.start()
 
     def stop(self) -> None:
+        """Record no more heartbeats, but go on reporting the moves that are still in flight."""
         self._stopped.set()
 
-    def _keep_beating(self) -> None:
-        while not self._stopped.wait(INTERVAL_SECONDS):
-            self._run(self._beat)
+    def close(self) -> None:
+        """Call it when the last move is answered, so that the exit of this process does not count as an outage."""
+        self._stopped.set()
+        self._closed.set()
+        self._thread.join(MAX_HEARTBEAT_GAP["web"].total_seconds())
 
-    def _beat(self) -> None:
+    def _keep_beating(self) -> None:
+        while not self._closed.wait(INTERVAL_SECONDS):
+            self._run(lambda: self._beat(self._probes))
+        self._run(lambda: self._beat((), last=True))
+
+    def _beat(self, probes: Sequence[Callable[[], None]], *, last: bool = False) -> None:
+        began = timezone.now()
         try:
-            record_heartbeat(self._role)
+            if not self._stopped.is_set():
+                self._probe(probes)
+                record_heartbeat(self._role)
+            report_process(self._id, self._role, tracker, began)
+            if last:
+                ProcessReport.objects.filter(pk=self._id).delete()
             self._failing = False
-        except (DatabaseError, InterfaceError) as error:
-            if not self._failing:
+        except Exception as error:  # The thread must survive anything, or clocks would stand still for good.
+            if not (self._failing or self._stopped.is_set()):
                 logger.warning("No heartbeat, so clocks stand still: %s", " ".join(str(error).split()))
             self._failing = True
-            connection.close()
+            if connection.errors_occurred:
+                connection.close()
+
+    def _probe(self, probes: Sequence[Callable[[], None]]) -> None:
+        try:
+            for probe in probes:
+                probe()
+        except Exception:
+            run("SELECT 1")  # If Postgres hangs, so must the heartbeat: that is how the thread pool knows to send 503.
+            raise

@@ -3,17 +3,17 @@
 import logging
 import time
 from collections import Counter
-from datetime import timedelta
 from uuid import UUID
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from games.clocks import heartbeat
+from games.clocks.failures import postpone
 from games.clocks.timeouts import enforce_clock
 from games.engine.moves import Move, MoveType
 from games.lobby import seats
-from games.models import Game, Role
+from games.models import Role
 from games.models.game import Status
 from games.models.move import Source
 from games.play import apply, turns
@@ -23,15 +23,21 @@ from games.play.outages import horizon
 from games.play.store import BY_ID, LockedGame, lock_first
 from games.players.deletion import remove_leaving_players
 from perudo_api.common.database.reading import array, run
+from perudo_api.common.database.transactions import is_database_failure
 
 logger = logging.getLogger(__name__)
 
 BUDGET_SECONDS = 1.5  # A sweep stops after this, to free its worker for the next one or for a queued move.
-RETRY_BROKEN = timedelta(minutes=1)
 
-_NEXT_DUE = "games_game g WHERE g.due_at <= %s AND g.id <> ALL(%s::uuid[]) ORDER BY g.due_at"
+_NEXT_DUE = """games_game g WHERE g.due_at <= %s AND g.id <> ALL(%s::uuid[])
+    AND NOT EXISTS (SELECT FROM games_gamefailure f WHERE f.game_id = g.id) ORDER BY g.due_at"""
 _NEXT_RECHECKED = "games_recheck r JOIN games_game g ON g.id = r.game_id ORDER BY r.id"
-_DELETE_RECHECKS = "DELETE FROM games_recheck WHERE game_id = %s RETURNING 1"
+_NEXT_RETRY = "games_gamefailure f JOIN games_game g ON g.id = f.game_id WHERE f.retry_at <= %s ORDER BY f.retry_at"
+_DELETE_RECHECKS = """
+    WITH rechecks AS (DELETE FROM games_recheck WHERE game_id = %s)
+    DELETE FROM games_gamefailure WHERE game_id = %s RETURNING 1"""
+
+_suspects: set[UUID] = set()  # The games in which this process last met what looked like a failure of the database.
 
 
 def sweep() -> None:
@@ -40,7 +46,12 @@ def sweep() -> None:
     stop_at = time.monotonic() + BUDGET_SECONDS
     until, picks, skipped = horizon(timezone.now()), Counter[UUID](), list[UUID]()
     while time.monotonic() < stop_at:
-        if not (game_id := _process_first(_NEXT_DUE, until, array(skipped)) or _process_first(_NEXT_RECHECKED)):
+        game_id = (
+            _process_first(_NEXT_DUE, until, array(skipped))
+            or _process_first(_NEXT_RECHECKED)
+            or _process_first(_NEXT_RETRY, timezone.now())
+        )
+        if not game_id:
             return
         picks[game_id] += 1
         if picks[game_id] == 2:  # A game that stays due is skipped, or it would starve the others.
@@ -59,16 +70,20 @@ def _process_first(picking: str, *values: object) -> UUID | None:
         with transaction.atomic():
             if game_id := lock_first(picking, *values, skip_locked=True):
                 # Deleted before the players are loaded, so that a change made after this leaves a new row.
-                run(_DELETE_RECHECKS, str(game_id))
+                run(_DELETE_RECHECKS, game_id, game_id)
                 with already_locked_game(game_id) as locked:
                     _do_what_is_due(locked)
     except Exception as error:
-        if game_id is None or isinstance(error, OperationalError | InterfaceError):
+        if game_id is None:
             raise
+        # The first time, assume that the database is at fault. If the same game fails again, it may be the cause.
+        if is_database_failure(error) and game_id not in _suspects:
+            _suspects.add(game_id)
+            raise
+        postpone(game_id, error)
         logger.exception("Game %s cannot go on. It will be tried again.", game_id)
-        with transaction.atomic():
-            Game.objects.filter(pk=game_id).update(due_at=timezone.now() + RETRY_BROKEN)
-            run(_DELETE_RECHECKS, str(game_id))
+    else:
+        _suspects.discard(game_id)
     return game_id
 
 

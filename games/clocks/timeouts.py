@@ -1,14 +1,16 @@
 """Nudging an idle player, and timing them out."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
+from games.engine.clock import Reason
 from games.engine.moves import Move, MoveType
 from games.models.move import Source
 from games.play import apply, events, turns
 from games.play.bot_moves import choose_for_mover
 from games.play.store import LockedGame
 
+RETRY_GRACE = timedelta(seconds=5)  # After an outage, for a client whose move failed to send it again.
 _PENALTIES = {"lose_die": MoveType.TIMEOUT_DIE, "forfeit": MoveType.FORFEIT}
 
 
@@ -17,7 +19,11 @@ def enforce_clock(locked: LockedGame, horizon: datetime) -> None:
     game, seat, clock = locked.game, locked.mover, locked.clock
     if seat.automatic:
         return
-    if clock.deadline <= horizon:
+    if (deadline := clock.deadline) <= horizon:
+        recovered = [stop.end for stop in clock.stops_before(deadline) if stop.reason == Reason.OUTAGE]
+        if recovered and horizon < max(recovered) + RETRY_GRACE:
+            locked.timeout_not_before = max(recovered) + RETRY_GRACE
+            return
         seat.timeouts += 1
         action = game.pace.penalty(seat.timeouts)
         locked.add_event(events.PlayerTimedOut(seat=seat.number, turn=game.turn, action=action))

@@ -16,6 +16,13 @@ class Legal:
     calza: bool = False
     palifico_bids: tuple[Span, ...] = ()
 
+    def allows(self, move: Move) -> bool:
+        """Whether a bid or call is among these. It is much cheaper than `refusal`, which also words a reason."""
+        if move.type != MoveType.BID:
+            return self.dudo if move.type == MoveType.DUDO else self.calza and move.type == MoveType.CALZA
+        spans = self.palifico_bids if move.palifico else self.bids
+        return any(span.face == move.face and span.min <= move.quantity <= span.max for span in spans)
+
     def moves(self) -> list[Move]:
         """List every bid and call, one by one."""
         bids = [

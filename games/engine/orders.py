@@ -7,7 +7,7 @@ from typing import Any
 from games.engine.bids import Bid
 from games.engine.dice import FACES
 from games.engine.errors import Malformed
-from games.engine.legal import refusal
+from games.engine.legal import legal
 from games.engine.moves import MAX_QUANTITY, Move, MoveType, read_move
 from games.engine.round import Round
 from games.engine.values import read_integer, read_list, read_object
@@ -37,14 +37,15 @@ def triggered(round_: Round, orders: Mapping[int, Sequence[Order]]) -> tuple[int
 
     The player to move comes last, or their raise would take away the others' chance to call.
     """
-    if round_.standing is None:
+    if (standing := round_.standing) is None:
         return None
-    seats = len(round_.dice)
+    seats, to_move = len(round_.dice), round_.to_move
     for step in range(1, seats + 1):
-        seat = (round_.to_move + step) % seats
-        for order in orders.get(seat, ()):
-            if order.matches(round_.standing) and refusal(round_, seat, order.then) is None:
-                return seat, order.then
+        seat = (to_move + step) % seats
+        usable = [order for order in orders.get(seat, ()) if seat == to_move or order.then.type is not MoveType.BID]
+        matching = [order.then for order in usable if order.matches(standing)]
+        if matching and (move := next(filter(legal(round_, seat).allows, matching), None)):
+            return seat, move
     return None
 
 

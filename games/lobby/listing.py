@@ -11,6 +11,7 @@ from games.engine.rules import PRESETS
 from games.models import Game, Seat
 from games.models.game import Status, Visibility
 from games.models.stats import stats_of
+from games.play.reading import up_to_date
 from games.play.state import GameState, load_states
 from perudo_api.common.database.transactions import snapshot
 from perudo_api.common.paging import Page, paginate
@@ -33,7 +34,8 @@ def list_games(
         games = games.filter(status=status)
     with snapshot():
         page = paginate(games, "deadline" if your_turn else "-created_at", cursor, limit)
-        return Page(load_states(page.items), page.cursor)
+        states = load_states(page.items)
+    return Page([up_to_date(state) for state in states], page.cursor)
 
 
 def open_lobbies(

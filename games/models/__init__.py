@@ -8,14 +8,16 @@ from games.models.round import Bid, Hand, Round
 from games.models.seat import Seat
 from games.models.social import ChatMessage, Search
 from games.models.stats import PendingResult, PlayerStats, RatingChange
-from games.models.uptime import Heartbeat, Outage, Role
+from games.models.uptime import FailedTurn, GameFailure, Heartbeat, Outage, ProbeRow, ProcessReport, Role
 
 __all__ = [
     "AuditEntry",
     "Bid",
     "ChatMessage",
     "Event",
+    "FailedTurn",
     "Game",
+    "GameFailure",
     "Hand",
     "Heartbeat",
     "InboundMail",
@@ -24,6 +26,8 @@ __all__ = [
     "PairEvidence",
     "PendingResult",
     "PlayerStats",
+    "ProbeRow",
+    "ProcessReport",
     "RatingChange",
     "Recheck",
     "ReplyAddress",

@@ -69,6 +69,7 @@ class Game(models.Model):
 
     turn_clock = models.JSONField(null=True)  # A TurnClock; `deadline` follows from it.
     deadline = models.DateTimeField(null=True)
+    last_outage = models.BigIntegerField(default=0, db_default=0)  # The latest Outage that `deadline` allows for.
     pause_until = models.DateTimeField(null=True)  # The end of the pause, or of the proposed one.
     pause_votes = ArrayField(models.PositiveSmallIntegerField(), default=list)
     bots_at = models.DateTimeField(null=True)  # When the bots next act in this turn.
@@ -137,7 +138,7 @@ class Game(models.Model):
 
 
 class Recheck(models.Model):
-    """Tells the sweep that a vacation, an outage or a sanction may have changed this game's deadline or seats.
+    """Tells the sweep that a vacation, a late email or a sanction may have changed this game's deadline or seats.
 
     It is inserted without the game's lock. A game may have several, so that a running sweep cannot lose a new one.
     """

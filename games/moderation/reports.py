@@ -13,7 +13,7 @@ from accounts.users import find_user
 from games.models import Report, ReportedLine, Sanction, Seat
 from games.moderation import sanctions
 from games.moderation.permissions import audit, lock_player, notify_player
-from games.play.state import load_visible_state
+from games.play.reading import load_visible_state
 from perudo_api.common.problems import conflict, invalid_field
 
 CLAIM_DURATION = timedelta(hours=1)

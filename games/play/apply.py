@@ -45,20 +45,23 @@ def apply_move(locked: LockedGame, move: StoredMove) -> None:
 
 
 def apply_automatic_moves(locked: LockedGame) -> None:
-    """Play the standing orders that now match, and what else needs no player. Each bid is higher, so the loop ends."""
-    while locked.game.status == Status.ACTIVE:
-        hands = locked.round.hand_rows
-        orders = {
-            seat: read_orders(hand.orders) for seat, hand in hands.items() if hand.orders and _may_play(locked, seat)
-        }
-        if not (orders and (order := triggered(locked.position, orders))):
-            break
-        apply_one_move(locked, new_move(locked, *order, Source.ORDER))
+    """Play the standing orders that now match, and whatever else needs no player."""
+    if locked.game.status == Status.ACTIVE:
+        _apply_standing_orders(locked)
     # When only bots are left, all but the one with the most dice resign, which ends the game.
     while locked.game.running and all(seat.bot for seat in locked.seats if seat.dice):
         weakest = min((seat for seat in reversed(locked.seats) if seat.dice), key=lambda seat: seat.dice)
         apply_one_move(locked, new_move(locked, weakest.number, Move(MoveType.RESIGN), Source.SERVER))
     turns.pause_if_agreed(locked)
+
+
+def _apply_standing_orders(locked: LockedGame) -> None:
+    """Each order plays once at most, and all are cleared when the round ends, so there are 240 moves at most."""
+    current = locked.round
+    hands = current.hand_rows.items()
+    orders = {seat: read_orders(hand.orders) for seat, hand in hands if hand.orders and _may_play(locked, seat)}
+    while orders and not current.row.call and (order := triggered(locked.position, orders)):
+        apply_one_move(locked, new_move(locked, *order, Source.ORDER))
 
 
 def resume_game(locked: LockedGame, at: datetime) -> None:

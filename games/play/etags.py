@@ -14,20 +14,20 @@ import orjson
 
 from accounts.models import User
 from games.models.game import Visibility
-from games.play.state import GameState
+from games.play.state import LATEST_OUTAGE, GameState
 from perudo_api.common.database.reading import run_for_json
 from perudo_api.common.text import digest
 
-_FACTS = """
+_FACTS = f"""
     SELECT json_build_array(g.id, g.visibility, g.seq, g.name, g.rated, g.rematch, g.pause_until > %s, ARRAY(
         SELECT json_build_array(s.user_id, s.vacation_until > %s, (
             SELECT json_build_array(u.username, u.kind, u.leaving) FROM accounts_user u WHERE u.id = s.user_id))
         FROM games_seat s WHERE s.game_id = g.id ORDER BY s.number))::text
-    FROM games_game g WHERE g.id = %s"""
+    FROM games_game g WHERE g.id = %s AND (g.deadline IS NULL OR g.last_outage >= {LATEST_OUTAGE})"""
 
 
 def query_etag(game_id: UUID, viewer: User | None, now: datetime) -> str | None:
-    """Return None if `viewer` may not see this game, or it does not exist."""
+    """Return None if `viewer` may not see this game, it does not exist, or an outage is about to change it."""
     for facts in run_for_json(_FACTS, now, now, game_id):
         _, visibility, *_, seats = facts
         if visibility == Visibility.PUBLIC or (viewer and str(viewer.pk) in (user_id for user_id, _, _ in seats)):

@@ -12,13 +12,14 @@ from games.play.apply import apply_move, resume_game
 from games.play.guards import check_move
 from games.play.state import load_state, no_such_game
 from games.play.store import BY_ID, LockedGame, lock_first
+from games.play.turns import refresh_clock
 
 
 @contextmanager
 def locked_game(game_id: UUID, *, apply_queue: bool = True) -> Iterator[LockedGame]:
     """Lock a game, and save its changes in the same transaction. An exception rolls everything back.
 
-    Pass `apply_queue=False` only in order to add to the queue or to discard it.
+    Pass `apply_queue=False` only in order to add to the queue, to discard it, or to leave moves to a writer.
     """
     with transaction.atomic():
         if not lock_first(BY_ID, str(game_id)):
@@ -32,6 +33,8 @@ def already_locked_game(game_id: UUID, *, apply_queue: bool = True) -> Iterator[
     """Like `locked_game`, for a caller that has picked and locked the game with `lock_first`."""
     locked = LockedGame(load_state(game_id))
     if apply_queue:
+        if locked.predates_outage:
+            refresh_clock(locked)
         apply_queued_moves(locked)
     yield locked
     locked.save()

@@ -1,7 +1,7 @@
 """A player's move, applied at once or queued for a worker, and its receipt. Both ways run the same checks."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Annotated, TypedDict
 from uuid import UUID
 
@@ -39,20 +39,24 @@ class MoveResult:
     repeated: bool = False
 
 
-def submit_move(*, game_id: UUID, player: User, move: Move, turn: int | None) -> MoveResult:
+def submit_move(
+    *, game_id: UUID, player: User, move: Move, turn: int | None, arrived_at: datetime | None = None
+) -> MoveResult:
     """Apply one move. It is idempotent: a retry gets the first result. Only a resignation may have no `turn`."""
     with locked_game(game_id) as locked:
         seat = locked.require_seat(player)
         if first := _find_duplicate(locked, seat, move, turn):
             return MoveResult(first, locked, repeated=True)
         if not (problem := check_move(locked, seat, move, turn) or _check_turn_was_reached(locked, turn)):
-            made = new_move(locked, seat.number, move, Source.PLAYER)
+            made = _players_move(locked, seat, move, arrived_at)
             apply_move(locked, made)
             return MoveResult(made, locked)
     raise problem  # Raised after the commit, so that the queued moves that were applied first are kept.
 
 
-def queue_move(*, game_id: UUID, player: User, move: Move, turn: int | None) -> MoveResult:
+def queue_move(
+    *, game_id: UUID, player: User, move: Move, turn: int | None, arrived_at: datetime | None = None
+) -> MoveResult:
     """Store a move for a worker to apply."""
     with locked_game(game_id, apply_queue=False) as locked:
         game, seat = locked.game, locked.require_seat(player)
@@ -62,13 +66,21 @@ def queue_move(*, game_id: UUID, player: User, move: Move, turn: int | None) -> 
         if game.queued >= MAX_QUEUED and queue.filter(sender_id=player.pk).count() >= MAX_QUEUED:
             raise rate_limited(f"You have {MAX_QUEUED} moves queued in this game. Wait for their receipts.", 1)
         game.queued += 1
-        row = new_move(locked, seat.number, move, Source.PLAYER)
+        row = _players_move(locked, seat, move, arrived_at)
         row.status, row.turn, row.place_in_queue, row.sender_id = MoveStatus.QUEUED, turn, game.queued, player.pk
         # The rejection is recorded now. By the time a worker runs, the game may have started or reached that turn,
         # and the move would then land on a position that its sender never saw.
         if problem := _check_turn_was_reached(locked, turn) if game.running else not_active(locked):
             row.error = (check_move(locked, seat, move, turn) or problem).as_json()
         return MoveResult(row, locked)
+
+
+def _players_move(locked: LockedGame, seat: Seat, move: Move, arrived_at: datetime | None) -> StoredMove:
+    """The time that a move waited for a thread or a lock is not charged to its player's bank."""
+    row = new_move(locked, seat.number, move, Source.PLAYER)
+    if arrived_at and locked.game.running and locked.now - arrived_at > timedelta(seconds=1):
+        row.received_at = max(arrived_at, locked.clock.began)
+    return row
 
 
 def _check_turn_was_reached(locked: LockedGame, turn: int | None) -> Problem | None:

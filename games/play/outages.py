@@ -1,10 +1,10 @@
-"""When the service was down, worked out from its heartbeats and from late notifications."""
+"""When a move could not have been made, or a player notified, through our fault."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from games.engine.clock import MAX_UNTOLD, Reason, Stop
-from games.models import Role
+from games.models import Game, Role
 from games.play.late_notifications import late_notifications
 from games.play.state import GameState
 from perudo_api.common.database.reading import run
@@ -12,15 +12,18 @@ from perudo_api.common.database.reading import run
 # A role with no heartbeat for longer than this was down. Each records one twice a second.
 MAX_HEARTBEAT_GAP = {"web": timedelta(seconds=2), "worker": timedelta(seconds=5), "listener": timedelta(seconds=5)}
 
+# A row with no end holds the horizon at its start. Only a role's heartbeat also counts as an outage in progress.
 _Gap = tuple[str, datetime, datetime | None]
 _GAPS = """
-    SELECT role, at, NULL FROM games_heartbeat
-    UNION ALL SELECT role, started_at, ended_at FROM games_outage WHERE ended_at > %s"""
+    SELECT role, at, NULL::timestamptz FROM games_heartbeat
+    UNION ALL SELECT 'process', least(at, (in_flight->>%s)::timestamptz), NULL FROM games_processreport
+    UNION ALL SELECT role, started_at, ended_at FROM games_outage WHERE ended_at > %s
+    UNION ALL SELECT 'web', started_at, ended_at FROM games_failedturn WHERE game_id = %s AND turn = %s"""
 
 
 @dataclass(frozen=True, slots=True)
 class Uptime:
-    """Every outage up to `horizon` is known. One may have begun since, so nobody is timed out for later time."""
+    """Up to `horizon`, every outage is known and every move is answered. Nobody is timed out for later time."""
 
     horizon: datetime
     outages: list[Stop]
@@ -34,8 +37,8 @@ def uptime(state: GameState, *, since: datetime, now: datetime) -> Uptime:
     game = state.game
     user = None if game.to_move is None else state.seats[game.to_move].user
     by_mail = bool(user and user.email_verified and game.pace.by_mail)
-    gaps = _read_gaps(since=since)
-    down = [(role, start, end or now) for role, start, end in gaps if end or now - start > MAX_HEARTBEAT_GAP[role]]
+    gaps = _read_gaps(since=since, game=game)
+    down = [(role, start, end or now) for role, start, end in gaps if end or _is_down(role, now - start)]
     outages = []
     for role, start, end in down:
         if role != Role.LISTENER:
@@ -47,12 +50,16 @@ def uptime(state: GameState, *, since: datetime, now: datetime) -> Uptime:
     return Uptime(_horizon(gaps, now), outages)
 
 
-def _read_gaps(*, since: datetime) -> list[_Gap]:
-    """Return the outages that have ended, and each role's last heartbeat as a gap with no end.
+def _is_down(role: str, silence: timedelta) -> bool:
+    return role in MAX_HEARTBEAT_GAP and silence > MAX_HEARTBEAT_GAP[role]
+
+
+def _read_gaps(*, since: datetime, game: Game | None = None) -> list[_Gap]:
+    """Return the outages that have ended, and the last word from each role and process as a gap with no end.
 
     It is one statement, so a heartbeat that ends a gap is seen together with its outage, or not at all.
     """
-    return run(_GAPS, since)
+    return run(_GAPS, game and game.pk, since, game and game.pk, game and game.turn)
 
 
 def _horizon(gaps: list[_Gap], now: datetime) -> datetime:

@@ -20,11 +20,13 @@ from perudo_api.common.problems import Problem, conflict, not_found
 _OF_A_ROUND = """
     ARRAY(SELECT h FROM games_hand h WHERE h.round_id = r.id),
     ARRAY(SELECT b FROM games_bid b WHERE b.round_id = r.id ORDER BY b.number)"""
+LATEST_OUTAGE = "(SELECT coalesce(max(id), 0) FROM games_outage)"
 _OF_A_GAME = f"""
     ARRAY(SELECT json_build_array(s, (SELECT u FROM accounts_user u WHERE u.id = s.user_id))
           FROM games_seat s WHERE s.game_id = g.id ORDER BY s.number),
     ARRAY(SELECT json_build_array(r, {_OF_A_ROUND})
-          FROM games_round r WHERE r.game_id = g.id ORDER BY r.number DESC LIMIT 2)"""
+          FROM games_round r WHERE r.game_id = g.id ORDER BY r.number DESC LIMIT 2),
+    {LATEST_OUTAGE}"""
 _GAME = f"SELECT json_build_array(g, {_OF_A_GAME})::text FROM games_game g WHERE g.id = %s"
 _GAMES = f"SELECT json_build_array({_OF_A_GAME})::text FROM unnest(%s::uuid[]) g(id)"
 _ROUNDS = f"SELECT json_build_array({_OF_A_ROUND})::text FROM unnest(%s::bigint[]) r(id)"
@@ -35,6 +37,7 @@ class RoundState:
     row: models.Round
     hand_rows: dict[int, models.Hand] = field(default_factory=dict)
     bids: list[models.Bid] = field(default_factory=list)
+    _engine_bids: tuple[Bid, ...] = field(default=(), init=False, compare=False)
 
     @property
     def hands(self) -> Hands:
@@ -42,12 +45,14 @@ class RoundState:
 
     def position(self, rules: Rules) -> Round:
         row = self.row
+        # Bids are only ever appended. Converting each once keeps a long chain of standing orders linear.
+        self._engine_bids += tuple(Bid(bid.seat, bid.quantity, bid.face) for bid in self.bids[len(self._engine_bids) :])
         return Round(
             rules=rules,
             number=row.number,
             dice=tuple(row.dice),
             opener=row.opener,
-            bids=tuple(Bid(bid.seat, bid.quantity, bid.face) for bid in self.bids),
+            bids=self._engine_bids,
             palifico=row.palifico,
             palifico_due=row.palifico_due,
             palifico_spent=frozenset(row.palifico_spent),
@@ -61,6 +66,12 @@ class GameState:
     game: Game
     seats: list[Seat] = field(default_factory=list)
     rounds: list[RoundState] = field(default_factory=list)
+    latest_outage: int = 0  # Its id, when the game was loaded.
+
+    @property
+    def predates_outage(self) -> bool:
+        """Whether the stored deadline has yet to allow for the latest outage."""
+        return self.game.last_outage < self.latest_outage and self.game.running
 
     @property
     def round(self) -> RoundState:
@@ -97,8 +108,8 @@ def no_such_game() -> Problem:
 
 def load_state(game_id: UUID) -> GameState:
     """It is one statement, so the result is consistent without a lock or a snapshot."""
-    for game, seats, rounds in run_for_json(_GAME, str(game_id)):
-        return _state(build(Game, game), seats, rounds)
+    for game, *parts in run_for_json(_GAME, str(game_id)):
+        return _state(build(Game, game), *parts)
     raise no_such_game()
 
 
@@ -113,28 +124,15 @@ def load_rounds(rows: Sequence[models.Round]) -> list[RoundState]:
     return [_round(row, *parts) for row, parts in zip(rows, found, strict=True)]
 
 
-def _state(game: Game, seats: list[Any], rounds: list[Any]) -> GameState:
+def _state(game: Game, seats: list[Any], rounds: list[Any], latest_outage: int) -> GameState:
     return GameState(
         game,
         [build(Seat, seat, user=user and build(User, user)) for seat, user in seats],
         [_round(build(models.Round, row), hands, bids) for row, hands, bids in reversed(rounds)],
+        latest_outage,
     )
 
 
 def _round(row: models.Round, hands: list[Any], bids: list[Any]) -> RoundState:
     hand_rows = {hand["seat"]: build(models.Hand, hand) for hand in hands}
     return RoundState(row, hand_rows, [build(models.Bid, bid) for bid in bids])
-
-
-def load_visible_state(*, game_id: UUID, viewer: User | None) -> GameState:
-    state = load_state(game_id)
-    state.require_visible(viewer)
-    return state
-
-
-def get_visible_game(*, game_id: UUID, viewer: User | None) -> Game:
-    """Like `load_visible_state`, for a caller that needs only the game's row."""
-    game = Game.objects.filter(pk=game_id).first()
-    if game and (game.visibility == Visibility.PUBLIC or (viewer and game.seats.filter(user=viewer).exists())):
-        return game
-    raise no_such_game()

@@ -15,7 +15,7 @@ from games.play.events import GameEvent
 from games.play.notifications import notifications_for_events
 from games.play.state import GameState
 from perudo_api.common.database.reading import run
-from perudo_api.common.database.transactions import SET_IDLE_TIMEOUT, idle_timeout
+from perudo_api.common.database.transactions import SET_IDLE_TIMEOUT, idle_timeout, lock_timeout
 from perudo_api.common.database.writing import Change, columns_of, store
 from perudo_api.common.feeds import notify_after_commit
 from perudo_api.common.tasks import send_task_on_commit
@@ -24,6 +24,7 @@ from perudo_api.outbox.enqueue import enqueue
 Row = TypeVar("Row", bound=Model)
 
 BY_ID = "games_game g WHERE g.id = %s"
+_SET_TIMEOUTS = f"{SET_IDLE_TIMEOUT}, set_config('lock_timeout', %s, true)"
 _MUTABLE = (list, dict)
 
 
@@ -31,11 +32,12 @@ class LockedGame(GameState):
     """Get one from `games.play.locking.locked_game`."""
 
     def __init__(self, state: GameState) -> None:
-        super().__init__(state.game, state.seats, state.rounds)
+        super().__init__(state.game, state.seats, state.rounds, state.latest_outage)
         self.now = timezone.now()  # Read after the lock is taken, so that time never runs backwards within a game.
         # What a player can have seen. Queued moves may advance the game before the caller gets it.
         self.turn_when_locked, self.round_when_locked = self.game.turn, self.game.round_number
         self.queued_when_locked = self.game.queued
+        self.timeout_not_before: datetime | None = None
         self._loaded: list[tuple[Model, dict[str, Any]]] = []
         self._new: list[Model] = []
         self._events: list[GameEvent] = []
@@ -108,7 +110,8 @@ class LockedGame(GameState):
             return None
         if self.mover.automatic:
             return game.bots_at
-        return min(filter(None, [game.bots_at, self.clock.next_nudge(game.pace.nudges), game.deadline]))
+        deadline = self.timeout_not_before or game.deadline
+        return min(filter(None, [game.bots_at, self.clock.next_nudge(game.pace.nudges), deadline]))
 
 
 def lock_first(picking: str, *values: object, skip_locked: bool = False) -> UUID | None:
@@ -117,8 +120,8 @@ def lock_first(picking: str, *values: object, skip_locked: bool = False) -> UUID
     Load the game in a later statement: one that has waited for a lock sees all other rows as they were before the wait.
     Without NO KEY, the lock would also block inserts that only refer to the game.
     """
-    statement = f"SELECT g.id, {SET_IDLE_TIMEOUT} FROM {picking} LIMIT 1 FOR NO KEY UPDATE OF g"
-    found = run(statement + " SKIP LOCKED" * skip_locked, idle_timeout(), *values)
+    statement = f"SELECT g.id, {_SET_TIMEOUTS} FROM {picking} LIMIT 1 FOR NO KEY UPDATE OF g"
+    found = run(statement + " SKIP LOCKED" * skip_locked, idle_timeout(), lock_timeout(), *values)
     return found[0][0] if found else None
 
 

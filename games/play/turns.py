@@ -20,7 +20,7 @@ def begin_turn(locked: LockedGame) -> None:
     game = locked.game
     game.to_move = locked.position.to_move
     clock = _new_clock(locked)
-    game.turn_clock, game.deadline = clock.as_json(), clock.deadline
+    game.turn_clock, game.deadline, game.last_outage = clock.as_json(), clock.deadline, locked.latest_outage
     schedule_bots(locked)
     locked.add_event(events.TurnStarted(turn=game.turn, seat=game.to_move, deadline=format_time(game.deadline)))
 
@@ -56,6 +56,7 @@ def refresh_clock(locked: LockedGame) -> datetime:
     known = uptime(locked, since=locked.clock.began, now=locked.now)
     clock = locked.clock.with_quiet(_quiet_hours(locked), locked.now)
     set_clock(locked, _with_vacation(locked, clock).with_outages(known.outages))
+    locked.game.last_outage = locked.latest_outage
     return known.horizon
 
 

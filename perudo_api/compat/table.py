@@ -154,8 +154,8 @@ games.selectors.clock_story -> games.clocks.history clock_story=clock_history
 games.selectors.events -> games.play.history
 games.selectors.export -> games.players.export play_of=export_games
 games.selectors.games -> games.lobby.listing Progress=games.api.feeds:Progress
-    game_state=games.play.state:load_visible_state progress_of=games.api.feeds:progress_of
-    versions=games.api.feeds:versions visible_game=games.play.state:get_visible_game
+    game_state=games.play.reading:load_visible_state progress_of=games.api.feeds:progress_of
+    versions=games.api.feeds:versions visible_game=games.play.reading:get_visible_game
 games.selectors.history -> games.play.records
 games.selectors.invitations -> games.lobby.invitations CODE_LENGTH=games.lobby.seats:CODE_LENGTH
     held_for=games.lobby.seats:pending_invitations invitation_view=invitation_json
@@ -201,7 +201,7 @@ games.services.retention -> games.retention forget_old=delete_old_rows
 games.services.schedules -> games.players.availability
 games.services.standings -> games.players.ratings BATCH=games.play.results:BATCH compensate=reverse_rating_changes
     tally_due=games.play.results:process_pending_results
-games.services.sweep -> games.clocks.sweep tend=process_due_game
+games.services.sweep -> games.clocks.sweep RETRY_BROKEN=games.clocks.failures:RETRY_BROKEN tend=process_due_game
 games.services.table -> games.play.store Table=LockedGame open_table=games.play.locking:locked_game
 games.services.turns -> games.play.turns BOT_COURTESY=BOT_DELAY call_bots=schedule_bots
 games.tasks chores=run_periodic_jobs forget_old=delete_old_rows tally=process_pending_results tend=process_due_game

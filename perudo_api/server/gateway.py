@@ -6,24 +6,36 @@ request, and spools a body of any size before a view can refuse it.
 
 import asyncio
 import io
+import re
+from concurrent.futures import Executor
+from contextlib import nullcontext
+from datetime import datetime
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from django.conf import settings
 from django.core import signals
 from django.core.handlers.asgi import ASGIRequest
 from django.core.handlers.base import BaseHandler
 from django.http import HttpResponseBase
+from django.utils import timezone
 
+from games.clocks.in_flight import tracker
 from perudo_api.common import problems
 from perudo_api.common.api.errors import problem_response
 from perudo_api.common.feeds import Follow
 from perudo_api.outbox.provider import is_mail_provider
+from perudo_api.server import probe
 from perudo_api.server.streams import Message, OpenStreams, Receive, Send, wait_for_signal
 from perudo_api.server.thread_pool import ThreadPool
 
 BODY_SECONDS = 30
 # A client that is still sending often misses an early response, so up to this much excess is discarded before the 413.
 _MAX_DRAINED = 16 * 2**20
+_GAME_WRITE = re.compile(r"/api/v1/games/(?P<game>[0-9a-f-]{36})/(?P<move>(?:moves|orders)/?$)?")
+_HASHES_A_PASSWORD = re.compile(
+    r"/api/v1/(?:accounts|tokens|password/reset|me/(?:password|registration|deletion))/?$|/(?:reset|admin/login)/"
+)
 
 
 class RawResponse(NamedTuple):
@@ -36,6 +48,7 @@ class Gateway(BaseHandler):
     def __init__(self, pool: ThreadPool) -> None:
         self.pool = pool
         self.streams = OpenStreams(pool.threads)
+        self._game_writes: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self.load_middleware()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
@@ -62,9 +75,23 @@ class Gateway(BaseHandler):
     async def _run(self, scope: Message, body: bytes) -> RawResponse:
         if scope["path"].startswith("/healthz"):  # The liveness probe must succeed even if the pool is stalled.
             return await asyncio.to_thread(self._handle, scope, body)
-        return await self.pool.run(self._handle, scope, body)
+        if scope["method"] in ("GET", "HEAD") or not (write := _GAME_WRITE.match(scope["path"])):
+            return await self.pool.run(self._handle, scope, body, threads=self._threads_for(scope))
+        arrived_at, threads = timezone.now(), self.pool.moves if write["move"] else None
+        with tracker.in_flight(write["game"], arrived_at) if write["move"] else nullcontext():
+            # Writes to one game take its row lock in turn. Waiting here instead, they occupy one thread at most.
+            async with self._game_writes.setdefault(write["game"], asyncio.Lock()):
+                return await self.pool.run(self._handle, scope, body, arrived_at, threads=threads)
 
-    def _handle(self, scope: Message, body: bytes) -> RawResponse:
+    def _threads_for(self, scope: Message) -> Executor | None:
+        path = scope["path"]
+        if path == probe.PATH:
+            return self.pool.moves
+        if path.startswith("/api/v1/me/export"):
+            return self.pool.exports
+        return self.pool.passwords if scope["method"] == "POST" and _HASHES_A_PASSWORD.match(path) else None
+
+    def _handle(self, scope: Message, body: bytes, arrived_at: datetime | None = None) -> RawResponse:
         signals.request_started.send(sender=type(self), scope=scope)
         try:
             request = ASGIRequest(scope, io.BytesIO(body))
@@ -73,6 +100,7 @@ class Gateway(BaseHandler):
                 problem_response(problems.invalid_field("request", "Its path, query or headers cannot be read."))
             )
         request.META["CONTENT_LENGTH"] = str(len(body))  # A chunked body has none, and DRF would treat it as empty.
+        request.arrived_at = arrived_at  # type: ignore[attr-defined]
         response = self.get_response(request)
         try:
             return _serialise(response)

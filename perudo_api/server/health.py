@@ -19,6 +19,7 @@ from games.models import Game, Heartbeat
 from perudo_api.common.api.errors import problem_response
 from perudo_api.common.problems import Problem, unauthenticated
 from perudo_api.outbox.models import Channel, Notification
+from perudo_api.server import probe
 
 
 @never_cache
@@ -31,9 +32,12 @@ def readyz(request: HttpRequest) -> HttpResponse:
     try:
         with connection.cursor() as cursor:
             cursor.execute("SELECT app, name FROM django_migrations")
-            if _newest_migrations() <= set(cursor.fetchall()):
-                return JsonResponse({"status": "ok"})
+            migrated = _newest_migrations() <= set(cursor.fetchall())
+        if migrated and not probe.local_failure:
+            return JsonResponse({"status": "ok"})
         detail = "The database is not migrated. Run `perudo manage migrate`."
+        if migrated:
+            detail = "A move could not be stored now, so clocks are stopped. The log says why."
     except (DatabaseError, InterfaceError):
         detail = "The database does not answer, or has never been migrated."
     return problem_response(Problem(503, "unavailable", detail, retry_after=2))

@@ -15,6 +15,7 @@ from django.http import HttpRequest, HttpResponseBase
 from whitenoise.middleware import WhiteNoiseMiddleware
 
 from perudo_api.common.logs import request_id, route_of
+from perudo_api.server import probe
 
 logger = logging.getLogger("perudo.requests")
 
@@ -61,6 +62,8 @@ def request_logging_middleware(get_response: Handler) -> Handler:
             response = get_response(request)
             response["X-Request-ID"] = name
             seconds, method = perf_counter() - began, request.method if request.method in _METHODS else "OTHER"
+            if request.path_info == probe.PATH:
+                return response
             if record_request:
                 record_request(method, route_of(request), response.status_code, seconds)
             if logger.isEnabledFor(logging.INFO):

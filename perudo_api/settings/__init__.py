@@ -16,7 +16,9 @@ _folder = DataFolder.chosen()
 
 DATA_DIR = _folder.path
 BASE_URL = environment.url("PERUDO_BASE_URL", "https", "http").rstrip("/")
-SITE_URL = BASE_URL or environment.text("PERUDO_LISTENING_URL", "http://127.0.0.1:8000")  # Set by `perudo up`.
+LISTENING_URL = environment.text("PERUDO_LISTENING_URL")  # `perudo up` and `perudo web` set it.
+SITE_URL = BASE_URL or LISTENING_URL or "http://127.0.0.1:8000"
+PROBE_URL = environment.url("PERUDO_PROBE_URL", "https", "http").rstrip("/")
 RATE_LIMITS = environment.switch("PERUDO_RATE_LIMITS", default=True)
 SECRET_KEY = environment.text("PERUDO_SECRET_KEY") or _folder.secret_key()
 _old_key = "" if environment.text("PERUDO_SECRET_KEY") else _folder.old_secret_key()

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from games.engine.quiet import QuietHours
 from games.mail.parse.quotes import MARKERS
 from games.models import Game
+from games.play.reading import up_to_date
 from games.play.state import GameState, load_states
 from perudo_api.common.database.transactions import snapshot
 from perudo_api.outbox.messages import Alert, Block, Buttons, Drop, Email, NotBefore, Part, block
@@ -22,7 +23,7 @@ def state_of(notification: Notification) -> GameState:
         states = load_states(list(Game.objects.filter(pk=notification.topic)))
     if not states:
         raise Drop("The game is gone.")
-    return states[0]
+    return up_to_date(states[0])
 
 
 def title(game: Game) -> str:

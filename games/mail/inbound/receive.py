@@ -2,15 +2,19 @@
 
 import hashlib
 import logging
-from datetime import timedelta
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
 
 from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
+from games.clocks.failures import record_failed_move
+from games.clocks.in_flight import FailedMove, tracker
 from games.mail.inbound.handle import handle_reply
 from games.mail.parse.message import Reply, read_message
 from games.mail.reply_addresses import find_reply_address
-from games.models import InboundMail
+from games.models import InboundMail, ReplyAddress
 from perudo_api.common.database.reading import run
 from perudo_api.common.database.transactions import SET_IDLE_TIMEOUT, idle_timeout
 from perudo_api.common.text import digest
@@ -31,6 +35,7 @@ def receive(raw: bytes, recipients: list[str], *, null_sender: bool = False) -> 
     """Return whether any recipient was ours. If the envelope gave no `recipients`, they are read from the headers."""
     if null_sender:  # A delivering server would add this header, and the parser takes it to mean automatic mail.
         raw = b"Return-Path: <>\r\n" + raw
+    arrived_at = timezone.now()
     reply, accepted = read_message(raw), False
     for recipient in (recipients or reply.recipients)[:MAX_RECIPIENTS]:
         if address := find_reply_address(recipient):
@@ -39,7 +44,7 @@ def receive(raw: bytes, recipients: list[str], *, null_sender: bool = False) -> 
                 if reply.message_id
                 else hashlib.sha256(raw).hexdigest()
             )
-            with transaction.atomic():
+            with _tracked(address, arrived_at), transaction.atomic():
                 # Without a timeout, the sender's retry would block on this transaction if this process froze.
                 run(f"SELECT {SET_IDLE_TIMEOUT}", idle_timeout())
                 mail, new = InboundMail.objects.get_or_create(key=digest(address.pk + identity), reply_address=address)
@@ -54,6 +59,18 @@ def receive(raw: bytes, recipients: list[str], *, null_sender: bool = False) -> 
         elif is_test_address(recipient):
             accepted = True
     return accepted
+
+
+@contextmanager
+def _tracked(address: ReplyAddress, arrived_at: datetime) -> Iterator[None]:
+    """After a failure the sender's mail server retries when it chooses, so the player gets a turn's time for that."""
+    with tracker.in_flight(address.game_id, arrived_at):
+        try:
+            yield
+        except Exception as error:
+            if address.user_id:
+                tracker.move_failed(FailedMove(str(address.game_id), address.user_id, arrived_at, type(error).__name__))
+            raise
 
 
 def retry_failed() -> None:
@@ -71,7 +88,10 @@ def _process(mail: InboundMail, reply: Reply, raw: bytes) -> None:
             mail.outcome, mail.raw, mail.due_at = handle_reply(mail.reply_address, reply), b"", None
     except (OperationalError, InterfaceError):
         raise
-    except Exception:
+    except Exception as error:
         logger.exception("A reply in game %s could not be acted on. It is kept.", mail.reply_address.game_id)
         mail.raw, mail.due_at = raw, timezone.now() + RETRY
+        if user_id := mail.reply_address.user_id:
+            game_id = str(mail.reply_address.game_id)
+            record_failed_move(FailedMove(game_id, user_id, mail.received_at, type(error).__name__))
     mail.save()

@@ -163,3 +163,4 @@ async def serve(host: str, port: int) -> None:
     heartbeat.stop()
     server.close()
     await _Connection.close_all()
+    await asyncio.to_thread(heartbeat.close)

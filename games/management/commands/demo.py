@@ -12,8 +12,8 @@ from games.engine.rules import Rules
 from games.lobby import seats
 from games.moderation import reports
 from games.play import chat, moves
+from games.play.reading import load_visible_state
 from games.play.results import process_pending_results
-from games.play.state import load_visible_state
 
 
 class Command(BaseCommand):

@@ -10,11 +10,13 @@ from django.http import HttpRequest, HttpResponse
 from rest_framework import exceptions
 
 from perudo_api.common import problems
+from perudo_api.common.database.transactions import StatementFailed
 from perudo_api.common.problems import Problem
 
 logger = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
+_TRY_AGAIN = "The server could not store this, through no fault of yours. Send the same request again in a moment."
 
 
 def problem_response(problem: Problem) -> HttpResponse:
@@ -45,6 +47,9 @@ def handle(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
         case OperationalError() | InterfaceError():
             logger.warning("The database failed: %s", " ".join(str(error).split()))
             return problem_response(problems.unavailable())
+        case StatementFailed():
+            logger.warning("A statement failed: %s", " ".join(str(error).split()))
+            return problem_response(Problem(503, "unavailable", _TRY_AGAIN, retry_after=2))
     return None
 
 

@@ -10,7 +10,7 @@ from django.db.backends.utils import debug_transaction
 from django.db.utils import DatabaseErrorWrapper
 
 from perudo_api.common.database.statements import PreparedStatements, Rows
-from perudo_api.common.database.transactions import default_idle_timeout_setting
+from perudo_api.common.database.transactions import StatementFailed, default_idle_timeout_setting
 
 
 class DatabaseOperations(operations.DatabaseOperations):
@@ -18,16 +18,23 @@ class DatabaseOperations(operations.DatabaseOperations):
         return sql if isinstance(cursor, PreparedStatements) else super().last_executed_query(cursor, sql, params)
 
 
+# Connection, credentials, missing database, read-only, resources such as disk, shutdown, I/O, configuration file.
+_DATABASE_WIDE = ("08", "28", "3D", "25006", "53", "57P", "58", "F0")
+
+
 class _Errors(DatabaseErrorWrapper):
-    """Any error that ends the session becomes an OperationalError, so callers treat it as a database failure."""
+    """Raises OperationalError for a failure of the whole database or of the session, and for nothing else."""
 
     wrapper: "DatabaseWrapper"
 
     def __exit__(self, kind: Any, error: Any, traceback: Any) -> None:
         if isinstance(error, psycopg.Error):
-            connection = self.wrapper.connection
-            if error.diag.severity_nonlocalized == "FATAL" or (connection is not None and connection.broken):
+            connection, state = self.wrapper.connection, error.sqlstate or ""
+            ended = error.diag.severity_nonlocalized == "FATAL" or (connection is not None and connection.broken)
+            if ended or state.startswith(_DATABASE_WIDE):
                 kind = psycopg.OperationalError
+            elif state and isinstance(error, psycopg.OperationalError):
+                raise StatementFailed(*error.args).with_traceback(traceback) from error
         super().__exit__(kind, error, traceback)
 
 
@@ -51,9 +58,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def _set_autocommit(self, autocommit: bool) -> None:
         with self.wrap_database_errors:
             self.connection.autocommit = autocommit
-            if (
-                self._pooled and not autocommit
-            ):  # Behind a pooler the session is shared, so set it for each transaction.
+            if self._pooled and not autocommit:  # A pooler shares the session, so set it for each transaction.
                 self.connection.execute(f"SET LOCAL {default_idle_timeout_setting()}")
 
     def _commit(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
 
 logger = logging.getLogger(__name__)
 
@@ -15,9 +15,25 @@ SET_IDLE_TIMEOUT = "set_config('idle_in_transaction_session_timeout', %s, true)"
 FROZEN_SECONDS = 5
 
 
+class StatementFailed(DatabaseError):
+    """Postgres refused one statement, as for a deadlock or a limit, and still works for others.
+
+    Django would raise OperationalError. Here that is kept for failures of the whole database.
+    """
+
+
+def is_database_failure(error: BaseException) -> bool:
+    return isinstance(error, OperationalError | InterfaceError)
+
+
 def idle_timeout() -> str:
     """Return the parameter for SET_IDLE_TIMEOUT. Tests set FROZEN_SECONDS to 0, since each is one long transaction."""
     return f"{_seconds()}s"
+
+
+def lock_timeout() -> str:
+    """Return how long to wait for a game's lock: long enough for Postgres to end a frozen holder's transaction."""
+    return f"{2 * _seconds()}s"
 
 
 def default_idle_timeout_setting() -> str:

@@ -9,7 +9,7 @@ import orjson
 from django.utils import timezone
 
 from games.clocks.sweep import sweep
-from games.models import Outage, Recheck, Role
+from games.models import Outage, Role
 from games.play.outages import MAX_HEARTBEAT_GAP
 from scripts.benchmarks.client import Connection, connect
 from scripts.benchmarks.playing import Match, check_stored
@@ -73,7 +73,7 @@ def _sweep() -> float:
 
 
 def _outage(server: Server, games: int) -> Figure:
-    """Suspend the web server for long enough to count as an outage, after which every deadline is recomputed."""
+    """Suspend the web server for long enough to count as an outage."""
     web = next(child for child in server.process.children() if "granian" in child.cmdline()).children()
     try:
         for process in web:
@@ -85,8 +85,7 @@ def _outage(server: Server, games: int) -> Figure:
             process.resume()
     outages = Outage.objects.filter(role=Role.WEB, ended_at__gt=since)
     wait_for(outages.exists, "The outage was not seen.")
-    seconds, before, window = time.perf_counter() - began, Recheck.objects.count(), max(games / 10_000, 1)
-    time.sleep(window)
-    rate = (before - Recheck.objects.count()) / window
+    seconds = time.perf_counter() - began
+    time.sleep(2 * MAX_HEARTBEAT_GAP["web"].total_seconds())
     require(outages.count() == 1, "Recording an outage caused another.")
-    return Figure(f"Recording an outage, with {games:,} games", f"then {rate:,.0f} clocks a second", seconds, " s")
+    return Figure(f"Recording an outage, with {games:,} games", "", seconds, " s")

@@ -1,12 +1,16 @@
-from datetime import timedelta
+import re
+from datetime import datetime, timedelta
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
+from games.api import feeds
 from games.clocks import heartbeat
 from games.clocks.sweep import process_due_game, sweep
-from games.models import Outage, Recheck, Role
+from games.models import Game, Outage, Role
 from tests.support.match import DAY, HOUR, rigged
+from tests.support.schema import read_frames
 
 
 @pytest.fixture
@@ -67,12 +71,72 @@ def test_an_outage_spends_nobodys_bank(clock, ann, bo):
     assert match.play("1x2")["players"][0]["bank_seconds"] == HOUR
 
 
-def test_recording_an_outage_leaves_no_work_for_the_commit_to_make_the_next_one_of(clock, match):
+def test_recording_an_outage_touches_no_game(clock, match):
     clock.skip(60, down=[Role.WEB])
+    with CaptureQueriesContext(connection) as queries:
+        heartbeat.record_heartbeat(Role.WEB)
+    tables = {table for query in queries for table in re.findall(r"games_[a-z]+", query["sql"])}
+    assert (tables, Outage.objects.count()) == ({"games_heartbeat", "games_outage"}, 1)
+
+
+def recorded_outage(clock, seconds):
+    """No sweep follows it."""
+    clock.skip(seconds, down=[Role.WEB])
     heartbeat.record_heartbeat(Role.WEB)
-    assert Recheck.objects.count() == 1
-    with connection.cursor() as cursor:
-        cursor.execute("TRUNCATE games_recheck")  # Postgres refuses it while checks of the table's keys are put off.
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda player, match: match.view(player)["round"],
+        lambda player, match: player.get("/games?mine=true")["results"][0]["round"],
+        lambda player, match: player.get("/games")["results"][0]["round"],
+        lambda player, match: player.get(f"{match.path}/clock")["results"][0],
+        lambda player, match: match.events()[-1],
+        lambda player, match: read_frames(player.send("GET", f"{match.path}/stream").content)[-2].data,
+        lambda player, match: player.post(f"{match.path}/pause")["round"],
+    ],
+    ids=["game", "mine", "public", "clock", "events", "stream", "write"],
+)
+def test_the_first_read_after_an_outage_shows_the_new_deadline(clock, match, ann, read):
+    before = match.deadline
+    recorded_outage(clock, 600)
+    assert datetime.fromisoformat(read(ann, match)["deadline"]) == before + timedelta(seconds=600)
+    assert len(match.events("deadline_changed")) == 1
+
+
+def test_an_etag_from_before_an_outage_does_not_match(clock, match, ann):
+    etag = ann.send("GET", match.path).headers["ETag"]
+    recorded_outage(clock, 600)
+    again = ann.send("GET", match.path, If_None_Match=etag)
+    assert (again.status, ann.send("GET", match.path, If_None_Match=again.headers["ETag"]).status) == (200, 304)
+
+
+def test_an_open_stream_of_all_games_is_woken_and_sent_the_new_deadline(clock, match, ann):
+    feed, before = ann.send("GET", "/me/stream").follow.feed, feeds.versions([match.id])
+    recorded_outage(clock, 600)
+    assert feeds.versions([match.id]) != before
+    frames = feed.poll()
+    while feed.more:
+        frames += feed.poll()
+    assert [frame.data["type"] for frame in read_frames(frames)] == ["deadline_changed", "you"]
+
+
+def test_a_game_that_nobody_reads_takes_the_outage_in_when_it_falls_due(clock, match):
+    recorded_outage(clock, 600)
+    clock.run(HOUR - 1)
+    assert Game.objects.get().deadline == clock.now + timedelta(seconds=1)
+    clock.run(1)
+    assert Game.objects.get().winner == 1
+
+
+def test_after_an_outage_a_client_has_five_seconds_to_send_its_move_again(clock, match):
+    clock.run(HOUR - 1)
+    clock.outage(60, Role.WEB)
+    clock.run(4.9)
+    assert match.view()["status"] == "active"
+    clock.run(0.1)
+    assert match.view()["status"] == "finished"
 
 
 def test_steady_heartbeats_are_no_outage(clock):

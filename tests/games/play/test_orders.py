@@ -1,3 +1,6 @@
+from games.engine.orders import read_orders
+from games.play import apply
+from tests.support.client import new_player
 import pytest
 
 from games.models import Hand
@@ -91,3 +94,17 @@ def test_orders_wait_out_a_pause(clock, ann, bo):
 )
 def test_a_bad_order_is_named(match, bo, order, field):
     assert list(match.order(bo, ({}, "dudo"), order).json["errors"]) == [f"orders.1.{field}"]
+
+
+def test_a_chain_of_240_orders_is_played_from_the_queue_and_each_order_is_parsed_once(clock, monkeypatch):
+    players = [new_player(f"p{seat}") for seat in range(12)]
+    match = rigged(*players)
+    bids = [f"{quantity}x{face}" for quantity in range(1, 50) for face in range(2, 7)][:241]
+    for seat, player in enumerate(players):
+        match.order(player, *[({}, bids[turn]) for turn in range(seat or 12, 241, 12)])
+    match.send(players[0], bids[0], queued=True)
+    parsed = []
+    monkeypatch.setattr(apply, "read_orders", lambda orders: parsed.extend(orders) or read_orders(orders))
+    clock.run()
+    played = [f"{bid['quantity']}x{bid['face']}" for bid in match.view()["round"]["bids"]]
+    assert (played, len(parsed)) == (bids, 240)
