@@ -1,9 +1,9 @@
-from games.engine.orders import read_orders
-from games.play import apply
-from tests.support.client import new_player
 import pytest
 
+from games.engine.orders import read_orders
 from games.models import Hand
+from games.play import apply
+from tests.support.client import new_player
 from tests.support.match import rigged
 
 HANDS = "122 11122 35555"
