@@ -182,7 +182,21 @@ def test_open_smtp_connections(talk, most):
     assert talk(conversation) == [421, 250, 250]
 
 
-def test_silent_smtp_connections_make_way_for_mail(talk):
+def test_a_network_that_fills_the_listener_cannot_reconnect_at_will(talk, monkeypatch):
+    monkeypatch.setattr(smtp, "_REPLACE_SECONDS", float("inf"))
+
+    async def conversation(connect):
+        for _ in range(smtp.MAX_CONNECTIONS):
+            await connect()
+        await connect(greeting=421)
+        return await (await connect(source="127.0.0.2")).say(*OPENING, RECIPIENT)
+
+    assert talk(conversation) == 250
+
+
+def test_silent_smtp_connections_make_way_for_mail(talk, monkeypatch):
+    monkeypatch.setattr(smtp, "_REPLACE_SECONDS", 0)
+
     async def conversation(connect):
         slow, neighbour = await connect(source="127.0.0.2"), await connect()
         await neighbour.say(OPENING[0])

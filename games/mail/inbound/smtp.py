@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from typing import Any, AnyStr
 
@@ -17,6 +18,7 @@ from django.db import close_old_connections
 
 from games.clocks.heartbeat import HeartbeatThread
 from games.mail.inbound.receive import MAX_RECIPIENTS, is_ours, receive
+from games.mail.inbound.smtp_accept import start_accepting
 from games.mail.inbound.smtp_data import Refused, read_data
 from games.models import Role
 from perudo_api.common.api.clients import network_of
@@ -27,7 +29,7 @@ MAX_CONNECTIONS = 100
 MAX_COMMANDS = 100  # Of each kind, on one connection.
 IDLE_SECONDS = 60
 GRACE_SECONDS = 10  # At shutdown, how long to wait for a mail that is still being received.
-_BACKLOG = 4096
+_REPLACE_SECONDS = 0.05
 _TRY_LATER = "451 4.3.0 We cannot take mail just now. Please try again."
 
 
@@ -66,7 +68,19 @@ class _Handler:
 class _Connection(SMTP):
     line_length_limit = 2**20  # The standard allows 1,000, but real mail clients exceed that.
     _open: dict["_Connection", str] = {}  # Each one's network, oldest first.
+    _replaced_at = 0.0
     _malformed = 0
+
+    @classmethod
+    def admits(cls, network: str) -> bool:
+        """When we are full, the network that has most connections may replace its own only now and then."""
+        held = Counter(cls._open.values())
+        if len(cls._open) < MAX_CONNECTIONS or held[network] < max(held.values()):
+            return True
+        if time.monotonic() - cls._replaced_at < _REPLACE_SECONDS:
+            return False
+        cls._replaced_at = time.monotonic()
+        return True
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -152,15 +166,15 @@ async def serve(host: str, port: int) -> None:
     )
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, stopped.set)
-    server = await loop.create_server(protocol, host, port)
-    # asyncio's `backlog` is also how many it accepts at once, which would exceed the limit on open files.
-    for listening in server.sockets:
-        with listening.dup() as duplicate:
-            duplicate.listen(_BACKLOG)
+    server = await loop.create_server(protocol, host, port, start_serving=False)
+    accepting = start_accepting(server, protocol, _Connection.admits)
     heartbeat = HeartbeatThread(Role.LISTENER, lambda beat: handler.pool.submit(beat).result())
     await asyncio.to_thread(heartbeat.start)
     await stopped.wait()
     heartbeat.stop()
+    accepting.cancel()
     server.close()
+    with suppress(asyncio.CancelledError):
+        await accepting
     await _Connection.close_all()
     await asyncio.to_thread(heartbeat.close)
