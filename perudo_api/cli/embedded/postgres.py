@@ -16,6 +16,7 @@ import psycopg
 from perudo_api.cli.embedded.binaries import find_postgres
 from perudo_api.cli.embedded.child import Child, kill_and_wait
 from perudo_api.cli.embedded.postgres_user import chown_to_postgres_user, require_no_other_owner, unprivileged
+from perudo_api.common import environment
 from perudo_api.common.data_folder import DataFolder, LocalError, is_root
 
 NAME = "perudo"  # The name of both the role and the database.
@@ -39,6 +40,8 @@ class Postgres(Child):
     def __init__(self, folder: DataFolder) -> None:
         self.programs = find_postgres(_major_version(folder))
         options = [f"--{name}={value}" for name, value in _SETTINGS.items()]
+        if (needed := connections_needed()) > 100:  # Up to Postgres's default, postgresql.conf decides.
+            options.append(f"--max_connections={needed}")
         super().__init__("database", folder, [str(self.programs / "postgres"), *options])
         self.log = folder.cluster.parent / "postgres.log"
 
@@ -103,6 +106,12 @@ class Postgres(Child):
             return Path(process.cwd()) == self.folder.cluster
         except psutil.AccessDenied:
             return accepts_connections(self.folder)
+
+
+def connections_needed() -> int:
+    """Return the most that `perudo up` can open, with some to spare for commands."""
+    web = environment.number("PERUDO_WEB_WORKERS", 1, 64, default=1)
+    return 13 * web + environment.number("PERUDO_WORKERS", 1, 64, default=2) + 30
 
 
 def accepts_connections(folder: DataFolder) -> bool:

@@ -1,6 +1,7 @@
 """A large site compared with a small one. Both run at the same time, and requests to them are interleaved."""
 
 import random
+import statistics
 import time
 from collections import defaultdict
 from contextlib import AsyncExitStack
@@ -41,8 +42,9 @@ async def measure(size: float) -> list[Figure]:
             check_stored(server, matches)
         [(bids,)] = servers[0].sql("SELECT count(*) FROM games_bid")
         require(bids >= 10 * sizes[0], f"Only {bids} bids are stored.")
-        outage = _outage(servers[0], sizes[0])
+        large, small = (statistics.median(_outage(server) for _ in range(3 if size >= 1 else 1)) for server in servers)
     beside = f"with {sizes[0]:,} games beside {sizes[1]:,}"
+    outage = Figure(f"Recording an outage, with {sizes[0]:,} games", f"{small:.2f} s with {sizes[1]:,}", large, " s")
     return [*(ratio(f"{name}, {beside}", *both, 1.2) for name, both in times.items()), outage]
 
 
@@ -72,8 +74,9 @@ def _sweep() -> float:
     return time.perf_counter() - began
 
 
-def _outage(server: Server, games: int) -> Figure:
-    """Suspend the web server for long enough to count as an outage."""
+def _outage(server: Server) -> float:
+    """Suspend the web server for long enough to count as an outage, and return how soon afterwards it is recorded."""
+    server.use()
     web = next(child for child in server.process.children() if "granian" in child.cmdline()).children()
     try:
         for process in web:
@@ -88,4 +91,4 @@ def _outage(server: Server, games: int) -> Figure:
     seconds = time.perf_counter() - began
     time.sleep(2 * MAX_HEARTBEAT_GAP["web"].total_seconds())
     require(outages.count() == 1, "Recording an outage caused another.")
-    return Figure(f"Recording an outage, with {games:,} games", "", seconds, " s")
+    return seconds
