@@ -79,10 +79,14 @@ class Notification(models.Model):
     class Meta:
         indexes = [
             models.Index(
-                fields=["channel", "due_at"], condition=Q(due_at__isnull=False, queue=""), name="notification_unqueued"
+                fields=["queue", "channel", "due_at"], condition=Q(due_at__isnull=False), name="notification_pending"
             ),
             models.Index(
-                "queue", IS_URGENT.desc(), "due_at", condition=Q(due_at__isnull=False), name="notification_queued"
+                "queue",
+                IS_URGENT.desc(),
+                "due_at",
+                condition=Q(due_at__isnull=False) & ~Q(queue=""),
+                name="notification_queued",
             ),
             models.Index(
                 fields=["queue"],

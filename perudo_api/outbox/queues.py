@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from perudo_api.outbox.enqueue import LANES
 from perudo_api.outbox.lanes import locked_lane
-from perudo_api.outbox.models import IS_URGENT, URGENT_KIND, Notification, Queue
+from perudo_api.outbox.models import IS_URGENT, URGENT_KIND, DeliveryStatus, Notification, Queue
 
 THREADS_PER_LANE = 4
 THREADS_FOR_SLOW_QUEUES = 2
@@ -27,16 +27,17 @@ SETBACK_PER_SECOND = timedelta(seconds=10)  # How far back in the order any atte
 BATCH = 1000
 
 # An email that a user asked us to send counts against that user. One to an invited stranger counts against the game.
+_KEY = "%(lane)s || ':' || coalesce(asked_by::text, user_id::text, topic)"
+
 # A row that joins a slow queue waits from then on because of its user's own endpoints or addresses.
-_FILL_QUEUES = """
-    WITH due AS (
-        SELECT id, %(lane)s || ':' || coalesce(asked_by::text, user_id::text, topic) AS key FROM outbox_notification
-        WHERE channel = %(channel)s AND queue = '' AND due_at <= %(now)s
-        ORDER BY due_at LIMIT %(batch)s FOR NO KEY UPDATE SKIP LOCKED
-    ), queued AS (
-        UPDATE outbox_notification n SET queue = due.key, own_wait_from = coalesce(
-            own_wait_from, (SELECT %(now)s FROM outbox_queue q WHERE q.key = due.key AND slow_until > %(now)s))
-        FROM due WHERE n.id = due.id RETURNING queue, kind, due_at
+_FILL_QUEUES = f"""
+    WITH queued AS (
+        UPDATE outbox_notification SET queue = {_KEY}, own_wait_from = coalesce(
+            own_wait_from, (SELECT %(now)s FROM outbox_queue WHERE key = {_KEY} AND slow_until > %(now)s))
+        WHERE id = ANY(ARRAY(
+            SELECT id FROM outbox_notification WHERE channel = %(channel)s AND queue = '' AND due_at <= %(now)s
+            ORDER BY due_at LIMIT %(batch)s FOR NO KEY UPDATE SKIP LOCKED))
+        RETURNING queue, kind, due_at
     )
     INSERT INTO outbox_queue AS q (key, lane, urgent, position, busy_until, slow_until)
     SELECT queue, %(lane)s, bool_or(kind = %(urgent)s), min(due_at), %(now)s, %(now)s FROM queued GROUP BY queue
@@ -126,7 +127,7 @@ def _lease_first_row(queue: Queue, now: datetime) -> Claim | None:
     rows, found = list(waiting.order_by(IS_URGENT.desc(), "due_at")[:2]), None
     if rows and (rows[0].kind == URGENT_KIND) == queue.urgent:
         first = rows.pop(0)
-        if waiting.filter(pk=first.pk).update(queue="", due_at=now + LEASE):
+        if Notification.objects.filter(pk=first.pk, fate=DeliveryStatus.PENDING).update(queue="", due_at=now + LEASE):
             found = Claim(first, queue, now, time.monotonic(), slow=queue.slow_until > now)
     urgent = rows[0].kind == URGENT_KIND if rows else None
     Queue.objects.filter(key=queue.key).update(urgent=urgent, busy_until=now + LEASE if found else now)
