@@ -140,7 +140,7 @@ def failures_are_clean(evidence: Evidence) -> Iterator[str]:
 CHECKS: dict[str, Callable[[Evidence], Iterator[str]]] = {
     "Every acknowledged move is stored exactly once": moves_are_stored_once,
     "Every acknowledged reply is stored exactly once": replies_are_stored_once,
-    "Events have no gaps, and every stream had them all": events_have_no_gaps,
+    "Events have no gaps, and every stream received them all": events_have_no_gaps,
     "Every record replays": records_replay,
     "No game or mail is stuck": nothing_is_stuck,
     "Nobody was timed out twice, or by an outage": timeouts_are_fair,
