@@ -1,4 +1,4 @@
-"""Links sent by email: to verify an address, reset a password, sign in, or undo a change of address."""
+"""Links that verify an address, reset a password, sign in or undo a change of address, and the emails with them."""
 
 import secrets
 from datetime import datetime, timedelta
@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import Q
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.translation import gettext_lazy as _
 
 from accounts.models import MailedLink, User
 from accounts.tokens import issue_token
@@ -14,6 +15,7 @@ from perudo_api.common.problems import conflict, invalid_field, rate_limited
 from perudo_api.common.text import digest, name_key
 from perudo_api.outbox.enqueue import enqueue
 from perudo_api.outbox.mailboxes import clear_bounce, within_recipient_quota, within_sender_quota
+from perudo_api.outbox.messages import Buttons, Drop, Email, Part, block
 from perudo_api.outbox.models import Channel, Notification
 
 LINK_LIFE = {
@@ -23,6 +25,52 @@ LINK_LIFE = {
     "delete": timedelta(hours=2),
 }
 UNDO_LIFE = timedelta(days=7)
+
+# The title, text, button label and footnote of each kind.
+_SENTENCES = {
+    "verify": (
+        _("Confirm your address"),
+        _(
+            "The Perudo account {name} has given this address. "
+            "Confirm it to be told when it is your turn, and to play by replying."
+        ),
+        _("Confirm my address"),
+        _(
+            "The link works for a week. "
+            "If this account is not yours, do nothing, and you will get no mail about its games."
+        ),
+    ),
+    "reset": (
+        _("Set a new password"),
+        _("Someone has asked to set a new password for your Perudo account, {name}."),
+        _("Choose a password"),
+        _("The link works once, for two hours. If it was not you, do nothing, and nothing will change."),
+    ),
+    "signin": (
+        _("Sign in"),
+        _(
+            "Someone has asked to sign in to your Perudo account, {name}. "
+            "If it was you, open this link, or copy it into the app that asked."
+        ),
+        _("Your sign-in link"),
+        _("The link works once, for half an hour. Give it to nobody else. If it was not you, do nothing."),
+    ),
+    "delete": (
+        _("Delete your account"),
+        _("Someone has asked to delete your Perudo account, {name}."),
+        _("Go on to delete it"),
+        _("The link works for two hours. If it was not you, do nothing, and nothing will change."),
+    ),
+    "moved": (
+        _("Your address was changed"),
+        _(
+            "The Perudo account {name} no longer uses this address. If that was not your doing, take the account back: "
+            "this address returns, you choose a new password, and every device is signed out."
+        ),
+        _("Take my account back"),
+        _("The link works once, for a week. If you made the change yourself, do nothing."),
+    ),
+}
 
 
 def send_verification(*, user: User) -> bool:
@@ -34,9 +82,8 @@ def resend_verification(*, user: User) -> None:
     if not user.email:
         raise invalid_field("email", "Your account has no address. Set one with PATCH /me.")
     if not send_verification(user=user):
-        raise rate_limited(
-            "Enough of these mails have been sent today. Look in your spam folder, or try tomorrow.", 3600
-        )
+        detail = "Enough of these mails have been sent today. Look in your spam folder, or try tomorrow."
+        raise rate_limited(detail, 3600)
 
 
 def mail_link_to(*, address: str, purpose: str) -> None:
@@ -128,10 +175,33 @@ def sign_in_by_link(*, token: str, device: str) -> str:
 
 def send_mail(*, user: User, purpose: str) -> bool:
     with transaction.atomic():
-        allowed = within_sender_quota(kind=purpose, asked_by=user.pk) and within_recipient_quota(
-            kind=purpose, asked_by=user.pk, address=user.email
-        )
+        allowed = within_sender_quota(kind=purpose, asked_by=user.pk)
+        allowed = allowed and within_recipient_quota(kind=purpose, asked_by=user.pk, address=user.email)
         if allowed:
             asked = {"address": user.email, "address_key": user.email_key, "asked_by": user.pk}
             enqueue([Notification(user=user, kind=purpose, channel=Channel.MAIL, **asked)])
     return allowed
+
+
+def compose_email(notification: Notification) -> Email:
+    """These emails are urgent, so they are sent even in quiet hours and after a bounce."""
+    user, kind = notification.user, notification.kind
+    if user is None or (kind in LINK_LIFE and user.email_key != notification.address_key):
+        raise Drop("Your address has changed.")
+    if notification.data.get("undone"):
+        raise Drop("The change was undone.")
+    with translation.override(user.language):
+        title, text, button, note = (sentence.format(name=user.username) for sentence in _SENTENCES[kind])
+    parts: list[Part] = [
+        block("heading", title),
+        block("text", text),
+        Buttons([(button, _link_for_email(user, notification))]),
+        block("note", note),
+    ]
+    return Email(f"Perudo: {title.lower()}", parts, user.language)
+
+
+def _link_for_email(user: User, notification: Notification) -> str:
+    if notification.kind in LINK_LIFE:
+        return new_link(user, notification.kind)
+    return undo_link(user, address_key=notification.address_key, moved_at=notification.created_at)

@@ -13,15 +13,7 @@ from perudo_api.outbox.messages import Drop
 from perudo_api.outbox.models import Channel, DeliveryStatus, Mailbox, Notification
 
 # The kinds that a user can turn on or off, with their defaults.
-KINDS = {
-    "turn": True,
-    "nudge": True,
-    "timed_out": True,
-    "out": True,
-    "game_over": True,
-    "invitation": True,
-    "bid": False,
-}
+KINDS = dict.fromkeys(["turn", "nudge", "timed_out", "out", "game_over", "invitation"], True) | {"bid": False}
 CHANNEL_GROUPS = ("mail", "push", "webhook")
 _GROUP_OF_CHANNEL = {"mail": "mail", "webpush": "push", "fcm": "push", "webhook": "webhook"}
 
@@ -38,9 +30,8 @@ def wants(user: User, kind: str, channel: str) -> bool:
 
 def notifications_for(user: User, kind: str, topic: str, *, by_mail: bool = True, **data: Any) -> list[Notification]:
     """Return a row, not yet stored, for each channel on which `user` wants this kind."""
-    channels: list[dict[str, Any]] = (
-        [{"channel": Channel.MAIL}] if by_mail and user.email_verified and not user.leaving else []
-    )
+    mails = by_mail and user.email_verified and not user.leaving
+    channels: list[dict[str, Any]] = [{"channel": Channel.MAIL}] if mails else []
     if user.has_endpoints:
         channels += [{"channel": point.channel, "endpoint": point} for point in user.endpoints.filter(disabled="")]
     wanted = (option for option in channels if wants(user, kind, option["channel"]))
@@ -80,9 +71,8 @@ def change_preferences(*, user: User, changes: dict[str, dict[str, bool]]) -> Us
 def set_subscribed(*, mailbox: Mailbox, subscribed: bool) -> None:
     """Turn off all optional mail, or restore the defaults."""
     if user := User.objects.owner_of(mailbox.key):
-        change_preferences(
-            user=user, changes={kind: {"mail": subscribed and default} for kind, default in KINDS.items()}
-        )
+        changes = {kind: {"mail": subscribed and default} for kind, default in KINDS.items()}
+        change_preferences(user=user, changes=changes)
     else:
         Mailbox.objects.filter(pk=mailbox.pk).update(wants_no_invitations=not subscribed)
 

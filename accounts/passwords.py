@@ -1,5 +1,3 @@
-"""How passwords are hashed."""
-
 import unicodedata
 
 from django.contrib.auth.hashers import Argon2PasswordHasher

@@ -14,9 +14,8 @@ class PublicUserJson(TypedDict):
 
 
 def find_user(username: str) -> User | None:
-    return (
-        User.objects.filter(username_key=name_key(username), leaving=False).first() if username.isprintable() else None
-    )
+    found = User.objects.filter(username_key=name_key(username), leaving=False)
+    return found.first() if username.isprintable() else None
 
 
 def get_user_or_404(username: str) -> User:

@@ -56,9 +56,8 @@ def _restart(locked: LockedGame, backup_at: datetime) -> None:
     redeal = {"round": number, "turn": game.turn, "roll_off": not game.running, "secret": secret.hex()}
     game.redeals = [*game.redeals, redeal]
     _reject_queue(locked)
-    locked.add_event(
-        events.GameRestored(after=last_kept, backup_at=format_time(backup_at), commitment=commitment(secret))
-    )
+    backup_time = format_time(backup_at)
+    locked.add_event(events.GameRestored(after=last_kept, backup_at=backup_time, commitment=commitment(secret)))
     if game.running:
         mover, extra_seconds = game.to_move, locked.clock.extra_seconds
         apply.deal_again(locked, number)
@@ -66,7 +65,7 @@ def _restart(locked: LockedGame, backup_at: datetime) -> None:
             turns.set_clock(locked, replace(locked.clock, extra_seconds=extra_seconds))
     for seat in locked.seats:
         if seat.user and not seat.out and not seat.user.is_banned_or_suspended(locked.now):
-            enqueue(notifications_for(seat.user, "restored", str(game.pk), backup_at=format_time(backup_at)))
+            enqueue(notifications_for(seat.user, "restored", str(game.pk), backup_at=backup_time))
 
 
 def _reject_queue(locked: LockedGame) -> None:

@@ -31,15 +31,10 @@ def delete_old_rows() -> None:
 def _old_notifications(cutoff: datetime) -> QuerySet[Notification]:
     """Keep the notification of a turn that is still running: if it was sent late, the deadline depends on it."""
     turn_runs = Game.objects.filter(pk=OuterRef("game"), turn=OuterRef("turn"), status__in=RUNNING)
-    return (
-        Notification.objects.filter(created_at__lt=cutoff, due_at=None)
-        .alias(
-            game=Cast(Case(When(kind="turn", then="topic")), UUIDField()),
-            turn=Cast(Case(When(kind="turn", then=KT("data__turn"))), IntegerField()),
-        )
-        .filter(~Exists(turn_runs))
-        .order_by("created_at")
-    )
+    game = Cast(Case(When(kind="turn", then="topic")), UUIDField())
+    turn = Cast(Case(When(kind="turn", then=KT("data__turn"))), IntegerField())
+    old = Notification.objects.filter(created_at__lt=cutoff, due_at=None)
+    return old.alias(game=game, turn=turn).filter(~Exists(turn_runs)).order_by("created_at")
 
 
 def _delete(rows: QuerySet[Any]) -> None:

@@ -2,7 +2,6 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerView
 
-from games import pages
 from games.admin.site import site
 from games.mail.inbound.webhook import provider_webhook
 from perudo_api.common.api import errors
@@ -14,14 +13,13 @@ urlpatterns = [
     path("api/v1/schema", SpectacularJSONAPIView.as_view(), name="schema"),
     path("api/docs", SpectacularSwaggerView.as_view(url_name="schema"), name="docs"),
     path("", include("accounts.pages")),
-    path("delete/<slug:token>", pages.delete),
     path("anymail/<str:provider>/<str:hook>/", provider_webhook),
     path("admin/", site.urls),
     path("admin", RedirectView.as_view(url="/admin/")),
     path("healthz", health.healthz),
     path("readyz", health.readyz),
     path("metrics", health.metrics),
-    path("", include("games.web.urls")),
+    path("", include("games.web.views")),
 ]
 
 handler400 = errors.bad_request

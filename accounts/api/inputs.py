@@ -42,27 +42,22 @@ class Email(Text):
     """Null and the empty string both mean no address."""
 
     def __init__(self) -> None:
-        super().__init__(
-            max_length=MAX_EMAIL_LENGTH,
-            required=False,
-            allow_null=True,
-            allow_blank=True,
-            validators=[_validate_address],
-        )
+        optional: dict[str, Any] = {"required": False, "allow_null": True, "allow_blank": True}
+        super().__init__(max_length=MAX_EMAIL_LENGTH, validators=[_validate_address], **optional)
 
     def run_validation(self, data: Any = None) -> str:
         return super().run_validation(data) or ""
 
 
-class NewPassword(Text):
+class Password(Text):
     def __init__(self, **options: Any) -> None:
-        super().__init__(
-            **options,
-            max_length=MAX_PASSWORD_LENGTH,
-            trim_whitespace=False,
-            validators=[validate_password],
-            help_text="At least 8 characters, and not a common password.",
-        )
+        super().__init__(max_length=MAX_PASSWORD_LENGTH, trim_whitespace=False, **options)
+
+
+class NewPassword(Password):
+    def __init__(self, **options: Any) -> None:
+        help_text = "At least 8 characters, and not a common password."
+        super().__init__(validators=[validate_password], help_text=help_text, **options)
 
 
 class Zone(Text):
@@ -107,17 +102,17 @@ class NewAccount(Registration):
 
 
 class PasswordChange(Input):
-    current_password = Text(max_length=MAX_PASSWORD_LENGTH, trim_whitespace=False)
+    current_password = Password()
     password = NewPassword()
 
 
 class Deletion(Input):
-    password = Text(max_length=MAX_PASSWORD_LENGTH, trim_whitespace=False, allow_blank=True, default="")
+    password = Password(allow_blank=True, default="")
 
 
 class Credentials(Input):
     username = Text(max_length=MAX_EMAIL_LENGTH, help_text="The username, or the verified address.")
-    password = Text(max_length=MAX_PASSWORD_LENGTH, trim_whitespace=False)
+    password = Password()
 
 
 class QuietHours(Input):

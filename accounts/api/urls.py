@@ -1,6 +1,6 @@
 from django.urls import path
 
-from accounts.api import blocks, endpoints, links, notifications, views
+from accounts.api import notifications, views
 
 urlpatterns = [
     path("accounts", views.AccountsView.as_view()),
@@ -13,15 +13,15 @@ urlpatterns = [
     path("me/devices/<uuid:id>", views.DeviceView.as_view()),
     path("me/registration", views.RegistrationView.as_view()),
     path("me/password", views.PasswordView.as_view()),
-    path("me/blocks", blocks.BlocksView.as_view()),
-    path("me/blocks/<str:username>", blocks.BlockView.as_view()),
-    path("email/verify", links.VerifyView.as_view()),
-    path("email/verifications", links.VerificationsView.as_view()),
-    path("password/forgotten", links.ForgottenPasswordView.as_view()),
-    path("password/reset", links.PasswordResetView.as_view()),
+    path("me/blocks", views.BlocksView.as_view()),
+    path("me/blocks/<str:username>", views.BlockView.as_view()),
+    path("email/verify", views.VerifyView.as_view()),
+    path("email/verifications", views.VerificationsView.as_view()),
+    path("password/forgotten", views.ForgottenPasswordView.as_view()),
+    path("password/reset", views.PasswordResetView.as_view()),
     path("me/preferences", notifications.PreferencesView.as_view()),
     path("me/notifications", notifications.NotificationsView.as_view()),
-    path("me/endpoints", endpoints.EndpointsView.as_view()),
-    path("me/endpoints/<uuid:id>", endpoints.EndpointView.as_view()),
-    path("push/key", endpoints.PushKeyView.as_view()),
+    path("me/endpoints", notifications.EndpointsView.as_view()),
+    path("me/endpoints/<uuid:id>", notifications.EndpointView.as_view()),
+    path("push/key", notifications.PushKeyView.as_view()),
 ]

@@ -1,20 +1,20 @@
-"""Signing up, and signing devices in and out. `/me` changes running games too, so it is in `games.api.me`."""
+"""Signing up, in and out, emailed links, and blocks. `/me` changes games too, so it is in `games.api.players`."""
 
+from typing import TypedDict
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import links, profiles, rate_limits, tokens
+from accounts import blocks, links, profiles, rate_limits, tokens
 from accounts.api import inputs, outputs
 from accounts.api.authentication import device, signed_in
+from accounts.users import PublicUserJson, get_user_or_404, public_user_json
 from perudo_api.common.api.clients import client_network
 from perudo_api.common.api.fields import NoFields
-from perudo_api.common.api.responses import PageQuery, page_of, page_response
 from perudo_api.common.api.schema import schema_of
-from perudo_api.common.api.views import PrivateView
-from perudo_api.common.paging import Page, paginate
+from perudo_api.common.api.views import PageQuery, PrivateView, newest_first_response, page_of
 
 
 class OpenView(PrivateView):
@@ -24,7 +24,6 @@ class OpenView(PrivateView):
     permission_classes = ()
 
 
-@extend_schema(tags=["accounts"])
 class AccountsView(OpenView):
     @extend_schema("sign_up", request=inputs.NewAccount, responses={201: schema_of(outputs.AccountWithTokenJson)})
     def post(self, request: Request) -> Response:
@@ -36,7 +35,6 @@ class AccountsView(OpenView):
         return _uncached_response(body)
 
 
-@extend_schema(tags=["accounts"])
 class TokensView(OpenView):
     @extend_schema("sign_in", request=inputs.Credentials, responses={201: schema_of(outputs.IssuedTokenJson)})
     def post(self, request: Request) -> Response:
@@ -46,7 +44,6 @@ class TokensView(OpenView):
         return _uncached_response(outputs.IssuedTokenJson(token=token))
 
 
-@extend_schema(tags=["accounts"])
 class SignInLinksView(OpenView):
     @extend_schema("ask_for_sign_in_link", request=inputs.ResetRequest, responses={202: None})
     def post(self, request: Request) -> Response:
@@ -55,7 +52,6 @@ class SignInLinksView(OpenView):
         return Response(status=202)
 
 
-@extend_schema(tags=["accounts"])
 class TokenByLinkView(OpenView):
     @extend_schema("sign_in_by_link", request=inputs.LinkToken, responses={201: schema_of(outputs.IssuedTokenJson)})
     def post(self, request: Request) -> Response:
@@ -64,7 +60,6 @@ class TokenByLinkView(OpenView):
         return _uncached_response(outputs.IssuedTokenJson(token=token))
 
 
-@extend_schema(tags=["accounts"])
 class CurrentTokenView(PrivateView):
     open_to_the_banned = True
 
@@ -75,17 +70,14 @@ class CurrentTokenView(PrivateView):
         return Response(status=204)
 
 
-@extend_schema(tags=["accounts"])
 class DevicesView(PrivateView):
     @extend_schema("list_devices", parameters=[PageQuery], responses=page_of(outputs.DeviceJson, "DevicePage"))
     def get(self, request: Request) -> Response:
         """List where you are signed in."""
-        page = paginate(signed_in(request).tokens.all(), "-created_at", **PageQuery.read(request.query_params))
-        devices = [outputs.device_json(token, device(request)) for token in page.items]
-        return page_response(request, Page(devices, page.cursor))
+        devices = signed_in(request).tokens.all()
+        return newest_first_response(request, devices, lambda token: outputs.device_json(token, device(request)))
 
 
-@extend_schema(tags=["accounts"])
 class DeviceView(PrivateView):
     @extend_schema("revoke_device", responses={204: None})
     def delete(self, request: Request, id: UUID) -> Response:
@@ -94,7 +86,6 @@ class DeviceView(PrivateView):
         return Response(status=204)
 
 
-@extend_schema(tags=["accounts"])
 class RegistrationView(PrivateView):
     @extend_schema("register", request=inputs.Registration, responses=schema_of(outputs.AccountJson))
     def post(self, request: Request) -> Response:
@@ -103,7 +94,6 @@ class RegistrationView(PrivateView):
         return Response(outputs.account_json(user))
 
 
-@extend_schema(tags=["accounts"])
 class PasswordView(PrivateView):
     @extend_schema("change_password", request=inputs.PasswordChange, responses={204: None})
     def post(self, request: Request) -> Response:
@@ -112,15 +102,13 @@ class PasswordView(PrivateView):
         return Response(status=204)
 
 
-@extend_schema(tags=["live"])
 class TicketsView(PrivateView):
     @extend_schema("get_ticket", request=None, responses={201: schema_of(outputs.TicketJson)})
     def post(self, request: Request) -> Response:
         """Get a `ticket` with which a browser's EventSource can open streams for the next minute."""
         NoFields.read(request.data)
-        return _uncached_response(
-            outputs.TicketJson(ticket=tokens.issue_ticket(device(request)), expires_in=tokens.TICKET_SECONDS)
-        )
+        ticket = tokens.issue_ticket(device(request))
+        return _uncached_response(outputs.TicketJson(ticket=ticket, expires_in=tokens.TICKET_SECONDS))
 
 
 def _device_name(request: Request) -> str:
@@ -129,3 +117,63 @@ def _device_name(request: Request) -> str:
 
 def _uncached_response(body: object) -> Response:
     return Response(body, status=201, headers={"Cache-Control": "no-store"})
+
+
+class VerifiedJson(TypedDict):
+    email: str
+    email_verified: bool
+
+
+class VerifyView(OpenView):
+    @extend_schema("verify_address", request=inputs.LinkToken, responses=schema_of(VerifiedJson))
+    def post(self, request: Request) -> Response:
+        """Verify an address, with the token from the mail that was sent to it."""
+        user = links.verify(**inputs.LinkToken.read(request.data))
+        return Response(VerifiedJson(email=user.email, email_verified=user.email_verified))
+
+
+class VerificationsView(PrivateView):
+    @extend_schema("resend_verification", request=None, responses={202: None})
+    def post(self, request: Request) -> Response:
+        """Send the mail that verifies your address again. Verifying also restarts mail after a bounce."""
+        NoFields.read(request.data)
+        links.resend_verification(user=signed_in(request))
+        return Response(status=202)
+
+
+class ForgottenPasswordView(OpenView):
+    @extend_schema("ask_for_password_reset", request=inputs.ResetRequest, responses={202: None})
+    def post(self, request: Request) -> Response:
+        """Mail a link to this address, if it is an account's verified one. The answer is the same either way."""
+        links.mail_link_to(address=inputs.ResetRequest.read(request.data)["email"], purpose="reset")
+        return Response(status=202)
+
+
+class PasswordResetView(OpenView):
+    @extend_schema("reset_password", request=inputs.PasswordReset, responses={204: None})
+    def post(self, request: Request) -> Response:
+        """Set a new password, with the token from the mail. Every device is signed out."""
+        links.reset_password(**inputs.PasswordReset.read(request.data))
+        return Response(status=204)
+
+
+class BlocksView(PrivateView):
+    @extend_schema("list_blocks", parameters=[PageQuery], responses=page_of(PublicUserJson, "UserPage"))
+    def get(self, request: Request) -> Response:
+        """List the players whom you have blocked."""
+        rows = blocks.list_blocks(signed_in(request))
+        return newest_first_response(request, rows, lambda row: public_user_json(row.blocked))
+
+
+class BlockView(PrivateView):
+    @extend_schema("block", request=None, responses={204: None})
+    def put(self, request: Request, username: str) -> Response:
+        """Get no invitation or chat from them, and meet them in no lobby or match."""
+        blocks.block(user=signed_in(request), other=get_user_or_404(username))
+        return Response(status=204)
+
+    @extend_schema("unblock", responses={204: None})
+    def delete(self, request: Request, username: str) -> Response:
+        """Undo a block."""
+        blocks.unblock(user=signed_in(request), other=get_user_or_404(username))
+        return Response(status=204)

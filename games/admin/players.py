@@ -15,8 +15,8 @@ from games.admin import forms
 from games.admin.base import AdminAction, ReadOnlyAdmin, named_filter, player_link, staff_of
 from games.models import AuditEntry, Game, PlayerStats, Sanction
 from games.models.stats import stats_of
-from games.moderation import reports, sanctions, staff
-from games.moderation.permissions import has_power_over
+from games.moderation import reports, sanctions
+from games.moderation.permissions import has_power_over, reset_second_factor, set_moderator
 
 OPEN_APPEALS = Q(appealed_at__isnull=False, appeal_answer="", lifted_at=None)
 _PAGES = {
@@ -68,23 +68,19 @@ class PlayerAdmin(ReadOnlyAdmin):
         "promote": AdminAction(
             "Make a moderator",
             "They can then sign in here.",
-            lambda actor, player, reason: staff.set_moderator(
-                staff=actor, player=player, moderator=True, reason=reason
-            ),
+            lambda actor, player, reason: set_moderator(staff=actor, player=player, moderator=True, reason=reason),
             offered=lambda player, actor: _by_administrator(player, actor) and not player.is_staff,
         ),
         "demote": AdminAction(
             "End their moderating",
             "They lose this dashboard at once.",
-            lambda actor, player, reason: staff.set_moderator(
-                staff=actor, player=player, moderator=False, reason=reason
-            ),
+            lambda actor, player, reason: set_moderator(staff=actor, player=player, moderator=False, reason=reason),
             offered=lambda player, actor: _by_administrator(player, actor) and player.is_staff,
         ),
         "reset-code": AdminAction(
             "Reset their second factor",
             "They can then sign in with their password alone.",
-            lambda actor, player, reason: staff.reset_second_factor(staff=actor, player=player, reason=reason),
+            lambda actor, player, reason: reset_second_factor(staff=actor, player=player, reason=reason),
             offered=lambda player, actor: _by_administrator(player, actor) and player.is_staff,
         ),
     }
@@ -154,9 +150,8 @@ class AuditEntryAdmin(ReadOnlyAdmin):
         kind, _, key = entry.target.partition(" ")
         if not (key and kind in _PAGES):
             return entry.target
-        return format_html(
-            '<a class="dashboard-link" href="{}">{}</a>', reverse(_PAGES[kind], args=[key]), entry.target
-        )
+        url = reverse(_PAGES[kind], args=[key])
+        return format_html('<a class="dashboard-link" href="{}">{}</a>', url, entry.target)
 
     def change(self, entry: AuditEntry) -> str:
         changed = (key for key in entry.after if entry.before.get(key) != entry.after[key])

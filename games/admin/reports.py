@@ -98,9 +98,8 @@ class PairEvidenceAdmin(ReadOnlyAdmin):
     exported = ("user__username", "partner__username", "games", "calls", "right", "expected", "score", "gifts")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[PairEvidence]:
-        suspect = PairEvidence.objects.filter(SHARING | TRADING).exclude(
-            Q(user=staff_of(request)) | Q(partner=staff_of(request))
-        )
+        staff = staff_of(request)
+        suspect = PairEvidence.objects.filter(SHARING | TRADING).exclude(Q(user=staff) | Q(partner=staff))
         return suspect.select_related("user", "partner").order_by("-score", "-gifts")
 
     def player(self, pair: PairEvidence) -> str:

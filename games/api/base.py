@@ -1,5 +1,3 @@
-"""What the views of games share."""
-
 from typing import Any
 
 from rest_framework.permissions import IsAuthenticatedOrReadOnly
@@ -11,8 +9,7 @@ from games.play.presenters import game_json
 from games.play.responses import GameJson
 from games.play.state import GameState
 from perudo_api.common.api.clients import client_network
-from perudo_api.common.api.responses import page_of, page_response
-from perudo_api.common.api.views import PrivateView
+from perudo_api.common.api.views import PrivateView, page_of, page_response
 from perudo_api.common.paging import Page
 
 GAME_PAGE = page_of(GameJson, "GamePage")

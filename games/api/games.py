@@ -1,4 +1,4 @@
-"""Making, finding, joining and reading games."""
+"""Making, joining, hosting and reading games, and their history: events, record and review."""
 
 from uuid import UUID
 
@@ -8,18 +8,22 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_sche
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.authentication import signed_in, viewer
+from accounts.api.authentication import device, signed_in, viewer
 from accounts.api.idempotency import idempotent
 from games.api import inputs
-from games.api.base import GAME_PAGE, PublicReadView, game_response, games_response
+from games.api.base import GAME_PAGE, PublicReadView, game_response, games_response, stream_owner
 from games.lobby import listing, seats
 from games.play.etags import etag_of, query_etag
+from games.play.events import ANY_EVENT
+from games.play.history import list_events
+from games.play.records import RecordJson, ReviewedRoundJson, game_record, review
 from games.play.responses import GameJson
-from games.play.state import load_visible_state
+from games.play.state import get_visible_game, load_visible_state
 from perudo_api.common.api.fields import NoFields
-from perudo_api.common.api.responses import absolute_url, request_etags
 from perudo_api.common.api.schema import schema_of
-from perudo_api.common.api.views import PrivateView
+from perudo_api.common.api.views import PrivateView, absolute_url, page_of, page_response, request_etags
+from perudo_api.common.database.transactions import snapshot
+from perudo_api.common.feeds import Follow
 
 
 class GamesView(PublicReadView):
@@ -79,3 +83,61 @@ class LeaveView(PrivateView):
         """Give up your seat, before the start."""
         NoFields.read(request.data)
         return game_response(request, seats.leave(game_id=id, player=signed_in(request)))
+
+
+class CancelView(PrivateView):
+    @extend_schema("cancel_game", request=None, responses=schema_of(GameJson))
+    @idempotent
+    def post(self, request: Request, id: UUID) -> Response:
+        """As host, cancel a game that has not started."""
+        NoFields.read(request.data)
+        return game_response(request, seats.cancel_game(game_id=id, host=signed_in(request)))
+
+
+class BotsView(PrivateView):
+    @extend_schema("add_bot", request=inputs.NewBot, responses=schema_of(GameJson))
+    @idempotent
+    def post(self, request: Request, id: UUID) -> Response:
+        """As host, seat a bot. The game is then unrated."""
+        state = seats.add_bot(game_id=id, host=signed_in(request), **inputs.NewBot.read(request.data))
+        return game_response(request, state)
+
+
+class RemoveView(PrivateView):
+    @extend_schema("remove_player", request=inputs.SeatChoice, responses=schema_of(GameJson))
+    @idempotent
+    def post(self, request: Request, id: UUID) -> Response:
+        """As host, remove a player or a bot before the start. The remaining seats are renumbered."""
+        seat = inputs.SeatChoice.read(request.data)["seat"]
+        return game_response(request, seats.remove_player(game_id=id, host=signed_in(request), seat_number=seat))
+
+
+class EventsView(PublicReadView):
+    @extend_schema("list_events", parameters=[inputs.EventsQuery], responses=page_of(ANY_EVENT, "EventPage"))
+    def get(self, request: Request, id: UUID) -> Response:
+        """List what happened, oldest first. `seq` counts from 1, with no gaps but at `game_restored`."""
+        query = inputs.EventsQuery.read(request.query_params)
+        wait = query.pop("wait")
+        page = list_events(game=get_visible_game(game_id=id, viewer=viewer(request)), **query)
+        response = page_response(request, page, "after")
+        if wait and not page.items:
+            topics = {f"game:{id}"} | ({f"token:{device(request).pk}"} if viewer(request) else set())
+            response.follow = Follow(stream_owner(request), topics, seconds=wait)  # type: ignore[attr-defined]
+        return response
+
+
+class RecordView(PublicReadView):
+    @extend_schema("get_record", responses=schema_of(RecordJson))
+    def get(self, request: Request, id: UUID) -> Response:
+        """Get the finished rounds as a file that `perudo replay` checks."""
+        with snapshot():
+            return Response(game_record(game=get_visible_game(game_id=id, viewer=viewer(request))))
+
+
+class ReviewView(PublicReadView):
+    @extend_schema("get_review", parameters=[inputs.ReviewQuery], responses=page_of(ReviewedRoundJson, "ReviewPage"))
+    def get(self, request: Request, id: UUID) -> Response:
+        """For each bid and call of the finished rounds, the chance that it was true as its player saw it."""
+        query = inputs.ReviewQuery.read(request.query_params)
+        game = get_visible_game(game_id=id, viewer=viewer(request))
+        return page_response(request, review(game=game, number=query.pop("round"), **query))

@@ -18,13 +18,13 @@ from games.engine.moves import PLAYER_MOVES, Move, MoveType, read_move
 from games.engine.orders import MAX_ORDERS, Order, read_orders
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules, read_rules
 from games.engine.values import read_integer, read_object
+from games.models.event import MAX_CHAT_LENGTH
 from games.models.game import MAX_NAME_LENGTH, Status, Visibility
-from games.models.social import MAX_CHAT_LENGTH
-from games.play.orders import OrderJson
+from games.play.moves import OrderJson
 from games.play.responses import RULE_HINTS, BidActionJson, CallActionJson
 from perudo_api.common.api.fields import Boolean, Choice, Input, Integer, Line, Moment, QueryInteger, Text
-from perudo_api.common.api.responses import PageQuery
 from perudo_api.common.api.schema import schema_of
+from perudo_api.common.api.views import PageQuery
 from perudo_api.common.json_types import Choices, Default, Fields, Limits, OneOf
 from perudo_api.common.languages import LANGUAGES
 from perudo_api.common.problems import invalid_field
@@ -67,9 +67,8 @@ def _as_field_errors(prefix: str = "") -> Iterator[None]:
     try:
         yield
     except Malformed as fault:
-        raise invalid_field(
-            fault.field if fault.field == prefix[:-1] else prefix + fault.field, fault.message
-        ) from None
+        field = fault.field if fault.field == prefix[:-1] else prefix + fault.field
+        raise invalid_field(field, fault.message) from None
 
 
 def read_move_request(data: object) -> tuple[Move, int | None]:
@@ -158,11 +157,8 @@ class NewGame(Input):
             raise ValidationError({"bots": f"You and these bots need {needed} seats. Set `seats` to that or more."})
         if attrs["bots"] and attrs.get("rated"):
             raise ValidationError({"rated": "A game with bots is never rated."})
-        return {
-            "rated": attrs["visibility"] == Visibility.PUBLIC,
-            "rules": Rules(),
-            "pace": attrs.pop("clock", _DEFAULT_CLOCK),
-        } | attrs
+        defaults = {"rated": attrs["visibility"] == Visibility.PUBLIC, "rules": Rules()}
+        return defaults | {"pace": attrs.pop("clock", _DEFAULT_CLOCK)} | attrs
 
 
 class Entropy(Text):

@@ -1,5 +1,7 @@
-"""The lobby, matchmaking, rematches, and the host's tools before the start."""
+"""Finding a game: the lobby, matchmaking, rematches, invitations, and the choices for a new game's form."""
 
+from dataclasses import asdict
+from typing import Annotated, TypedDict
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
@@ -8,29 +10,46 @@ from rest_framework.response import Response
 
 from accounts.api.authentication import signed_in, viewer
 from accounts.api.idempotency import idempotent
+from accounts.api.views import OpenView
 from games.api import inputs
 from games.api.base import GAME_PAGE, PublicReadView, game_response, games_response
-from games.lobby import host_tools, matchmaking, rematches
+from games.bots.levels import LEVELS
+from games.engine import pace
+from games.engine.rules import CHOICES, MAX_DICE, MAX_PLAYERS, MIN_PLAYERS, PRESETS
+from games.lobby import invitations, matchmaking, rematches, seats
+from games.lobby.invitations import InvitationJson, SentInvitationJson
 from games.lobby.listing import open_lobbies
 from games.lobby.matchmaking import MatchmakingJson, search_json
 from games.models import Search
-from games.play.responses import GameJson
+from games.play.responses import ClockJson, GameJson, RulesJson
+from games.play.state import load_visible_state
 from perudo_api.common.api.fields import NoFields
 from perudo_api.common.api.schema import schema_of
-from perudo_api.common.api.views import PrivateView
+from perudo_api.common.api.views import PageQuery, PrivateView, page_of, page_response
+
+_MEANINGS = {
+    "dice": "Dice in a full hand",
+    "aces_wild": "Aces count as any face",
+    "open_with_aces": "Wild aces may open a round",
+    "face_may_drop": "A higher quantity may have a lower face",
+    "palifico": "The special round (Calzon) of a player who falls to one die",
+    "palifico_face_change": "Who may change the face in that round",
+    "palifico_heads_up": "Calzon with two players left",
+    "calza_by": "Who may call a bid exact (Jonti)",
+    "calza_in_palifico": "Jonti in a Calzon round",
+    "calza_heads_up": "Jonti with two players left",
+    "dudo_by": "Who may doubt a bid (Doodoo)",
+}
 
 
-@extend_schema(tags=["finding"])
 class LobbyView(PublicReadView):
     @extend_schema("list_lobby", parameters=[inputs.LobbyQuery], responses=GAME_PAGE)
     def get(self, request: Request) -> Response:
         """List the public games that have a free seat, newest first. Signed in: those that you can join."""
-        return games_response(
-            request, open_lobbies(viewer=viewer(request), **inputs.LobbyQuery.read(request.query_params))
-        )
+        query = inputs.LobbyQuery.read(request.query_params)
+        return games_response(request, open_lobbies(viewer=viewer(request), **query))
 
 
-@extend_schema(tags=["finding"])
 class MatchmakingView(PrivateView):
     @extend_schema("get_search", responses=schema_of(MatchmakingJson))
     def get(self, request: Request) -> Response:
@@ -40,9 +59,8 @@ class MatchmakingView(PrivateView):
     @extend_schema("search", request=inputs.WantedGame, responses=schema_of(MatchmakingJson))
     def put(self, request: Request) -> Response:
         """Ask to be seated with players near your rating, under the standard rules."""
-        return Response(
-            search_json(matchmaking.search(player=signed_in(request), **inputs.WantedGame.read(request.data)))
-        )
+        search = matchmaking.search(player=signed_in(request), **inputs.WantedGame.read(request.data))
+        return Response(search_json(search))
 
     @extend_schema("stop_searching", responses={204: None})
     def delete(self, request: Request) -> Response:
@@ -51,7 +69,6 @@ class MatchmakingView(PrivateView):
         return Response(status=204)
 
 
-@extend_schema(tags=["finding"])
 class RematchView(PrivateView):
     @extend_schema("rematch", request=inputs.Contribution, responses=schema_of(GameJson))
     @idempotent
@@ -61,28 +78,109 @@ class RematchView(PrivateView):
         return game_response(request, state)
 
 
-class CancelView(PrivateView):
-    @extend_schema("cancel_game", request=None, responses=schema_of(GameJson))
+class InvitationView(PublicReadView):
+    @extend_schema("get_invitation", responses=schema_of(InvitationJson))
+    def get(self, request: Request, code: str) -> Response:
+        """See what you are invited to. It needs no account."""
+        return Response(invitations.invitation_json(*invitations.find_invitation(code=code)))
+
+
+class AcceptView(PrivateView):
+    @extend_schema("accept_invitation", request=inputs.Contribution, responses=schema_of(GameJson))
     @idempotent
-    def post(self, request: Request, id: UUID) -> Response:
-        """As host, cancel a game that has not started."""
+    def post(self, request: Request, code: str) -> Response:
+        """Take a seat by invitation, in a private game too."""
+        given = inputs.Contribution.read(request.data)
+        state, personal = invitations.find_invitation(code=code)
+        given |= {"invited": True, "invitation_id": personal and personal.pk}
+        return game_response(request, seats.join(game_id=state.game.pk, player=signed_in(request), **given))
+
+
+class DeclineView(OpenView):
+    @extend_schema("decline_invitation", request=None, responses={204: None})
+    def post(self, request: Request, code: str) -> Response:
+        """Give up the seat that is held for you. It needs no account."""
         NoFields.read(request.data)
-        return game_response(request, host_tools.cancel_game(game_id=id, host=signed_in(request)))
+        if personal := invitations.find_invitation(code=code)[1]:
+            invitations.decline(invitation=personal)
+        return Response(status=204)
 
 
-class BotsView(PrivateView):
-    @extend_schema("add_bot", request=inputs.NewBot, responses=schema_of(GameJson))
+class ReceivedView(PrivateView):
+    @extend_schema("list_my_invitations", parameters=[PageQuery], responses=page_of(InvitationJson, "InvitationPage"))
+    def get(self, request: Request) -> Response:
+        """List the games in which a seat is held for you."""
+        page = invitations.list_received(user=signed_in(request), **PageQuery.read(request.query_params))
+        return page_response(request, page)
+
+
+class SentView(PrivateView):
+    @extend_schema(
+        "list_invitations", parameters=[PageQuery], responses=page_of(SentInvitationJson, "SentInvitationPage")
+    )
+    def get(self, request: Request, id: UUID) -> Response:
+        """List who has been invited to a game of yours."""
+        player, query = signed_in(request), PageQuery.read(request.query_params)
+        state = load_visible_state(game_id=id, viewer=player)
+        state.require_seat(player)
+        return page_response(request, invitations.list_sent(game=state.game, viewer=player, **query))
+
+    @extend_schema("invite", request=inputs.Invitee, responses={201: schema_of(SentInvitationJson)})
     @idempotent
     def post(self, request: Request, id: UUID) -> Response:
-        """As host, seat a bot. The game is then unrated."""
-        state = host_tools.add_bot(game_id=id, host=signed_in(request), **inputs.NewBot.read(request.data))
-        return game_response(request, state)
+        """As host, hold a seat for a user or for an address, and tell them."""
+        host = signed_in(request)
+        invitation = invitations.invite(game_id=id, host=host, **inputs.Invitee.read(request.data))
+        return Response(invitations.sent_invitation_json(invitation, host), status=201)
 
 
-class RemoveView(PrivateView):
-    @extend_schema("remove_player", request=inputs.SeatChoice, responses=schema_of(GameJson))
-    @idempotent
-    def post(self, request: Request, id: UUID) -> Response:
-        """As host, remove a player or a bot before the start. The remaining seats are renumbered."""
-        seat = inputs.SeatChoice.read(request.data)["seat"]
-        return game_response(request, host_tools.remove_player(game_id=id, host=signed_in(request), seat_number=seat))
+class WithdrawView(PrivateView):
+    @extend_schema("withdraw_invitation", responses={204: None})
+    def delete(self, request: Request, id: UUID, invitation_id: UUID) -> Response:
+        """As host, free the seat again."""
+        invitations.withdraw(game_id=id, host=signed_in(request), invitation_id=invitation_id)
+        return Response(status=204)
+
+
+class RangeJson(TypedDict):
+    min: int
+    max: int
+
+
+class RuleOptionJson(TypedDict):
+    name: str
+    meaning: str
+    values: list[bool | int | str]
+
+
+class OptionsJson(TypedDict):
+    presets: dict[str, RulesJson]
+    options: list[RuleOptionJson]
+    seats: RangeJson
+    bots: list[str]
+    clock: Annotated[ClockJson, "The defaults."]
+    turn_seconds: RangeJson
+    on_timeout: list[str]
+    speeds: Annotated[dict[str, int], "The `turn_seconds` of each speed in matchmaking."]
+
+
+class OptionsView(OpenView):
+    @extend_schema("get_rules", responses=schema_of(OptionsJson))
+    def get(self, request: Request) -> Response:
+        """Get the presets, every rule option with its values, and the ranges of the other settings."""
+        options: OptionsJson = {
+            "presets": {name: asdict(rules) for name, rules in PRESETS.items()},
+            "options": [_option(name, default) for name, default in asdict(PRESETS["standard"]).items()],
+            "seats": {"min": MIN_PLAYERS, "max": MAX_PLAYERS},
+            "bots": list(LEVELS),
+            "clock": asdict(pace.Pace()),
+            "turn_seconds": {"min": pace.MIN_TURN_SECONDS, "max": pace.MAX_TURN_SECONDS},
+            "on_timeout": list(pace.TIMEOUT_POLICIES),
+            "speeds": pace.SPEEDS,
+        }
+        return Response(options)
+
+
+def _option(name: str, default: object) -> RuleOptionJson:
+    values = [False, True] if isinstance(default, bool) else CHOICES.get(name, range(1, MAX_DICE + 1))
+    return {"name": name, "meaning": _MEANINGS[name], "values": [*values]}

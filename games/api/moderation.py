@@ -15,11 +15,9 @@ from games.api.inputs import MAX_COUNTER
 from games.models.moderation import MAX_TEXT_LENGTH
 from games.moderation import reports, sanctions
 from perudo_api.common.api.fields import Choice, Input, Integer, Line, Text
-from perudo_api.common.api.responses import PageQuery, page_of, page_response
 from perudo_api.common.api.schema import schema_of
-from perudo_api.common.api.views import PrivateView
+from perudo_api.common.api.views import PageQuery, PrivateView, newest_first_response, page_of
 from perudo_api.common.json_types import Choices, Timestamp, format_time
-from perudo_api.common.paging import Page, paginate
 
 
 class NewReport(Input):
@@ -65,45 +63,37 @@ class SanctionJson(TypedDict):
     appeal: AppealJson | None
 
 
-@extend_schema(tags=["moderation"])
 class ReportsView(PrivateView):
     @extend_schema("list_reports", parameters=[PageQuery], responses=page_of(ReportJson, "ReportPage"))
     def get(self, request: Request) -> Response:
         """List the reports that you have made."""
-        rows = signed_in(request).reports_made.select_related("subject")
-        page = paginate(rows, "-created_at", **PageQuery.read(request.query_params))
-        return page_response(request, Page([report_json(row) for row in page.items], page.cursor))
+        return newest_first_response(request, signed_in(request).reports_made.select_related("subject"), report_json)
 
     @extend_schema("report", request=NewReport, responses={201: schema_of(ReportJson)})
     @idempotent
     def post(self, request: Request) -> Response:
         """Tell the moderators about a player."""
-        return Response(
-            report_json(reports.make_report(reporter=signed_in(request), **NewReport.read(request.data))), status=201
-        )
+        report = reports.make_report(reporter=signed_in(request), **NewReport.read(request.data))
+        return Response(report_json(report), status=201)
 
 
-@extend_schema(tags=["moderation"])
 class SanctionsView(PrivateView):
     open_to_the_banned = True
 
     @extend_schema("list_sanctions", parameters=[PageQuery], responses=page_of(SanctionJson, "SanctionPage"))
     def get(self, request: Request) -> Response:
         """List what moderators have done to your account, and why."""
-        page = paginate(signed_in(request).sanctions.all(), "-created_at", **PageQuery.read(request.query_params))
-        return page_response(request, Page([sanction_json(row) for row in page.items], page.cursor))
+        return newest_first_response(request, signed_in(request).sanctions.all(), sanction_json)
 
 
-@extend_schema(tags=["moderation"])
 class AppealView(PrivateView):
     open_to_the_banned = True
 
     @extend_schema("appeal", request=NewAppeal, responses=schema_of(SanctionJson))
     def post(self, request: Request, id: UUID) -> Response:
         """Appeal against a sanction, once."""
-        return Response(
-            sanction_json(sanctions.appeal(player=signed_in(request), sanction_id=id, **NewAppeal.read(request.data)))
-        )
+        sanction = sanctions.appeal(player=signed_in(request), sanction_id=id, **NewAppeal.read(request.data))
+        return Response(sanction_json(sanction))
 
 
 def report_json(report: models.Report) -> ReportJson:
@@ -118,7 +108,7 @@ def report_json(report: models.Report) -> ReportJson:
 
 
 def sanction_json(sanction: models.Sanction) -> SanctionJson:
-    state = sanction.appeal_state
+    state, answer = sanction.appeal_state, sanction.appeal_answer or None
     return {
         "id": str(sanction.pk),
         "kind": sanction.kind,
@@ -126,7 +116,5 @@ def sanction_json(sanction: models.Sanction) -> SanctionJson:
         "status": sanction.state,
         "created_at": format_time(sanction.created_at),
         "until": format_time(sanction.until),
-        "appeal": {"status": state, "text": sanction.appeal, "answer": sanction.appeal_answer or None}
-        if state
-        else None,
+        "appeal": {"status": state, "text": sanction.appeal, "answer": answer} if state else None,
     }

@@ -1,21 +1,28 @@
-"""Profiles and the leaderboard."""
+"""Profiles, the leaderboard, and the caller's own account, which is here because changing it also changes games."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.authentication import viewer
-from accounts.users import get_user_or_404
+from accounts import rate_limits
+from accounts.api.authentication import device, signed_in, viewer
+from accounts.api.inputs import Deletion, ProfileChanges, VacationPlan
+from accounts.api.notifications import EndpointJson, NotificationJson, endpoint_json, notification_json
+from accounts.api.outputs import AccountJson, DeviceJson, account_json, device_json
+from accounts.blocks import list_blocks
+from accounts.notifications import preferences
+from accounts.users import PublicUserJson, get_user_or_404, public_user_json
 from games.api import inputs
 from games.api.base import PublicReadView
+from games.api.moderation import ReportJson, SanctionJson, report_json, sanction_json
 from games.models.stats import stats_of
-from games.players import profiles
-from games.players.profiles import PastGameJson, ProfileJson
-from perudo_api.common.api.responses import PageQuery, page_of, page_response
+from games.players import availability, deletion, profiles
+from games.players.profiles import GamesExportJson, PastGameJson, ProfileJson, export_games
 from perudo_api.common.api.schema import schema_of
+from perudo_api.common.api.views import PageQuery, PrivateView, page_of, page_response
+from perudo_api.common.database.transactions import snapshot
 
 
-@extend_schema(tags=["players"])
 class ProfileView(PublicReadView):
     @extend_schema("get_profile", responses=schema_of(ProfileJson))
     def get(self, request: Request, username: str) -> Response:
@@ -24,18 +31,14 @@ class ProfileView(PublicReadView):
         return Response(profiles.profile_json(user, stats_of(user)))
 
 
-@extend_schema(tags=["players"])
 class PastGamesView(PublicReadView):
     @extend_schema("list_past_games", parameters=[PageQuery], responses=page_of(PastGameJson, "PastGamePage"))
     def get(self, request: Request, username: str) -> Response:
         """List those of a player's finished games that you may see, newest first."""
-        query = PageQuery.read(request.query_params)
-        return page_response(
-            request, profiles.past_games(player=get_user_or_404(username), viewer=viewer(request), **query)
-        )
+        query, player = PageQuery.read(request.query_params), get_user_or_404(username)
+        return page_response(request, profiles.past_games(player=player, viewer=viewer(request), **query))
 
 
-@extend_schema(tags=["players"])
 class LeaderboardView(PublicReadView):
     @extend_schema(
         "get_leaderboard", parameters=[inputs.LeaderboardQuery], responses=page_of(ProfileJson, "ProfilePage")
@@ -43,3 +46,73 @@ class LeaderboardView(PublicReadView):
     def get(self, request: Request) -> Response:
         """List rated players, best first."""
         return page_response(request, profiles.leaderboard(**inputs.LeaderboardQuery.read(request.query_params)))
+
+
+class ExportJson(GamesExportJson):
+    account: AccountJson
+    preferences: dict[str, dict[str, bool]]
+    devices: list[DeviceJson]
+    endpoints: list[EndpointJson]
+    notifications: list[NotificationJson]
+    reports: list[ReportJson]
+    sanctions: list[SanctionJson]
+    blocks: list[PublicUserJson]
+
+
+class MeView(PrivateView):
+    @extend_schema("get_account", responses=schema_of(AccountJson))
+    def get(self, request: Request) -> Response:
+        """Read your account."""
+        return Response(account_json(signed_in(request)))
+
+    @extend_schema("change_account", request=ProfileChanges, responses=schema_of(AccountJson))
+    def patch(self, request: Request) -> Response:
+        """Change the fields that you send."""
+        user = availability.change_profile(user=signed_in(request), changes=ProfileChanges.read(request.data))
+        return Response(account_json(user))
+
+
+class VacationView(PrivateView):
+    @extend_schema("start_vacation", request=VacationPlan, responses=schema_of(AccountJson))
+    def put(self, request: Request) -> Response:
+        """Stop your clock, from now, in all slow games that allow it."""
+        days = VacationPlan.read(request.data).get("days")
+        return Response(account_json(availability.set_vacation(user=signed_in(request), days=days)))
+
+    @extend_schema("end_vacation", responses={200: schema_of(AccountJson)})
+    def delete(self, request: Request) -> Response:
+        """Come back early. The days that have not begun return to your allowance."""
+        return Response(account_json(availability.set_vacation(user=signed_in(request), days=0)))
+
+
+class ExportView(PrivateView):
+    open_to_the_banned = True
+
+    @extend_schema("export_account", responses=schema_of(ExportJson))
+    def get(self, request: Request) -> Response:
+        """Get all your data as one file."""
+        user = signed_in(request)
+        rate_limits.count_request("export", user.pk)
+        with snapshot():
+            data: ExportJson = {
+                **export_games(user),
+                "account": account_json(user),
+                "preferences": preferences(user),
+                "devices": [device_json(token, device(request)) for token in user.tokens.all()],
+                "endpoints": [endpoint_json(endpoint) for endpoint in user.endpoints.all()],
+                "notifications": [notification_json(row) for row in user.notifications.order_by("created_at")],
+                "reports": [report_json(row) for row in user.reports_made.select_related("subject")],
+                "sanctions": [sanction_json(row) for row in user.sanctions.all()],
+                "blocks": [public_user_json(row.blocked) for row in list_blocks(user)],
+            }
+        return Response(data, headers={"Content-Disposition": 'attachment; filename="perudo-export.json"'})
+
+
+class DeletionView(PrivateView):
+    open_to_the_banned = True
+
+    @extend_schema("delete_account", request=Deletion, responses={204: None, 202: None})
+    def post(self, request: Request) -> Response:
+        """Delete your account, and resign its games. With no password it is 202, and a mailed link confirms."""
+        done = deletion.request_deletion(user=signed_in(request), **Deletion.read(request.data))
+        return Response(status=204 if done else 202)

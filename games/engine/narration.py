@@ -82,14 +82,8 @@ def _describe_count(played: PlayedRound, ending: Ending) -> str:
 
 
 def _describe_result(played: PlayedRound, ending: Ending, names: Sequence[str]) -> str:
-    outcome = round_outcome(
-        call=ending.call,
-        caller=ending.caller,
-        loser=ending.loser,
-        void_reason=ending.void_reason,
-        dice_before=played.position.dice,
-        dice_after=ending.dice,
-    )
+    dice_before = played.position.dice
+    outcome = round_outcome(ending.call, ending.caller, ending.loser, ending.void_reason, dice_before, ending.dice)
     return f"{names[outcome.seat]} {_EFFECTS[outcome.effect].format(left=ending.dice[outcome.seat])}."
 
 

@@ -32,7 +32,6 @@ class Outcome:
 
 
 def round_outcome(
-    *,
     call: str,
     caller: int | None,
     loser: int | None,

@@ -9,8 +9,7 @@ from uuid import UUID
 from accounts.models import User
 from accounts.notifications import notifications_for
 from accounts.users import PublicUserJson, find_user, user_json
-from games.lobby.host_tools import hosted_lobby
-from games.lobby.seats import CODE_LENGTH, no_such_invitation, pending_invitations, release_seat
+from games.lobby.seats import CODE_LENGTH, hosted_lobby, no_such_invitation, pending_invitations, release_seat
 from games.models import Game, Invitation
 from games.models.game import Status
 from games.play import events

@@ -56,15 +56,13 @@ def open_lobbies(
     # Postgres estimates that a range on a JSON field matches almost no rows, and then sorts every waiting game to
     # return one page. So the filter is left out when it would match everything.
     if (min_turn_seconds, max_turn_seconds) != (0, MAX_TURN_SECONDS):
-        games = games.filter(
-            clock_options__turn_seconds__gte=min_turn_seconds, clock_options__turn_seconds__lte=max_turn_seconds
-        )
+        games = games.filter(clock_options__turn_seconds__gte=min_turn_seconds)
+        games = games.filter(clock_options__turn_seconds__lte=max_turn_seconds)
     wanted = {"seat_count": seats, "rated": rated, "rule_options": preset and asdict(PRESETS[preset])}
     games = games.filter(**{column: value for column, value in wanted.items() if value is not None})
     if viewer:
-        games = games.exclude(Exists(taken.filter(user__in=blocked_either_way(viewer)))).exclude(
-            turned_away__contains=[viewer.pk]
-        )
+        games = games.exclude(Exists(taken.filter(user__in=blocked_either_way(viewer))))
+        games = games.exclude(turned_away__contains=[viewer.pk])
         games = games.filter(min_reliability__lte=stats_of(viewer).reliability or 0)
     with snapshot():
         page = paginate(games, "-created_at", cursor, limit)

@@ -111,9 +111,8 @@ def _seat(table: list[Search]) -> None:
             pace=Pace(turn_seconds=SPEEDS[first.speed]),
         )
     except Problem:  # Someone has filled their quota of games since they began to search.
-        Search.objects.filter(
-            user__in=[search.user for search in table if not is_under_game_limit(search.user)]
-        ).delete()
+        over_limit = [search.user for search in table if not is_under_game_limit(search.user)]
+        Search.objects.filter(user__in=over_limit).delete()
     else:
         Search.objects.filter(user__in=[search.user for search in table]).update(game=state.game)
 

@@ -1,7 +1,8 @@
-"""Creating a game, taking and leaving its seats, and starting it."""
+"""Creating a game, taking and leaving its seats, and the host's tools: adding bots, removing, starting, cancelling."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from uuid import UUID
 
@@ -23,16 +24,9 @@ from games.play.guards import require_free_seat, require_host, require_not_muted
 from games.play.locking import locked_game
 from games.play.state import GameState
 from games.play.store import LockedGame
+from perudo_api.common import problems
 from perudo_api.common.feeds import notify
-from perudo_api.common.problems import (
-    Problem,
-    conflict,
-    forbidden,
-    invalid_field,
-    not_found,
-    rate_limited,
-    unauthenticated,
-)
+from perudo_api.common.problems import invalid_field
 from perudo_api.common.text import new_code
 
 MAX_OPEN_GAMES = 500
@@ -118,7 +112,8 @@ def start(*, game_id: UUID, player: User, entropy: str | None) -> GameState:
         require_host(locked, locked.require_seat(player))
         require_waiting(locked)
         if len(locked.seats) < MIN_PLAYERS:
-            raise conflict("too_few_players", "A game needs two players. Share its `join_code`, and wait for one more.")
+            detail = "A game needs two players. Share its `join_code`, and wait for one more."
+            raise problems.conflict("too_few_players", detail)
         _add_entropy(locked, entropy)
         apply.start_game(locked)
     return locked
@@ -138,14 +133,8 @@ def take_seat(locked: LockedGame, *, user: User | None = None, bot: str = "", en
         require_can_play(user)
         notify(f"user:{user.pk}")
     game.rated &= not bot
-    seat = Seat(
-        game=game,
-        number=len(locked.seats),
-        user=user,
-        bot=bot,
-        dice=game.rules.dice,
-        bank_seconds=game.pace.bank_seconds,
-    )
+    dice, bank = game.rules.dice, game.pace.bank_seconds
+    seat = Seat(game=game, number=len(locked.seats), user=user, bot=bot, dice=dice, bank_seconds=bank)
     locked.seats.append(locked.add(seat))
     locked.add_event(events.PlayerJoined(seat=seat.number, bot=bot or None, entropy=entropy or None), user)
     if game.auto_start and len(locked.seats) == game.seat_count:
@@ -185,33 +174,75 @@ def is_under_game_limit(user: User) -> bool:
 def require_can_play(user: User) -> None:
     """Call it in the transaction that seats them, since it also blocks their deletion or ban until the commit."""
     if not User.objects.lock_if_active(user):
-        raise unauthenticated("This account has just been deleted, banned or suspended.")
+        raise problems.unauthenticated("This account has just been deleted, banned or suspended.")
     if not is_under_game_limit(user):
-        raise rate_limited(f"You are in {MAX_OPEN_GAMES} open games, the most allowed. Finish or leave one.", 3600)
+        raise problems.rate_limited(
+            f"You are in {MAX_OPEN_GAMES} open games, the most allowed. Finish or leave one.", 3600
+        )
 
 
 def _require_allowed_to_join(locked: LockedGame, player: User) -> None:
     """A player with no finished game has no reliability yet, and meets no minimum."""
     game = locked.game
     if player.pk in game.turned_away or blocked_either_way(player) & {seat.user_id for seat in locked.seats}:
-        raise forbidden("You cannot join this game. Choose another, or make one.")
+        raise problems.forbidden("You cannot join this game. Choose another, or make one.")
     if game.min_reliability and (stats_of(player).reliability or 0) < game.min_reliability:
-        raise forbidden(f"This game is for players who have made {game.min_reliability}% of their turns in time.")
+        raise problems.forbidden(
+            f"This game is for players who have made {game.min_reliability}% of their turns in time."
+        )
 
 
 def _add_entropy(locked: LockedGame, entropy: str | None) -> None:
     if not entropy:
         return
     if len(locked.game.entropy) >= MAX_ENTROPY_ITEMS:
-        raise invalid_field("entropy", f"This game has {MAX_ENTROPY_ITEMS} strings, the most allowed. Send none.")
+        raise problems.invalid_field(
+            "entropy", f"This game has {MAX_ENTROPY_ITEMS} strings, the most allowed. Send none."
+        )
     locked.game.entropy = [*locked.game.entropy, entropy]
 
 
-def no_such_invitation() -> Problem:
-    return not_found("There is no such invitation, or it was withdrawn or used. Check the code, or ask for it again.")
+def no_such_invitation() -> problems.Problem:
+    detail = "There is no such invitation, or it was withdrawn or used. Check the code, or ask for it again."
+    return problems.not_found(detail)
 
 
 def pending_invitations(user: User) -> QuerySet[Invitation]:
     theirs = Q(user=user) | Q(address_key=user.email_key) if user.email_verified else Q(user=user)
     pending = Invitation.objects.filter(theirs, state=Invitation.State.PENDING, game__status=Status.WAITING)
     return pending.exclude(inviter__in=user.blocks.values("blocked"))
+
+
+def cancel_game(*, game_id: UUID, host: User) -> GameState:
+    with hosted_lobby(game_id, host) as locked:
+        cancel(locked, "by_host")
+    return locked
+
+
+def add_bot(*, game_id: UUID, host: User, level: str) -> GameState:
+    with hosted_lobby(game_id, host) as locked:
+        require_free_seat(locked)
+        take_seat(locked, bot=level)
+    return locked
+
+
+def remove_player(*, game_id: UUID, host: User, seat_number: int) -> GameState:
+    """A person who is removed can rejoin only with a new invitation."""
+    with hosted_lobby(game_id, host) as locked:
+        if seat_number >= len(locked.seats) or seat_number == locked.game.host:
+            raise invalid_field("seat", "Give the seat of another player.")
+        seat = locked.seats[seat_number]
+        if seat.user_id:
+            locked.game.turned_away = [*locked.game.turned_away[-99:], seat.user_id]
+            answered = locked.game.invitations.filter(user=seat.user).exclude(state=Invitation.State.PENDING)
+            answered.update(state=Invitation.State.WITHDRAWN)
+        remove_seat(locked, seat)
+    return locked
+
+
+@contextmanager
+def hosted_lobby(game_id: UUID, host: User) -> Iterator[LockedGame]:
+    with locked_game(game_id) as locked:
+        require_host(locked, locked.require_seat(host))
+        require_waiting(locked)
+        yield locked

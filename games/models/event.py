@@ -4,6 +4,8 @@ from django.db.models import Q
 from accounts.models import User
 from games.models.game import Game
 
+MAX_CHAT_LENGTH = 500
+
 
 class Event(models.Model):
     """A public event, as defined in `games.play.events`.
@@ -25,3 +27,20 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return f"{self.seq} {self.type}"
+
+
+class ChatMessage(models.Model):
+    """`number` is assigned under the game's lock. It is separate from `seq`, so that spectators see no sign of chat."""
+
+    game = models.ForeignKey(Game, on_delete=models.CASCADE, related_name="chat", db_index=False)
+    number = models.PositiveIntegerField()
+    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="chat")
+    text = models.CharField(max_length=MAX_CHAT_LENGTH)
+    at = models.DateTimeField()
+    hidden = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "number"], name="chat_message_once")]
+
+    def __str__(self) -> str:
+        return f"Message {self.number} of {self.game_id}"

@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.models.game import Game
-from games.models.invitation import Invitation
+from games.models.seat import Invitation
 
 
 class ReplyAddress(models.Model):

@@ -5,8 +5,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import User
+from games.models.event import ChatMessage
 from games.models.game import Game
-from games.models.social import ChatMessage
 
 MAX_TEXT_LENGTH = 2000
 

@@ -1,3 +1,5 @@
+import uuid
+
 from django.db import models
 from django.db.models import Q
 
@@ -48,3 +50,57 @@ class Seat(models.Model):
     def automatic(self) -> bool:
         """Whether the server makes this seat's moves. Such a seat is never nudged or timed out."""
         return bool(self.bot) or self.substituted
+
+
+class Invitation(models.Model):
+    """A seat held for one person, named by `address` or else by `user`."""
+
+    class State(models.TextChoices):
+        PENDING = "pending"
+        ACCEPTED = "accepted"
+        DECLINED = "declined"
+        WITHDRAWN = "withdrawn"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    game = models.ForeignKey(Game, on_delete=models.CASCADE, related_name="invitations")
+    inviter = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
+    code = models.CharField(max_length=32, editable=False)
+    # With an address, `user` is whoever has it or has accepted. The inviter is never shown that.
+    user = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="invitations")
+    address = models.CharField(max_length=254, blank=True)
+    address_key = models.TextField(blank=True)
+    language = models.CharField(max_length=8)
+    state = models.CharField(max_length=10, choices=State, default=State.PENDING)
+    created_at = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(fields=["address_key"], condition=Q(state="pending"), name="invitation_address")]
+        constraints = [models.UniqueConstraint(fields=["code"], name="invitation_code")]
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.game_id}"
+
+    def admits(self, user: User) -> bool:
+        """An invitation to an address can be used once, by whoever has its code."""
+        if self.state == self.State.WITHDRAWN:
+            return False
+        return self.user_id == user.pk or (bool(self.address) and self.state != self.State.ACCEPTED)
+
+
+class Search(models.Model):
+    """A player's place in the matchmaking queue, and then the game that was found."""
+
+    user = models.OneToOneField(User, primary_key=True, on_delete=models.CASCADE, related_name="+")
+    speed = models.CharField(max_length=10)
+    seats = models.PositiveSmallIntegerField()
+    rated = models.BooleanField()
+    rating = models.IntegerField()
+    created_at = models.DateTimeField()
+    expires_at = models.DateTimeField()
+    game = models.ForeignKey(Game, null=True, on_delete=models.CASCADE, related_name="+")
+
+    class Meta:
+        indexes = [models.Index(fields=["expires_at"], condition=Q(game=None), name="search_waiting")]
+
+    def __str__(self) -> str:
+        return f"Search for a {self.speed} game"

@@ -26,9 +26,8 @@ def update_pair_evidence(
 ) -> None:
     """The rows in `stats` must be locked. Those locks also protect the row of each pair of their players."""
     users = [seat.user_id for seat in seats]
-    stored = {
-        (row.user_id, row.partner_id): row for row in PairEvidence.objects.filter(user__in=users, partner__in=users)
-    }
+    rows = PairEvidence.objects.filter(user__in=users, partner__in=users)
+    stored = {(row.user_id, row.partner_id): row for row in rows}
     pairs = {}
     for seat, other in permutations(seats, 2):
         pair = stored.get((seat.user_id, other.user_id)) or PairEvidence(user=seat.user, partner=other.user)  # type: ignore[arg-type]

@@ -15,14 +15,7 @@ from games.lobby import seats
 from games.models import Game, PendingResult, Sanction
 from games.models.game import OPEN, Status
 from games.models.move import Source
-from games.moderation import sanctions
-from games.moderation.permissions import (
-    audit,
-    notify_player,
-    require_administrator,
-    require_over_game,
-    require_over_player,
-)
+from games.moderation import permissions, sanctions
 from games.play import apply, events, turns
 from games.play.guards import not_active, require_running
 from games.play.locking import locked_game
@@ -62,12 +55,12 @@ def remove(*, staff: User, game_id: UUID, reason: str, player_id: UUID) -> None:
         seat = next((seat for seat in locked.seats if seat.user_id == player_id and not seat.out), None)
         if not (seat and seat.user and locked.game.status in OPEN):
             raise conflict("not_playing", "That player is no longer in this game.")
-        require_over_player(staff, seat.user)
+        permissions.require_over_player(staff, seat.user)
         if locked.game.running:
             apply.apply_move(locked, apply.new_move(locked, seat.number, Move(MoveType.REMOVED), Source.SERVER))
         else:
             seats.remove_seat(locked, seat)
-        notify_player(seat.user, "removed", reason=reason)
+        permissions.notify_player(seat.user, "removed", reason=reason)
 
 
 def cancel(*, staff: User, game_id: UUID, reason: str) -> None:
@@ -78,24 +71,22 @@ def cancel(*, staff: User, game_id: UUID, reason: str) -> None:
         turns.stop_clocks(locked)
         seats.cancel(locked, "by_moderator")
         for seat in locked.seats:
-            notify_player(seat.user, "cancelled", reason=reason)
+            permissions.notify_player(seat.user, "cancelled", reason=reason)
 
 
 def annul(*, staff: User, game_id: UUID, reason: str) -> None:
-    require_administrator(staff)
+    permissions.require_administrator(staff)
     with transaction.atomic():
-        list(
-            PendingResult.objects.filter(game=game_id).select_for_update()
-        )  # If it is being counted now, wait for that.
+        # If the result is being counted now, wait for that.
+        list(PendingResult.objects.filter(game=game_id).select_for_update())
         with _audited_change(staff, game_id, "annul", reason) as locked:
             if locked.game.status != Status.FINISHED or not locked.game.rated:
-                raise conflict(
-                    "not_offered", "Only the result of a finished, rated game can be annulled, and only once."
-                )
+                detail = "Only the result of a finished, rated game can be annulled, and only once."
+                raise conflict("not_offered", detail)
             locked.game.rated = False
             locked.add_event(events.ResultAnnulled())
             for seat in locked.seats:
-                notify_player(seat.user, "annulled", reason=reason)
+                permissions.notify_player(seat.user, "annulled", reason=reason)
         ratings.reverse_rating_changes(locked.game)
 
 
@@ -113,10 +104,10 @@ def hide_name(*, staff: User, game_id: UUID, reason: str) -> None:
 @contextmanager
 def _audited_change(staff: User, game_id: UUID, action: str, reason: str) -> Iterator[LockedGame]:
     with locked_game(game_id) as locked:
-        require_over_game(staff, locked.game)
+        permissions.require_over_game(staff, locked.game)
         before = _summary(locked)
         yield locked
-        audit(staff, action, locked.game, reason, before, _summary(locked))
+        permissions.audit(staff, action, locked.game, reason, before, _summary(locked))
 
 
 def _summary(locked: LockedGame) -> dict[str, Any]:

@@ -1,13 +1,15 @@
-"""Permission checks for staff actions, the audit log, and notices to the players affected."""
+"""Who is staff and what they may do, the audit log, and notices to the players affected."""
 
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Model, QuerySet
+from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from accounts.models import User
 from accounts.notifications import notifications_for
 from games.models import AuditEntry, Game
-from perudo_api.common.problems import forbidden, invalid_field, not_found
+from perudo_api.common.problems import conflict, forbidden, invalid_field, not_found
 from perudo_api.outbox.enqueue import enqueue
 
 
@@ -43,12 +45,29 @@ def audit(
     """Add an audit log entry. Call it in the action's transaction, so that both are committed or neither is."""
     if not reason.strip():
         raise invalid_field("reason", "Give a reason.")
-    named = (
-        target if isinstance(target, str) else f"{(target._meta.concrete_model or target)._meta.model_name} {target.pk}"
-    )
-    AuditEntry.objects.create(actor=staff, action=action, target=named, reason=reason, before=before, after=after)
+    if isinstance(target, Model):
+        target = f"{(target._meta.concrete_model or target)._meta.model_name} {target.pk}"
+    AuditEntry.objects.create(actor=staff, action=action, target=target, reason=reason, before=before, after=after)
 
 
 def notify_player(user: User | None, what: str, **data: Any) -> None:
     if user:
         enqueue(notifications_for(user, "notice", "", what=what, **data))
+
+
+def set_moderator(*, staff: User, player: User, moderator: bool, reason: str) -> None:
+    require_administrator(staff)
+    require_over_player(staff, player)
+    if moderator and not player.has_usable_password():
+        raise conflict("not_offered", "A moderator needs a password with which to sign in.")
+    with transaction.atomic():
+        User.objects.filter(pk=player.pk).update(is_staff=moderator)
+        audit(staff, "set_moderator", player, reason, {"moderator": player.is_staff}, {"moderator": moderator})
+
+
+def reset_second_factor(*, staff: User, player: User, reason: str) -> None:
+    require_administrator(staff)
+    require_over_player(staff, player)
+    with transaction.atomic():
+        had = bool(TOTPDevice.objects.filter(user=player).delete()[0])
+        audit(staff, "reset_second_factor", player, reason, {"second_factor": had}, {"second_factor": False})

@@ -62,9 +62,8 @@ def visible_to(staff: User) -> QuerySet[Report]:
 
 def case_of(staff: User, player: User) -> QuerySet[Report]:
     """Return the reports that are shown, claimed and resolved together. Any over the limit form the next batch."""
-    return (
-        visible_to(staff).filter(subject=player, resolved_at=None).order_by("created_at", "pk")[:MAX_REPORTS_PER_CASE]
-    )
+    open_reports = visible_to(staff).filter(subject=player, resolved_at=None)
+    return open_reports.order_by("created_at", "pk")[:MAX_REPORTS_PER_CASE]
 
 
 def claim(*, staff: User, player: User) -> None:
@@ -73,10 +72,9 @@ def claim(*, staff: User, player: User) -> None:
         for report in reports:
             if report.moderator not in (None, staff) and report.claimed_at and now - report.claimed_at < CLAIM_DURATION:
                 raise conflict("not_offered", f"{report.moderator} is working on these reports.")
-        Report.objects.filter(pk__in=[report.pk for report in reports]).update(moderator=staff, claimed_at=now)
-        audit(
-            staff, "claim", player, "To handle their reports.", {}, {"reports": [str(report.pk) for report in reports]}
-        )
+        ids = [str(report.pk) for report in reports]
+        Report.objects.filter(pk__in=ids).update(moderator=staff, claimed_at=now)
+        audit(staff, "claim", player, "To handle their reports.", {}, {"reports": ids})
 
 
 def resolve(*, staff: User, player: User, outcome: str, reason: str, until: datetime | None = None) -> None:
@@ -85,9 +83,8 @@ def resolve(*, staff: User, player: User, outcome: str, reason: str, until: date
         if not (reports := [report for report in _open_reports(staff, player) if report.moderator == staff]):
             raise conflict("not_offered", "Claim these reports first.")
         if outcome != DISMISS:
-            reported = {
-                report.message for report in reports if report.message and outcome == Sanction.Kind.HIDE_MESSAGE
-            }
+            hides = outcome == Sanction.Kind.HIDE_MESSAGE
+            reported = {report.message for report in reports if report.message and hides}
             for message in reported or [None]:
                 sanctions.impose(staff=staff, player=player, kind=outcome, reason=reason, until=until, message=message)
         for report in reports:
@@ -99,7 +96,6 @@ def resolve(*, staff: User, player: User, outcome: str, reason: str, until: date
 
 def _open_reports(staff: User, player: User) -> list[Report]:
     lock_player(User.objects.filter(pk=player.pk))
-    reports = list(case_of(staff, player))
-    if not reports:
+    if not (reports := list(case_of(staff, player))):
         raise conflict("not_offered", "There is no open report about this player for you to handle.")
     return reports

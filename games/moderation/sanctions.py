@@ -84,9 +84,8 @@ def deny_appeal(*, staff: User, sanction_id: UUID, reason: str) -> None:
 
 def end_suspensions() -> None:
     """Return their seats to players whose suspension has expired."""
-    over = Seat.objects.filter(suspended=True, out="", game__status__in=OPEN).exclude(
-        user__suspended_until__gt=timezone.now()
-    )
+    suspended = Seat.objects.filter(suspended=True, out="", game__status__in=OPEN)
+    over = suspended.exclude(user__suspended_until__gt=timezone.now())
     for game_id in over.values_list("game", flat=True)[:200]:
         process_due_game(game_id)
 
@@ -108,12 +107,11 @@ def _apply(staff: User, sanction: Sanction, action: str, reason: str) -> None:
     if sanction.kind in (Kind.BAN, Kind.SUSPEND) and opponent.exists():
         raise forbidden("You are playing against this player, so someone else must do this.")
     active = sanction.lifted_at is None
+    before, after = {"hidden": not active}, {"hidden": active}
     if sanction.kind == Kind.HIDE_MESSAGE:
         ChatMessage.objects.filter(pk=sanction.message_id or 0).update(hidden=active or _hidden_by_another(sanction))
-        before, after = {"hidden": not active}, {"hidden": active}
     elif sanction.kind == Kind.HIDE_NAME:
         _hide_name(sanction, hidden=active)
-        before, after = {"hidden": not active}, {"hidden": active}
     else:
         before, after = _change_player(sanction)
     sanction.save()
@@ -147,12 +145,9 @@ def _change_player(sanction: Sanction) -> tuple[dict[str, Any], dict[str, Any]]:
     sanction.save()
     active = player.sanctions.filter(lifted_at=None)
     player.banned = active.filter(kind=Kind.BAN).exists()
-    player.muted_until, player.suspended_until = (
-        active.filter(kind=k).aggregate(end=Max("until"))["end"] for k in TIMED
-    )
-    player.barred_names = [
-        looks(name) for name in active.filter(kind=Kind.RENAME).values_list("removed_name", flat=True)
-    ]
+    player.muted_until = active.filter(kind=Kind.MUTE).aggregate(end=Max("until"))["end"]
+    player.suspended_until = active.filter(kind=Kind.SUSPEND).aggregate(end=Max("until"))["end"]
+    player.barred_names = [looks(rename.removed_name) for rename in active.filter(kind=Kind.RENAME)]
     player.save()
     if sanction.kind in (Kind.BAN, Kind.SUSPEND):
         Search.objects.filter(user=player).delete()

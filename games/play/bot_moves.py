@@ -23,11 +23,8 @@ def play_bots(locked: LockedGame) -> None:
     mover, seats = locked.mover, locked.seats
     for seat in seats[mover.number + 1 :] + seats[: mover.number]:
         view = locked.seat_view(seat)
-        if (
-            seat.bot
-            and (view.legal.calza or view.legal.dudo)
-            and (call := _run_strategy(view, levels.interject, seat.bot))
-        ):
+        may_call = view.legal.calza or view.legal.dudo
+        if seat.bot and may_call and (call := _run_strategy(view, levels.interject, seat.bot)):
             apply.apply_move(locked, apply.new_move(locked, seat.number, call, Source.BOT))
             return
     if mover.automatic:

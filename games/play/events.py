@@ -10,15 +10,7 @@ from typing import Annotated, Any, ClassVar, dataclass_transform, get_type_hints
 
 from accounts.users import PublicUserJson
 from games.models.seat import OUT_REASONS
-from games.play.responses import (
-    AcesWild,
-    BotLevel,
-    EndedRoundJson,
-    Face,
-    RollOff,
-    StandIn,
-    TimeoutPolicy,
-)
+from games.play.responses import AcesWild, BotLevel, EndedRoundJson, Face, RollOff, StandIn, TimeoutPolicy
 from perudo_api.common.json_types import Choices, Fields, Json, OneOf, Timestamp
 
 EVENT_TYPES: dict[str, type["GameEvent"]] = {}

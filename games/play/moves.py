@@ -1,23 +1,28 @@
-"""A player's move, applied at once or queued for a worker, and its receipt. Both ways run the same checks."""
+"""A player's moves, applied at once or queued for a worker, their receipts, and storing standing orders."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, TypedDict
+from typing import Annotated, NotRequired, TypedDict
 from uuid import UUID
 
 from django.db.models import Q
 
 from accounts.models import User
 from games.engine.moves import Move, MoveType
+from games.engine.orders import Order
 from games.models import Event, Seat, StoredMove
 from games.models.game import RUNNING
 from games.models.move import OWN_SOURCES, MoveStatus, Source
+from games.play import apply
 from games.play.apply import apply_move, new_move
 from games.play.events import GameRestored
-from games.play.guards import check_move, not_active, stale_turn
+from games.play.guards import check_move, not_active, require_playing, stale_turn
 from games.play.locking import locked_game
+from games.play.responses import ACTION, Face, Quantity
 from games.play.state import GameState
 from games.play.store import LockedGame
+from perudo_api.common.json_types import Json
 from perudo_api.common.problems import Problem, ProblemJson, conflict, not_found, rate_limited
 
 MAX_QUEUED = 20  # By one player in one game.
@@ -53,7 +58,7 @@ def submit_move(*, game_id: UUID, player: User, move: Move, turn: int | None) ->
 
 
 def queue_move(*, game_id: UUID, player: User, move: Move, turn: int | None) -> MoveResult:
-    """Store a move for a worker to apply."""
+    """Store a move for a worker to apply, with the same checks as `submit_move`."""
     with locked_game(game_id, apply_queue=False) as locked:
         game, seat = locked.game, locked.require_seat(player)
         if first := _find_duplicate(locked, seat, move, turn):
@@ -126,3 +131,41 @@ def require_restore_seen(*, game_id: UUID, player: User) -> None:
     if not own.filter(turn__gte=game.redeals[-1]["turn"]).exists():
         detail = "This game was restored from a backup. Look at it again. To resign even so, send its `turn` too."
         raise conflict("stale_turn", detail, turn=game.turn)
+
+
+class ConditionJson(TypedDict):
+    face: NotRequired[Face]
+    min: NotRequired[Quantity]
+    max: NotRequired[Quantity]
+
+
+class OrderJson(TypedDict):
+    when: NotRequired[Annotated[ConditionJson, "Tests the standing bid."]]
+    then: Annotated[Json, ACTION]
+
+
+class OrdersJson(TypedDict):
+    round: Annotated[int | None, "The round in play, if there is one."]
+    orders: list[OrderJson]
+
+
+def store_orders(*, game_id: UUID, player: User, round_number: int, orders: Sequence[Order]) -> GameState:
+    """Replace a player's orders. They name their round, so they never apply to a hand that the player has not seen."""
+    with locked_game(game_id) as locked:
+        game, seat = locked.game, locked.require_seat(player)
+        require_playing(locked, seat)
+        if not round_number == locked.round_when_locked == game.round_number:
+            detail = f"The game is in round {game.round_number}, not {round_number}. Look at your new dice first."
+            raise conflict("stale_turn", detail, turn=game.turn)
+        locked.round.hand_rows[seat.number].orders = [order.as_json() for order in orders]
+        apply.end_substitution(locked, seat)
+        apply.apply_automatic_moves(locked)
+    return locked
+
+
+def orders_json(state: GameState, player: User) -> OrdersJson:
+    seat = state.require_seat(player)
+    if not state.game.running:
+        return {"round": None, "orders": []}
+    hand = state.round.hand_rows.get(seat.number)
+    return {"round": state.round.row.number, "orders": hand.orders if hand else []}

@@ -20,24 +20,12 @@ from games.engine.pace import Pace
 from games.engine.rules import Rules
 from games.models import Bid, Game, Seat
 from games.models.game import Status
-from games.play.responses import (
-    BidJson,
-    EndedRoundJson,
-    FairnessJson,
-    GameJson,
-    GameSettingsJson,
-    OutcomeJson,
-    PauseJson,
-    PlayerJson,
-    RoundJson,
-    SpanJson,
-    YouJson,
-)
+from games.play import responses
 from games.play.state import GameState, RoundState
 from perudo_api.common.json_types import Json, format_time
 
 
-def game_json(state: GameState, viewer: User | None) -> GameJson:
+def game_json(state: GameState, viewer: User | None) -> responses.GameJson:
     game, now = state.game, timezone.now()
     seat, last_round = state.seat_of(viewer), state.last_round
     return {
@@ -61,19 +49,12 @@ def game_json(state: GameState, viewer: User | None) -> GameJson:
     }
 
 
-def ended_round_json(state: RoundState, rules: Rules) -> EndedRoundJson:
+def ended_round_json(state: RoundState, rules: Rules) -> responses.EndedRoundJson:
     row = state.row
     if not row.call or row.dice_after is None:
         raise ValueError("This round is in play, and its hands are secret.")
     bid, aces_wild = state.bids[-1] if state.bids else None, rules.aces_are_wild(palifico=row.palifico)
-    outcome = round_outcome(
-        call=row.call,
-        caller=row.caller,
-        loser=row.loser,
-        void_reason=row.void_reason,
-        dice_before=row.dice,
-        dice_after=row.dice_after,
-    )
+    outcome = round_outcome(row.call, row.caller, row.loser, row.void_reason, row.dice, row.dice_after)
     return {
         "number": row.number,
         "call": row.call,
@@ -94,18 +75,18 @@ def ended_round_json(state: RoundState, rules: Rules) -> EndedRoundJson:
     }
 
 
-def outcome_json(outcome: Outcome) -> OutcomeJson:
+def outcome_json(outcome: Outcome) -> responses.OutcomeJson:
     return {"seat": outcome.seat, "effect": outcome.effect, "verdict": outcome.verdict}
 
 
-def bid_json(bid: Bid) -> BidJson:
+def bid_json(bid: Bid) -> responses.BidJson:
     return {"seat": bid.seat, "quantity": bid.quantity, "face": bid.face, "stand_in": bid.stand_in}
 
 
-def fairness_json(game: Game) -> FairnessJson:
+def fairness_json(game: Game) -> responses.FairnessJson:
     over = game.status == Status.FINISHED
     secret = game.secret.hex() if over else None
-    fairness: FairnessJson = {"commitment": game.commitment, "entropy": game.entropy, "secret": secret}
+    fairness: responses.FairnessJson = {"commitment": game.commitment, "entropy": game.entropy, "secret": secret}
     if game.redeals:
         fairness["redeals"] = [
             {
@@ -119,7 +100,7 @@ def fairness_json(game: Game) -> FairnessJson:
     return fairness
 
 
-def settings_json(game: Game) -> GameSettingsJson:
+def settings_json(game: Game) -> responses.GameSettingsJson:
     return {
         "id": str(game.id),
         "name": game.name,
@@ -135,7 +116,7 @@ def settings_json(game: Game) -> GameSettingsJson:
     }
 
 
-def you_json(state: GameState, seat: Seat) -> YouJson:
+def you_json(state: GameState, seat: Seat) -> responses.YouJson:
     view = state.seat_view(seat) if state.game.running else None
     legal = view.legal if view and state.game.status == Status.ACTIVE else Legal()
     return {
@@ -159,7 +140,7 @@ def _options_json(options: Rules | Pace) -> Json:
     return {field.name: getattr(options, field.name) for field in fields(options)}
 
 
-def _player_json(seat: Seat, now: datetime) -> PlayerJson:
+def _player_json(seat: Seat, now: datetime) -> responses.PlayerJson:
     away = seat.vacation_until and seat.vacation_until > now
     return {
         "seat": seat.number,
@@ -175,7 +156,7 @@ def _player_json(seat: Seat, now: datetime) -> PlayerJson:
     }
 
 
-def _round_json(state: GameState) -> RoundJson:
+def _round_json(state: GameState) -> responses.RoundJson:
     game, row = state.game, state.round.row
     assert game.to_move is not None
     assert game.deadline
@@ -189,13 +170,13 @@ def _round_json(state: GameState) -> RoundJson:
     }
 
 
-def _pause_json(game: Game, now: datetime) -> PauseJson | None:
+def _pause_json(game: Game, now: datetime) -> responses.PauseJson | None:
     if game.pause_until and (game.status == Status.PAUSED or game.pause_until > now):
         return {"until": format_time(game.pause_until), "agreed": game.pause_votes}
     return None
 
 
-def _spans_json(spans: Sequence[Span]) -> list[SpanJson]:
+def _spans_json(spans: Sequence[Span]) -> list[responses.SpanJson]:
     return [{"face": span.face, "min": span.min, "max": span.max} for span in spans]
 
 

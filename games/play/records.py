@@ -94,9 +94,8 @@ def review_round(state: RoundState, rules: Rules) -> ReviewedRoundJson:
         before = replace(final, bids=final.bids[:index], palifico=final.palifico and not made.move.palifico)
         verdict = review_move(SeatView(before, made.seat, hands[made.seat]), made.move)
         better = verdict.better.as_json() if verdict.better else None
-        reviewed.append(
-            {**_move_json(made), "chance": round(verdict.chance, 4), "blunder": verdict.blunder, "better": better}
-        )
+        chance = round(verdict.chance, 4)
+        reviewed.append({**_move_json(made), "chance": chance, "blunder": verdict.blunder, "better": better})
     return {"number": final.number, "hands": [list(hand) for hand in hands], "moves": reviewed}
 
 

@@ -1,4 +1,4 @@
-"""Profiles, the leaderboard, and a player's past games."""
+"""What is recorded of a player: their profile, the leaderboard, their past games, and the games in their export."""
 
 from typing import Annotated, TypedDict
 
@@ -6,9 +6,12 @@ from django.db.models import Q
 
 from accounts.models import User
 from accounts.users import PublicUserJson, public_user_json
-from games.models import Game, PlayerStats, Seat
+from games.models import Game, Invitation, PlayerStats, Seat
 from games.models.game import Status, Visibility
+from games.models.stats import stats_of
+from games.play.moves import OrdersJson, orders_json
 from games.play.presenters import game_json
+from games.play.records import RecordJson, game_record
 from games.play.responses import GameJson
 from games.play.state import load_states
 from perudo_api.common.database.transactions import snapshot
@@ -16,21 +19,15 @@ from perudo_api.common.json_types import Fields, Timestamp, format_time
 from perudo_api.common.paging import Page, paginate
 
 STATISTICS = (
-    "games",
-    "wins",
-    "turns",
-    "turns_in_time",
-    "bids",
-    "bluffs",
-    "dudos",
-    "dudos_right",
-    "calzas",
-    "calzas_right",
+    *("games", "wins", "turns", "turns_in_time"),
+    *("bids", "bluffs", "dudos", "dudos_right", "calzas", "calzas_right"),
 )
 PROVISIONAL_GAMES = 5
 
 
 STATISTICS_FIELDS = Fields("Statistics", dict.fromkeys(STATISTICS, int))
+
+_BATCH = 100
 
 
 class ProfileJson(TypedDict):
@@ -67,10 +64,8 @@ def profile_json(user: User, stats: PlayerStats) -> ProfileJson:
 
 
 def leaderboard(*, min_games: int, cursor: str | None, limit: int) -> Page[ProfileJson]:
-    ranked = PlayerStats.objects.filter(
-        rated_games__gt=0, rated_games__gte=min_games, user__banned=False, user__leaving=False
-    )
-    page = paginate(ranked.select_related("user"), "-rating", cursor, limit)
+    ranked = PlayerStats.objects.filter(rated_games__gt=0, user__banned=False, user__leaving=False)
+    page = paginate(ranked.filter(rated_games__gte=min_games).select_related("user"), "-rating", cursor, limit)
     return Page([profile_json(stats.user, stats) for stats in page.items], page.cursor)
 
 
@@ -81,9 +76,8 @@ def past_games(*, player: User, viewer: User | None, cursor: str | None, limit: 
     with snapshot():
         games = Game.objects.filter(visible, seats__user=player, status=Status.FINISHED)
         page = paginate(games, "-finished_at", cursor, limit)
-        changes = {
-            change.game_id: change for change in player.rating_changes.filter(game__in=page.items, game__rated=True)
-        }
+        rated = player.rating_changes.filter(game__in=page.items, game__rated=True)
+        changes = {change.game_id: change for change in rated}
         states = load_states(page.items)
     results: list[PastGameJson] = []
     for state in states:
@@ -92,3 +86,60 @@ def past_games(*, player: User, viewer: User | None, cursor: str | None, limit: 
         rating = RatingChangeJson(before=change.before, after=change.after) if change else None
         results.append({"game": game_json(state, viewer), "place": place, "rating": rating})
     return Page(results, page.cursor)
+
+
+class ExportedGameJson(TypedDict):
+    game: GameJson
+    record: RecordJson | None
+    orders: OrdersJson
+
+
+class ExportedRatingChangeJson(RatingChangeJson):
+    game: str
+
+
+class ExportedMessageJson(TypedDict):
+    game: str
+    text: str
+    at: Timestamp
+
+
+class ExportedInvitationJson(TypedDict):
+    game: str
+    email: str | None
+    status: Annotated[str, Invitation.State]
+
+
+class GamesExportJson(TypedDict):
+    profile: ProfileJson
+    games: list[ExportedGameJson]
+    rating_changes: list[ExportedRatingChangeJson]
+    chat: list[ExportedMessageJson]
+    invitations_sent: list[ExportedInvitationJson]
+
+
+def export_games(user: User) -> GamesExportJson:
+    games = list(Game.objects.filter(seats__user=user).order_by("created_at"))
+    batches = (load_states(games[start : start + _BATCH]) for start in range(0, len(games), _BATCH))
+    return {
+        "profile": profile_json(user, stats_of(user)),
+        "games": [
+            {
+                "game": game_json(state, user),
+                "record": game_record(game=state.game) if state.game.started_at else None,
+                "orders": orders_json(state, user),
+            }
+            for states in batches
+            for state in states
+        ],
+        "rating_changes": [
+            {"game": str(row.game_id), "before": row.before, "after": row.after} for row in user.rating_changes.all()
+        ],
+        "chat": [
+            {"game": str(row.game_id), "text": row.text, "at": format_time(row.at)} for row in user.chat.order_by("at")
+        ],
+        "invitations_sent": [
+            {"game": str(row.game_id), "email": row.address or None, "status": row.state}
+            for row in Invitation.objects.filter(inviter=user)
+        ],
+    }

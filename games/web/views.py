@@ -1,11 +1,39 @@
-"""Serves the client's files. They are the same for every user, since all data comes from the public API."""
+"""Serves the client's files, which are the same for every user, and the page that confirms an account's deletion.
 
+The files' URLs contain a hash of them all, so a browser can cache them indefinitely and cannot mix two releases.
+"""
+
+import gzip
+import hashlib
+import json
 import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.template import Context, Engine
+from django.urls import path, re_path
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games.web.bundle import bundle
+from accounts.links import user_of_link
+from accounts.pages import dead_link, render_page
+from games.players.deletion import delete_account
+from perudo_api.common.problems import Problem
+
+CLIENT = Path(__file__).parent / "client"
+# The first segment of each path in `client/routes.js`.
+SCREENS = ("games", "join", "keep", "leaderboard", "lobby", "new", "players", "rules", "settings", "signin")
+_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".webmanifest": "application/manifest+json",
+}
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -13,6 +41,44 @@ POLICY = (
     "require-trusted-types-for 'script'; trusted-types worker"
 )
 _ACCEPTS_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    content_type: str
+    plain: bytes
+    gzipped: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Bundle:
+    version: str
+    files: dict[str, File]
+
+
+@cache
+def bundle() -> Bundle:
+    """The files are read and compressed once in each process."""
+    return read_bundle(CLIENT)
+
+
+def read_bundle(folder: Path) -> Bundle:
+    paths = sorted(path for path in folder.rglob("*") if path.suffix in _TYPES)
+    sources = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    version = hashlib.sha256(repr(sources).encode()).hexdigest()[:12]
+    root = f"/client/{version}/"
+    # Every module is preloaded, so a page left open during an upgrade never requests a file of the old release.
+    modules = [name for name in sources if name.endswith(".js") and not name.startswith(("locales/", "worker.js"))]
+    context = Context({"root": root, "modules": modules, "styles": [name for name in sources if name.endswith(".css")]})
+    for name in ("index.html", "app.webmanifest"):
+        sources[name] = Engine().from_string(sources[name].decode()).render(context).encode()
+    precached = [name for name in sources if name != "worker.js" and not name.endswith(".png")]
+    release = json.dumps({"root": root, "files": precached, "screens": SCREENS})
+    sources["worker.js"] = f"const RELEASE = {release};\n".encode() + sources["worker.js"]
+    files = {
+        name: File(_TYPES[Path(name).suffix], data, gzip.compress(data, mtime=0)) for name, data in sources.items()
+    }
+    return Bundle(version, files)
 
 
 @require_safe
@@ -38,3 +104,27 @@ def _serve(request: HttpRequest, name: str, caching: str) -> HttpResponse:
     if _ACCEPTS_GZIP.search(request.headers.get("Accept-Encoding", "")) and len(file.gzipped) < len(file.plain):
         return HttpResponse(file.gzipped, file.content_type, headers=headers | {"Content-Encoding": "gzip"})
     return HttpResponse(file.plain, file.content_type, headers=headers)
+
+
+@never_cache
+def confirm_deletion(request: HttpRequest, token: str) -> HttpResponse:
+    """A user who has no password confirms here, from an emailed link."""
+    try:
+        user = user_of_link(token, "delete")
+    except Problem:
+        return dead_link(request)
+    if request.method != "POST":
+        text = _("This deletes {name} for good, and resigns all its running games. It cannot be undone.")
+        return render_page(request, user, _("Delete your account"), text, button=_("Delete my account"))
+    delete_account(user)
+    return render_page(request, user, _("Account deleted"), _("Thank you for playing."))
+
+
+urlpatterns = [  # Every screen gets the same page, which does its own routing.
+    re_path(rf"^(?:(?:{'|'.join(SCREENS)})(?:/.*)?)?$", current, {"name": "index.html"}),
+    path("worker.js", current, {"name": "worker.js"}),
+    path("app.webmanifest", current, {"name": "app.webmanifest"}),
+    path("favicon.ico", current, {"name": "icons/192.png"}),
+    path("client/<slug:version>/<path:name>", versioned),
+    path("delete/<slug:token>", confirm_deletion),
+]

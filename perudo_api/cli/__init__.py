@@ -1,1 +1,1 @@
-"""The `perudo` command: a module for each subcommand."""
+"""The `perudo` command and its subcommands."""

@@ -2,16 +2,17 @@
 
 import argparse
 import sys
-from typing import TYPE_CHECKING
+from collections import Counter
 
-if TYPE_CHECKING:
-    from games.engine.rules import Rules
+from games.engine.errors import Malformed
+from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, Rules, read_rules
+from games.engine.values import read_choice, read_integer
 
 MAX_GAMES = 1_000_000
 MAX_SEED = 2**32 - 1
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure_arena(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "levels", nargs="*", metavar="LEVEL", help="easy, normal or hard, for each of 2 to 12 seats (hard normal)"
     )
@@ -26,11 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> int:
-    from games.engine.errors import Malformed
-    from games.engine.rules import read_rules
-    from games.engine.values import read_integer
-
+def run_arena(args: argparse.Namespace) -> int:
     try:
         lineup = _read_lineup(args.levels or ["hard", "normal"])
         games = read_integer("--games", _read_value(args.games), 1, MAX_GAMES)
@@ -50,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _report_endgame(rules: "Rules") -> None:
+def _report_endgame(rules: Rules) -> None:
     from games.bots.endgame.tables import measure
     from games.bots.endgame.variants import all_variants, openings, variant_of
 
@@ -65,9 +62,7 @@ def _report_endgame(rules: "Rules") -> None:
         print(f"Worst exploitability of all {len(gaps)} tables {name}: {max(gaps):.5f}")
 
 
-def _report_match(lineup: list[str], rules: "Rules", games: int, seed: int) -> None:
-    from collections import Counter
-
+def _report_match(lineup: list[str], rules: Rules, games: int, seed: int) -> None:
     from tqdm import tqdm
 
     from games.bots.match import confidence_interval, play_match
@@ -89,9 +84,6 @@ def _report_match(lineup: list[str], rules: "Rules", games: int, seed: int) -> N
 
 def _read_lineup(names: list[str]) -> list[str]:
     from games.bots.levels import LEVELS
-    from games.engine.errors import Malformed
-    from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS
-    from games.engine.values import read_choice
 
     if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
         raise Malformed("LEVEL", f"Give one for each seat, {MIN_PLAYERS} to {MAX_PLAYERS} in all.")
@@ -99,8 +91,6 @@ def _read_lineup(names: list[str]) -> list[str]:
 
 
 def _read_override(text: str) -> tuple[str, object]:
-    from games.engine.errors import Malformed
-
     option, equals, value = text.partition("=")
     if not (option.isprintable() and option and equals):
         raise Malformed("--rule", "Give OPTION=VALUE, as in calza_by=off.")

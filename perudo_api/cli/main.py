@@ -1,4 +1,4 @@
-"""The `perudo` command. Each subcommand is a module with a docstring, `configure` and `run`."""
+"""The `perudo` command. A subcommand is a pair of functions, `configure_NAME` and `run_NAME`."""
 
 import argparse
 import io
@@ -11,11 +11,12 @@ from django.core.exceptions import ImproperlyConfigured
 
 from perudo_api.common.data_folder import LocalError
 
-COMMANDS = (
-    *("up", "play", "manage", "demo", "replay", "arena"),
-    *("doctor", "backup", "restore", "rekey"),
-    *("web", "worker", "beat", "smtp"),
-)
+# Each command's module in this package.
+COMMANDS = {
+    **{"up": "serve", "play": "play", "manage": "site_data", "demo": "site_data", "replay": "replay", "arena": "arena"},
+    **dict.fromkeys(["doctor", "backup", "restore", "rekey"], "site_data"),
+    **dict.fromkeys(["web", "worker", "beat", "smtp"], "serve"),
+}
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -27,7 +28,7 @@ def main(argv: list[str] | None = None) -> int:
             args = argparse.Namespace(command="manage", arguments=argv[1:])
         else:
             args = _parser(argv).parse_args(argv)
-        status: int = import_module(f"perudo_api.cli.{args.command}").run(args)
+        status: int = getattr(import_module(f"perudo_api.cli.{COMMANDS[args.command]}"), f"run_{args.command}")(args)
         sys.stdout.flush()
     except (LocalError, ImproperlyConfigured) as error:
         print(f"perudo: {error}", file=sys.stderr)
@@ -45,9 +46,9 @@ def _parser(argv: list[str]) -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('perudo-server')}")
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name in argv[:1] if argv and argv[0] in COMMANDS else COMMANDS:
-        module = import_module(f"perudo_api.cli.{name}")
-        summary = (module.__doc__ or "").partition("\n")[0]
-        module.configure(subparsers.add_parser(name, help=summary, description=summary))
+        module = import_module(f"perudo_api.cli.{COMMANDS[name]}")
+        summary = getattr(module, f"run_{name}").__doc__ or module.__doc__
+        getattr(module, f"configure_{name}")(subparsers.add_parser(name, help=summary, description=summary))
     return parser
 
 

@@ -13,12 +13,12 @@ from perudo_api.common import jsontext
 MAX_FILE_BYTES = 16 * 2**20
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure_replay(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a game record, or - for standard input")
     parser.add_argument("--json", action="store_true", help="print one line of JSON for each file")
 
 
-def run(args: argparse.Namespace) -> int:
+def run_replay(args: argparse.Namespace) -> int:
     failed = False
     for index, name in enumerate(args.files):
         result = _replay_file(name)

@@ -1,9 +1,12 @@
 """Reading `PERUDO_*` variables. An invalid value stops start-up, with one line that says how to fix it."""
 
+import importlib.util
 import os
-from ipaddress import IPv4Network, IPv6Network, ip_network
+import re
+from contextlib import suppress
+from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -16,6 +19,8 @@ _SWITCH = {"on": True, "true": True, "yes": True, "1": True, "off": False, "fals
 # If the database's machine disappears without closing its sockets, a query fails after ten seconds.
 # `connect_timeout` must exceed the thread pool's STALL_SECONDS, or a heartbeat would fail early and hide the stall.
 _TIMEOUTS = {"connect_timeout": 8, "keepalives_idle": 5, "keepalives_interval": 2, "tcp_user_timeout": 10_000}
+
+_SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465, "smtp+ssl": 465}
 
 
 def text(name: str, default: str = "") -> str:
@@ -91,3 +96,65 @@ def _listen_url() -> str:
     except ProgrammingError:
         raise ImproperlyConfigured(f"{name} must be like postgres://USER:PASSWORD@HOST:PORT/NAME.") from None
     return given
+
+
+def https_settings(base_url: str) -> dict[str, Any]:
+    """Return the settings that keep a public site on HTTPS. TLS ends at a proxy, which sets `X-Forwarded-Proto`."""
+    scope = choice("PERUDO_STRICT_HTTPS", "host", "domain", "off")
+    if not base_url.startswith("https://") or scope == "off":
+        return {}
+    return {
+        "SECURE_PROXY_SSL_HEADER": ("HTTP_X_FORWARDED_PROTO", "https"),
+        "SECURE_SSL_REDIRECT": True,
+        "SECURE_SSL_HOST": urlsplit(base_url).netloc,
+        "SECURE_REDIRECT_EXEMPT": [r"^(healthz|readyz|metrics)$"],
+        "SECURE_HSTS_SECONDS": 365 * 24 * 3600,
+        "SECURE_HSTS_INCLUDE_SUBDOMAINS": scope == "domain",
+        "SECURE_HSTS_PRELOAD": scope == "domain",
+    }
+
+
+def mail_domain(base_url: str) -> str:
+    """Return the domain of reply addresses."""
+    host = urlsplit(base_url).hostname or ""
+    with suppress(ValueError):
+        ip_address(host)
+        host = ""
+    chosen = text("PERUDO_MAIL_DOMAIN", host if "." in host else "perudo.localhost").lower()
+    if not re.fullmatch(r"[a-z0-9-]+(\.[a-z0-9-]+)+", chosen):
+        raise ImproperlyConfigured(f"PERUDO_MAIL_DOMAIN must be a domain, such as play.example.org, not {chosen!r}.")
+    return chosen
+
+
+def mail_backend() -> dict[str, Any]:
+    """Return Django's and Anymail's settings for sending mail."""
+    parts = urlsplit(url("PERUDO_EMAIL_URL", *_SMTP_PORTS, "anymail"))
+    secret = text("PERUDO_MAIL_WEBHOOK_SECRET")
+    if secret and not re.fullmatch(r"[^:]+:.{16,}", secret):
+        raise ImproperlyConfigured("PERUDO_MAIL_WEBHOOK_SECRET must be NAME:PASSWORD, with 16 characters or more.")
+    anymail = {"WEBHOOK_SECRET": secret, "REQUESTS_TIMEOUT": 20, "IGNORE_UNSUPPORTED_FEATURES": True}
+    if not parts.scheme:
+        return {"ANYMAIL": anymail, "EMAIL_BACKEND": "perudo_api.outbox.folder_backend.FolderBackend"}
+    if parts.scheme == "anymail":
+        provider = parts.netloc.lower()
+        if not (provider.isidentifier() and importlib.util.find_spec(f"anymail.backends.{provider}")):
+            raise ImproperlyConfigured(
+                "PERUDO_EMAIL_URL must name a provider of Anymail's, as anymail://postmark does."
+            )
+        options = {f"{provider}_{name}".upper(): value for name, value in parse_qsl(parts.query)}
+        return {"ANYMAIL": anymail | options, "EMAIL_BACKEND": f"anymail.backends.{provider}.EmailBackend"}
+    if not parts.hostname:
+        raise ImproperlyConfigured("PERUDO_EMAIL_URL must name a host, as smtp+tls://NAME:PASSWORD@HOST does.")
+    port = parts.port or _SMTP_PORTS[parts.scheme]
+    # `smtps` means TLS from the first byte to some tools and STARTTLS to others. The port tells which is meant.
+    implicit_tls = parts.scheme == "smtp+ssl" or (parts.scheme == "smtps" and port not in (25, 587))
+    return {
+        "ANYMAIL": anymail,
+        "EMAIL_BACKEND": "django.core.mail.backends.smtp.EmailBackend",
+        "EMAIL_HOST": parts.hostname,
+        "EMAIL_PORT": port,
+        "EMAIL_HOST_USER": unquote(parts.username or ""),
+        "EMAIL_HOST_PASSWORD": unquote(parts.password or ""),
+        "EMAIL_USE_SSL": implicit_tls,
+        "EMAIL_USE_TLS": parts.scheme != "smtp" and not implicit_tls,
+    }

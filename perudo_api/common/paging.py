@@ -38,6 +38,5 @@ def paginate(rows: QuerySet[Row], order: str, cursor: str | None, limit: int) ->
     if len(found) <= limit:
         return Page(found, None)
     last = found[limit - 1]
-    return Page(
-        found[:limit], base64.urlsafe_b64encode(f"{getattr(last, field)}|{last.pk}".encode()).decode().rstrip("=")
-    )
+    position = f"{getattr(last, field)}|{last.pk}"
+    return Page(found[:limit], base64.urlsafe_b64encode(position.encode()).decode().rstrip("="))

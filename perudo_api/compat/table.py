@@ -3,7 +3,9 @@
 An entry begins with a module's name, and continues on indented lines. It can have these parts:
 
 -> new.module           where the module's names are now, or `-` for a package that was dissolved
++submodule              a module of this package that has moved with it, and is otherwise unchanged
 old=new                 a name's successor: a name in that module, or `module:name`, or `adapter(module:name)`
+one,two=module:*        several names whose successors differ only in that name, which `*` stands for
 Class.old=new           a method or attribute, listed under the present module and name of its class
 function(old)=new       an argument. With no function, it applies to every function in the module or package
 
@@ -13,21 +15,22 @@ A module that begins with a dot is in this package.
 import re
 
 _TABLE = """
-accounts.api.addresses -> accounts.api.links
-accounts.api.endpoints AddedEndpoint=.adapters:serializer(accounts.api.endpoints:AddedEndpointJson)
-    Endpoint=.adapters:serializer(accounts.api.endpoints:EndpointJson)
+accounts.api.addresses -> accounts.api.views
+accounts.api.blocks -> accounts.api.views
+accounts.api.endpoints -> accounts.api.notifications
+    AddedEndpoint,Endpoint=.adapters:serializer(accounts.api.notifications:*Json)
 accounts.api.notifications Notification=.adapters:serializer(accounts.api.notifications:NotificationJson)
-accounts.api.outputs Account=.adapters:serializer(accounts.api.outputs:AccountJson)
-    AccountWithToken=.adapters:serializer(accounts.api.outputs:AccountWithTokenJson)
-    Bounce=.adapters:serializer(accounts.api.outputs:BounceJson)
-    Device=.adapters:serializer(accounts.api.outputs:DeviceJson)
-    IssuedToken=.adapters:serializer(accounts.api.outputs:IssuedTokenJson)
+accounts.api.outputs
+    Account,AccountWithToken,Bounce,Device,IssuedToken,Ticket,Vacation=.adapters:serializer(accounts.api.outputs:*Json)
     PublicUser=.adapters:serializer(accounts.users:PublicUserJson)
-    Ticket=.adapters:serializer(accounts.api.outputs:TicketJson)
-    Vacation=.adapters:serializer(accounts.api.outputs:VacationJson)
 accounts.api.throttling Writes=WriteThrottle
 accounts.audience -> accounts.notifications WAYS=CHANNEL_GROUPS recipient=check_recipient
-accounts.letters -> accounts.emails
+accounts.letters -> accounts.links compose=compose_email
+accounts.models.block -> accounts.models.user
+accounts.models.idempotency -> accounts.models.access
+accounts.models.link -> accounts.models.access
+accounts.models.rate -> accounts.models.access
+accounts.models.token -> accounts.models.access
 accounts.models.user User.is_shut_out=is_banned_or_suspended UserManager.keep=lock_if_active
 accounts.pages page=.words:page
 accounts.rates -> accounts.rate_limits forgive=reset spend=count_request
@@ -47,122 +50,89 @@ games.admin.front -> games.admin.front_page
 games.admin.games GameDesk=GameAdmin OutboxDesk=NotificationAdmin
 games.admin.players AuditDesk=AuditEntryAdmin PlayerDesk=PlayerAdmin SanctionDesk=SanctionAdmin
 games.admin.reports QueueDesk=ReportQueueAdmin ReportDesk=ReportAdmin SignalDesk=PairEvidenceAdmin
-games.admin.signing_in -> games.admin.login
+games.admin.signing_in -> games.admin.site
 games.api.base WatchableView=PublicReadView follower=stream_owner
-games.api.finding -> games.api.lobby
+games.api.clocks -> games.api.play
+games.api.finding -> games.api.lobby BotsView,CancelView,RemoveView=games.api.games:*
+games.api.history -> games.api.games
 games.api.inputs Part=TurnFraction
-games.api.moderation Appeal=.adapters:serializer(games.api.moderation:AppealJson)
-    Report=.adapters:serializer(games.api.moderation:ReportJson)
-    Sanction=.adapters:serializer(games.api.moderation:SanctionJson)
+games.api.invitations -> games.api.lobby
+games.api.live -> games.api.play
+games.api.me -> games.api.players
+games.api.moderation Appeal,Report,Sanction=.adapters:serializer(games.api.moderation:*Json)
+games.api.moves -> games.api.play
+games.api.options -> games.api.lobby
 games.api.shapes -> -
 games.api.shapes.events -> - ChatMessage=.adapters:serializer(games.play.chat:ChatFrameJson)
     Frame=.adapters:serializer(games.api.feeds:ANY_FRAME) event=.adapters:field(games.play.events:ANY_EVENT)
     roll_off=.adapters:roll_off
-games.api.shapes.game -> - AppliedMove=.adapters:serializer(games.api.moves:AppliedMoveJson)
-    Bid=.adapters:serializer(games.play.responses:BidJson) Clock=.adapters:serializer(games.play.responses:CLOCK)
-    EndedRound=.adapters:serializer(games.play.responses:EndedRoundJson)
-    Fairness=.adapters:serializer(games.play.responses:FairnessJson)
-    Game=.adapters:serializer(games.play.responses:GameJson) GamePage=games.api.base:GAME_PAGE
-    GameSettings=.adapters:serializer(games.play.responses:GameSettingsJson)
-    Invitation=.adapters:serializer(games.lobby.invitations:InvitationJson)
-    Legal=.adapters:serializer(games.play.responses:LegalJson)
-    MoveState=.adapters:serializer(games.play.moves:MoveStateJson)
-    Pause=.adapters:serializer(games.play.responses:PauseJson)
-    Player=.adapters:serializer(games.play.responses:PlayerJson)
-    QueuedMove=.adapters:serializer(games.api.moves:QueuedMoveJson)
-    Receipt=.adapters:serializer(games.play.moves:ReceiptJson)
-    Redeal=.adapters:serializer(games.play.responses:RedealJson)
-    Round=.adapters:serializer(games.play.responses:RoundJson)
-    SentInvitation=.adapters:serializer(games.lobby.invitations:SentInvitationJson)
-    Span=.adapters:serializer(games.play.responses:SpanJson)
-    StandingBid=.adapters:serializer(games.play.responses:StandingBidJson)
-    You=.adapters:serializer(games.play.responses:YouJson) hands=.adapters:hands
-games.api.shapes.history -> - ClockStop=.adapters:serializer(games.clocks.history:ClockStopJson)
-    ClockedTurn=.adapters:serializer(games.clocks.history:ClockedTurnJson)
-    Record=.adapters:serializer(games.play.records:RecordJson)
-    RecordedMove=.adapters:serializer(games.play.records:RecordedMoveJson)
-    RecordedRound=.adapters:serializer(games.play.records:RecordedRoundJson)
-    ReviewedMove=.adapters:serializer(games.play.records:ReviewedMoveJson)
-    ReviewedRound=.adapters:serializer(games.play.records:ReviewedRoundJson)
-games.api.shapes.moves -> - BidAction=.adapters:serializer(games.play.responses:BidActionJson)
-    CallAction=.adapters:serializer(games.play.responses:CallActionJson)
-    Condition=.adapters:serializer(games.play.orders:ConditionJson)
+games.api.shapes.game -> - AppliedMove,QueuedMove=.adapters:serializer(games.api.play:*Json)
+    Bid,EndedRound,Fairness,Game,GameSettings,Legal,Pause,Player=.adapters:serializer(games.play.responses:*Json)
+    Redeal,Round,Span,StandingBid,You=.adapters:serializer(games.play.responses:*Json)
+    Clock=.adapters:serializer(games.play.responses:CLOCK) GamePage=games.api.base:GAME_PAGE
+    Invitation,SentInvitation=.adapters:serializer(games.lobby.invitations:*Json)
+    MoveState,Receipt=.adapters:serializer(games.play.moves:*Json) hands=.adapters:hands
+games.api.shapes.history -> - ClockStop,ClockedTurn=.adapters:serializer(games.clocks.history:*Json)
+    Record,RecordedMove,RecordedRound,ReviewedMove,ReviewedRound=.adapters:serializer(games.play.records:*Json)
+games.api.shapes.moves -> - BidAction,CallAction=.adapters:serializer(games.play.responses:*Json)
+    Condition,Order,Orders=.adapters:serializer(games.play.moves:*Json)
     MoveRequest=.adapters:serializer(games.api.inputs:MOVE_REQUEST)
     NewOrders=.adapters:serializer(games.api.inputs:NewOrdersJson)
-    Order=.adapters:serializer(games.play.orders:OrderJson) Orders=.adapters:serializer(games.play.orders:OrdersJson)
     ResolvedRules=.adapters:serializer(games.play.responses:RULES)
-    RuleChoices=.adapters:serializer(games.api.inputs:RULE_CHOICES) Shape=.adapters:Shape action=.adapters:action
-    face=.adapters:face number=.adapters:number numbers=.adapters:numbers one_of=.adapters:one_of
-    quantity=.adapters:quantity shape=.adapters:shape
-games.api.shapes.players -> - Export=.adapters:serializer(games.api.me:ExportJson)
-    Matchmaking=.adapters:serializer(games.lobby.matchmaking:MatchmakingJson)
-    Options=.adapters:serializer(games.api.options:OptionsJson)
-    PastGame=.adapters:serializer(games.players.profiles:PastGameJson)
-    Profile=.adapters:serializer(games.players.profiles:ProfileJson)
-    Range=.adapters:serializer(games.api.options:RangeJson)
-    RuleOption=.adapters:serializer(games.api.options:RuleOptionJson)
-    Search=.adapters:serializer(games.lobby.matchmaking:SearchJson)
+    RuleChoices=.adapters:serializer(games.api.inputs:RULE_CHOICES)
+    Shape,action,face,number,numbers,one_of,quantity,shape=.adapters:*
+games.api.shapes.players -> - Export=.adapters:serializer(games.api.players:ExportJson)
+    Matchmaking,Search=.adapters:serializer(games.lobby.matchmaking:*Json)
+    Options,Range,RuleOption=.adapters:serializer(games.api.lobby:*Json)
+    PastGame,Profile=.adapters:serializer(games.players.profiles:*Json)
 games.collusion -> -
 games.collusion.evidence -> games.moderation.collusion
 games.collusion.series -> scripts.collusion_simulation
 games.collusion.simulation -> scripts.collusion_simulation
-games.inbound -> games.mail.inbound
+games.inbound -> games.mail.inbound +receive +smtp +webhook
 games.inbound.answering -> games.mail.inbound.handle handle=handle_reply
-games.inbound.obeying -> games.mail.inbound.execute obey=execute_command
-games.inbound.receive -> games.mail.inbound.receive
-games.inbound.smtp -> games.mail.inbound.smtp
-games.inbound.webhook -> games.mail.inbound.webhook
-games.letters -> games.mail.compose
-games.letters.answers -> games.mail.compose.answers
-games.letters.frame -> games.mail.compose.base alert=.words:alert letter=.words:letter respect=hold_during_quiet_hours
-    table_button=.words:table_button title=.words:title words=.words:words
+games.inbound.obeying -> games.mail.inbound.handle obey=execute_command
+games.letters -> games.mail.compose +answers
+games.letters.frame -> games.mail.compose.base alert,letter,table_button,title,words=.words:*
+    respect=hold_during_quiet_hours
 games.letters.invitations -> games.mail.compose.invitations how_to_answer=.words:how_to_answer
 games.letters.news -> games.mail.compose.turns
 games.letters.notices -> games.mail.compose.moderation
 games.letters.position -> games.mail.compose.position Telling=.words:Telling
-games.letters.restored -> games.mail.compose.restored
+games.letters.restored -> games.mail.compose.turns compose=compose_restored
 games.models Pairing=PairEvidence Standing=PlayerStats Tally=PendingResult
+games.models.invitation -> games.models.seat
 games.models.moderation Pairing=PairEvidence
+games.models.social -> games.models.event Search=games.models.seat:Search
 games.models.standing -> games.models.stats Standing=PlayerStats Tally=PendingResult
 games.moderation.authority -> games.moderation.permissions tell=notify_player
 games.moderation.reports CLAIM_LASTS=CLAIM_DURATION IN_A_CASE=MAX_REPORTS_PER_CASE
+games.moderation.staff -> games.moderation.permissions
 games.notifications -> games.play.notifications news=.adapters:news
+games.pages -> games.web.views delete=confirm_deletion
 games.play.store LockedGame.emit=.adapters:emit LockedGame.watch=track
-games.replies -> games.mail.parse
-games.replies.automatic -> games.mail.parse.automatic
-games.replies.body -> games.mail.parse.body
+games.replies -> games.mail.parse +automatic +body +commands +decoding +doubts +grammar +markup +message +mime +quotes
+    +sentences +signatures
 games.replies.bounces -> games.mail.parse.automatic
-games.replies.commands -> games.mail.parse.commands
-games.replies.courtesy -> games.mail.parse.courtesy
-games.replies.decoding -> games.mail.parse.decoding
-games.replies.doubts -> games.mail.parse.doubts
-games.replies.grammar -> games.mail.parse.grammar
+games.replies.courtesy -> games.mail.parse.grammar
 games.replies.headers -> games.mail.parse.mime
-games.replies.markup -> games.mail.parse.markup
-games.replies.message -> games.mail.parse.message
-games.replies.mime -> games.mail.parse.mime
 games.replies.moves -> games.mail.parse.moves read_faint_move=read_loose_move
 games.replies.numbers -> games.mail.parse.moves
-games.replies.orders -> games.mail.parse.orders
-games.replies.quotes -> games.mail.parse.quotes
-games.replies.requests -> games.mail.parse.requests
-games.replies.sentences -> games.mail.parse.sentences
-games.replies.signatures -> games.mail.parse.signatures
+games.replies.orders -> games.mail.parse.moves
+games.replies.requests -> games.mail.parse.commands
 games.selectors -> -
 games.selectors.chat -> games.play.chat message_view=message_json
 games.selectors.clock_story -> games.clocks.history clock_story=clock_history
 games.selectors.events -> games.play.history
-games.selectors.export -> games.players.export play_of=export_games
-games.selectors.games -> games.lobby.listing Progress=games.api.feeds:Progress
-    game_state=games.play.state:load_visible_state progress_of=games.api.feeds:progress_of
-    versions=games.api.feeds:versions visible_game=games.play.state:get_visible_game
+games.selectors.export -> games.players.profiles play_of=export_games
+games.selectors.games -> games.lobby.listing Progress,progress_of,versions=games.api.feeds:*
+    game_state=games.play.state:load_visible_state visible_game=games.play.state:get_visible_game
 games.selectors.history -> games.play.records
-games.selectors.invitations -> games.lobby.invitations CODE_LENGTH=games.lobby.seats:CODE_LENGTH
-    held_for=games.lobby.seats:pending_invitations invitation_view=invitation_json
-    no_such_invitation=games.lobby.seats:no_such_invitation sent_view=sent_invitation_json
+games.selectors.invitations -> games.lobby.invitations CODE_LENGTH,no_such_invitation=games.lobby.seats:*
+    held_for=games.lobby.seats:pending_invitations invitation_view=invitation_json sent_view=sent_invitation_json
 games.selectors.players -> games.players.profiles profile_view=profile_json profile_view(standing)=stats
     search_view=games.lobby.matchmaking:search_json standing_of=games.models.stats:stats_of
-games.selectors.private -> games.play.moves orders_view=games.play.orders:orders_json receipt_view=receipt_json
+games.selectors.private -> games.play.moves orders_view=orders_json receipt_view=receipt_json
 games.selectors.restores -> games.play.moves
 games.selectors.schedule -> games.play.turns
 games.selectors.state -> games.play.state
@@ -172,7 +142,7 @@ games.selectors.views -> games.play.presenters Json=perudo_api.common.json_types
     ended_round_view=ended_round_json fairness_view=fairness_json game_view=game_json settings_view=settings_json
     you_view=you_json
 games.services -> - (table)=locked
-games.services.arranging -> games.lobby.host_tools
+games.services.arranging -> games.lobby.seats
 games.services.bots -> games.play.bot_moves
 games.services.chat -> games.play.chat say=post_message
 games.services.clocks -> games.clocks.timeouts
@@ -189,7 +159,7 @@ games.services.lobby -> games.lobby.seats has_room=is_under_game_limit require_r
 games.services.matchmaking -> games.lobby.matchmaking
 games.services.moves -> games.play.moves Played=MoveResult catch_up=games.play.locking:apply_queued_moves
     enqueue=queue_move play=submit_move
-games.services.orders -> games.play.orders
+games.services.orders -> games.play.moves
 games.services.pairings -> games.moderation.cheating count_pairings=update_pair_evidence count_pairings(standings)=stats
 games.services.pauses -> games.play.pauses LONGEST_PAUSE=MAX_PAUSE USUAL_PAUSE=DEFAULT_PAUSE
 games.services.pulse -> games.clocks.heartbeat Pulse=HeartbeatThread
@@ -205,15 +175,29 @@ games.services.sweep -> games.clocks.sweep tend=process_due_game
 games.services.table -> games.play.store Table=LockedGame open_table=games.play.locking:locked_game
 games.services.turns -> games.play.turns BOT_COURTESY=BOT_DELAY call_bots=schedule_bots
 games.tasks chores=run_periodic_jobs forget_old=delete_old_rows tally=process_pending_results tend=process_due_game
-perudo_api.celery_settings -> perudo_api.settings.celery
-perudo_api.cli.embedded.child Child.patience=stop_timeout
-perudo_api.cli.embedded.supervisor Supervisor.revive=restart_exited
+games.web.bundle -> games.web.views
+games.web.urls -> games.web.views
+perudo_api.celery_settings -> perudo_api.settings
+perudo_api.cli.arena configure=configure_arena run=run_arena
+perudo_api.cli.backup -> perudo_api.cli.site_data configure=configure_backup run=run_backup
+perudo_api.cli.beat -> perudo_api.cli.serve configure=configure_beat run=run_beat
+perudo_api.cli.demo -> perudo_api.cli.site_data configure=configure_demo run=run_demo
+perudo_api.cli.doctor -> perudo_api.cli.site_data configure=configure_doctor run=run_doctor
+perudo_api.cli.embedded.child Child.patience=stop_timeout Supervisor.revive=restart_exited
+perudo_api.cli.manage -> perudo_api.cli.site_data configure=configure_manage run=run_manage
+perudo_api.cli.play configure=configure_play run=run_play
+perudo_api.cli.rekey -> perudo_api.cli.site_data configure=configure_rekey run=run_rekey
+perudo_api.cli.replay configure=configure_replay run=run_replay
+perudo_api.cli.restore -> perudo_api.cli.site_data configure=configure_restore run=run_restore
+perudo_api.cli.smtp -> perudo_api.cli.serve configure=configure_smtp run=run_smtp
 perudo_api.cli.terminal.api Api.stranger=not_perudo_error
-perudo_api.cli.terminal.board Board.in_step=is_synced
-perudo_api.cli.terminal.narrator Narrator.prospects=turn_prompt Narrator.tell=describe
-perudo_api.cli.terminal.screen Screen.catch_up=wait_for_stream Screen.start_over=reset_after_restore
+perudo_api.cli.terminal.narrator Board.in_step=is_synced Narrator.prospects=turn_prompt Narrator.tell=describe
+perudo_api.cli.terminal.session Screen.catch_up=wait_for_stream Screen.start_over=reset_after_restore
 perudo_api.cli.terminal.sign_in TokenStore.forget=remove TokenStore.keep=save
-perudo_api.common.api.answers -> perudo_api.common.api.responses held_tags=request_etags link=absolute_url
+perudo_api.cli.up -> perudo_api.cli.serve configure=configure_up run=run_up
+perudo_api.cli.web -> perudo_api.cli.serve configure=configure_web run=run_web
+perudo_api.cli.worker -> perudo_api.cli.serve configure=configure_worker run=run_worker
+perudo_api.common.api.answers -> perudo_api.common.api.views held_tags=request_etags link=absolute_url
 perudo_api.common.api.errors respond=problem_response
 perudo_api.common.api.middleware -> perudo_api.server.middleware
 perudo_api.common.api.schema CODES=perudo_api.common.problems:CODES
@@ -231,48 +215,46 @@ perudo_api.common.requests -> perudo_api.server.middleware observe=request_loggi
 perudo_api.common.snapshot -> perudo_api.common.database.transactions
 perudo_api.common.times -> perudo_api.common.json_types stamp=format_time
 perudo_api.common.wake -> perudo_api.common.tasks wake=send_task_on_commit
-perudo_api.common.words -> perudo_api.common.languages Words=.words:Words catalogue=.words:catalogue
+perudo_api.common.words -> perudo_api.common.languages Words,catalogue=.words:*
 perudo_api.dashboard_settings -> perudo_api.settings.dashboard
 perudo_api.environment -> perudo_api.common.environment
 perudo_api.gateway -> perudo_api.server.gateway Answer=RawResponse
 perudo_api.health -> perudo_api.server.health
 perudo_api.https -> perudo_api.server.middleware Scheme=AssumeHttpsMiddleware
-    settings_for=perudo_api.settings.https:settings_for
+    settings_for=perudo_api.common.environment:https_settings
 perudo_api.live -> -
 perudo_api.live.following -> perudo_api.server.streams Following=OpenStreams MAX_OPEN_BY_ONE=MAX_OPEN_PER_OWNER
     signalled_by=wait_for_signal
 perudo_api.live.hub -> perudo_api.server.listener Hub=ChangeListener how_to_listen=listen_parameters
-perudo_api.local -> perudo_api.cli.embedded
+perudo_api.local -> perudo_api.cli.embedded +binaries +broker +installer
 perudo_api.local.account -> perudo_api.cli.embedded.postgres_user hand_over=chown_to_postgres_user
-perudo_api.local.binaries -> perudo_api.cli.embedded.binaries
-perudo_api.local.broker -> perudo_api.cli.embedded.broker
 perudo_api.local.celery_roles -> perudo_api.cli.embedded.celery_roles courier=outbox_worker
 perudo_api.local.child -> perudo_api.cli.embedded.child end_leftovers=kill_orphans
 perudo_api.local.database -> perudo_api.cli.embedded.postgres
 perudo_api.local.download -> perudo_api.cli.embedded.binaries
 perudo_api.local.errors -> perudo_api.common.data_folder
 perudo_api.local.folder -> perudo_api.common.data_folder
-perudo_api.local.installer -> perudo_api.cli.embedded.installer
 perudo_api.local.migrate -> perudo_api.cli.embedded.migrate PATIENCE_SECONDS=WAIT_SECONDS
 perudo_api.local.postgres -> perudo_api.cli.embedded.postgres answers=accepts_connections
 perudo_api.local.roles -> perudo_api.cli.embedded.roles courier=outbox_worker
-perudo_api.local.serving -> perudo_api.cli.embedded.supervisor succeeds=run_to_completion
-perudo_api.local.supervisor -> perudo_api.cli.embedded.supervisor
-perudo_api.mail_settings -> perudo_api.settings.mail
-perudo_api.operations -> perudo_api.cli.operations
-perudo_api.operations.archive -> perudo_api.cli.operations.archive
-perudo_api.operations.backup -> perudo_api.cli.operations.backup
+perudo_api.local.serving -> perudo_api.cli.embedded.child succeeds=run_to_completion
+perudo_api.local.supervisor -> perudo_api.cli.embedded.child
+perudo_api.mail_settings -> perudo_api.common.environment backend=mail_backend domain=mail_domain
+perudo_api.operations -> perudo_api.cli.operations +backup +restore
+perudo_api.operations.archive -> perudo_api.cli.operations.backup
 perudo_api.operations.doctor -> perudo_api.cli.operations.doctor
-perudo_api.operations.doctor.broker -> perudo_api.cli.operations.doctor.broker PATIENCE_SECONDS=QUEUE_WAIT_SECONDS
-perudo_api.operations.doctor.configuration -> perudo_api.cli.operations.doctor.configuration
-perudo_api.operations.doctor.database -> perudo_api.cli.operations.doctor.database reach=check_connection
-perudo_api.operations.doctor.examination -> perudo_api.cli.doctor examine=run_checks
-perudo_api.operations.doctor.findings -> perudo_api.cli.operations.doctor.findings fine=ok
-perudo_api.operations.doctor.mail -> perudo_api.cli.operations.doctor.mail
-perudo_api.operations.doctor.workers -> perudo_api.cli.operations.doctor.workers silence=downtime
+perudo_api.operations.doctor.broker -> perudo_api.cli.operations.doctor.checks PATIENCE_SECONDS=QUEUE_WAIT_SECONDS
+    check=check_broker
+perudo_api.operations.doctor.configuration -> perudo_api.cli.operations.doctor.checks check=check_settings
+perudo_api.operations.doctor.database -> perudo_api.cli.operations.doctor.checks check=check_database
+    reach=check_connection
+perudo_api.operations.doctor.examination -> perudo_api.cli.operations.doctor.checks examine=run_checks
+perudo_api.operations.doctor.findings -> perudo_api.cli.operations.doctor fine=ok
+perudo_api.operations.doctor.mail -> perudo_api.cli.operations.doctor.checks MAX_WAIT_SECONDS=MAX_MAIL_WAIT_SECONDS
+    check=check_mail
+perudo_api.operations.doctor.workers -> perudo_api.cli.operations.doctor.checks check=check_workers silence=downtime
 perudo_api.operations.gauges -> perudo_api.server.metrics
 perudo_api.operations.metrics -> perudo_api.server.health
-perudo_api.operations.restore -> perudo_api.cli.operations.restore
 perudo_api.operations.tables -> perudo_api.cli.operations.backup names=quote_names
     take_all_the_time_needed=disable_timeouts
 perudo_api.operations.vitals -> perudo_api.server.health
@@ -292,36 +274,28 @@ perudo_api.outbox.tasks SENDERS_IN_A_LANE=THREADS_PER_LANE
 perudo_api.page_middleware -> perudo_api.server.middleware Messages=PageMessageMiddleware Sessions=PageSessionMiddleware
     Staff=PageAuthenticationMiddleware StaticFiles=PageStaticFilesMiddleware
 perudo_api.pool -> perudo_api.server.thread_pool JAMMED_SECONDS=STALL_SECONDS Pool=ThreadPool
-perudo_api.push -> perudo_api.outbox.push
-perudo_api.push.addresses -> perudo_api.outbox.push.target
+perudo_api.push -> perudo_api.outbox.push +fcm +guard +webhook +webpush
+perudo_api.push.addresses -> perudo_api.outbox.push.guard
 perudo_api.push.errors -> perudo_api.outbox.errors
-perudo_api.push.fcm -> perudo_api.outbox.push.fcm
-perudo_api.push.guard -> perudo_api.outbox.push.guard
 perudo_api.push.reply -> perudo_api.outbox.push.client
-perudo_api.push.service_account -> perudo_api.outbox.push.service_account
-perudo_api.push.target -> perudo_api.outbox.push.target
-perudo_api.push.webhook -> perudo_api.outbox.push.webhook
-perudo_api.push.webpush -> perudo_api.outbox.push.webpush
+perudo_api.push.service_account -> perudo_api.outbox.push.fcm
+perudo_api.push.target -> perudo_api.outbox.push.guard
 perudo_api.push.wire -> perudo_api.outbox.push.client
 perudo_api.server.gateway Gateway.following=streams
 perudo_api.server.listener ChangeListener.follow=subscribe
 perudo_api.server.streams OpenStreams.goes_on=is_open OpenStreams.hub=listener
 perudo_api.server.thread_pool ThreadPool.beat=run_heartbeat ThreadPool.watch=detect_stalls
-perudo_api.terminal -> perudo_api.cli.terminal
+perudo_api.terminal -> perudo_api.cli.terminal +api +console +decoding +narrator
 perudo_api.terminal.account -> perudo_api.cli.terminal.sign_in
 perudo_api.terminal.address -> perudo_api.cli.terminal.api
-perudo_api.terminal.api -> perudo_api.cli.terminal.api
-perudo_api.terminal.board -> perudo_api.cli.terminal.board
-perudo_api.terminal.console -> perudo_api.cli.terminal.console
-perudo_api.terminal.decoding -> perudo_api.cli.terminal.decoding
+perudo_api.terminal.board -> perudo_api.cli.terminal.narrator
 perudo_api.terminal.errors -> perudo_api.cli.terminal.api Trouble=ClientError
 perudo_api.terminal.keyring -> perudo_api.cli.terminal.sign_in Keyring=TokenStore
-perudo_api.terminal.lobby -> perudo_api.cli.terminal.menu USUAL_BOTS=DEFAULT_BOTS
-perudo_api.terminal.menu -> perudo_api.cli.terminal.menu
+perudo_api.terminal.lobby -> perudo_api.cli.play USUAL_BOTS=DEFAULT_BOTS
+perudo_api.terminal.menu -> perudo_api.cli.play
 perudo_api.terminal.moves -> perudo_api.cli.terminal.session
-perudo_api.terminal.narrator -> perudo_api.cli.terminal.narrator
-perudo_api.terminal.screen -> perudo_api.cli.terminal.screen CATCH_UP_SECONDS=STREAM_WAIT_SECONDS
-perudo_api.terminal.stream -> perudo_api.cli.terminal.stream SILENCE_SECONDS=READ_TIMEOUT_SECONDS
+perudo_api.terminal.screen -> perudo_api.cli.terminal.session CATCH_UP_SECONDS=STREAM_WAIT_SECONDS
+perudo_api.terminal.stream -> perudo_api.cli.terminal.api SILENCE_SECONDS=READ_TIMEOUT_SECONDS
 perudo_api.terminal.table -> perudo_api.cli.terminal.session Table=GameSession
 perudo_api.terminal.wording -> perudo_api.cli.terminal.narrator bid=format_bid choices=format_choices dice=format_dice
     moment=format_moment
@@ -332,5 +306,10 @@ RENAMED: dict[str, str] = {}
 for _module, *_parts in map(str.split, re.split(r"\n(?=\S)", _TABLE.strip())):
     if _parts[0] == "->":
         RENAMED[_module], _parts = _parts[1].strip("-"), _parts[2:]
-    for _old, _, _new in (part.partition("=") for part in _parts):
-        RENAMED[_module + ":" * (_old[0] != "(") + _old] = re.sub(r"^[.]", "perudo_api.compat.", _new)
+    for _names, _, _new in (part.partition("=") for part in _parts):
+        if _names[0] == "+":
+            RENAMED[f"{_module}.{_names[1:]}"] = f"{RENAMED[_module]}.{_names[1:]}"
+            continue
+        for _old in _names.split(","):
+            _successor = re.sub(r"^[.]", "perudo_api.compat.", _new.replace("*", _old))
+            RENAMED[_module + ":" * (_old[0] != "(") + _old] = _successor

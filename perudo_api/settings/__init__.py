@@ -8,9 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from perudo_api.common import environment
 from perudo_api.common.data_folder import DataFolder
-from perudo_api.settings import dashboard, mail
-from perudo_api.settings.celery import *  # noqa: F403
-from perudo_api.settings.https import settings_for
+from perudo_api.settings import dashboard
 
 _folder = DataFolder.chosen()
 
@@ -29,7 +27,7 @@ TRUSTED_PROXIES = environment.networks("PERUDO_TRUSTED_PROXIES")
 DEBUG = False
 # The Host header is only ever echoed to its sender, in a link to the next page, and not at all once BASE_URL is set.
 ALLOWED_HOSTS = ["*"]
-globals().update(_https := settings_for(BASE_URL))
+globals().update(_https := environment.https_settings(BASE_URL))
 # No CSRF middleware is needed: only the dashboard uses cookies, and each of its views checks the CSRF token itself.
 SILENCED_SYSTEM_CHECKS = ["security.W003"]
 # HSTS covers subdomains only if the operator opts in, since they may be unrelated sites.
@@ -116,12 +114,12 @@ TIME_ZONE = "UTC"
 # Unlike an app's locale folder, this takes precedence where Django or Unfold translates the same sentence.
 LOCALE_PATHS = [Path(__file__).parent.parent / "locale"]
 
-MAIL_DOMAIN = mail.domain(BASE_URL)
+MAIL_DOMAIN = environment.mail_domain(BASE_URL)
 DEFAULT_FROM_EMAIL = environment.text("PERUDO_MAIL_FROM", f"Perudo <perudo@{MAIL_DOMAIN}>")
 CONTACT_ADDRESS = parseaddr(DEFAULT_FROM_EMAIL)[1]
 MAIL_WEBHOOK_SECRET = environment.text("PERUDO_MAIL_WEBHOOK_SECRET")
 EMAIL_TIMEOUT = 20
-globals().update(mail.backend())
+globals().update(environment.mail_backend())
 SMTP_CERTIFICATE = environment.text("PERUDO_SMTP_CERTIFICATE")
 WEBHOOK_PRIVATE_HOSTS = environment.words("PERUDO_WEBHOOK_PRIVATE_HOSTS")
 FCM_CREDENTIALS = environment.text("PERUDO_FCM_CREDENTIALS")
@@ -132,10 +130,10 @@ RESULT_CONSUMERS = {
     "cheating": "games.moderation.cheating.count_game",
 }
 OUTBOX_COMPOSERS = {
-    **dict.fromkeys(["verify", "reset", "signin", "delete", "moved"], "accounts.emails.compose"),
+    **dict.fromkeys(["verify", "reset", "signin", "delete", "moved"], "accounts.links.compose_email"),
     **dict.fromkeys(["turn", "bid", "nudge", "timed_out", "out", "game_over"], "games.mail.compose.turns.compose"),
     "invitation": "games.mail.compose.invitations.compose",
-    "restored": "games.mail.compose.restored.compose",
+    "restored": "games.mail.compose.turns.compose_restored",
     "notice": "games.mail.compose.moderation.compose",
     "answer": "games.mail.compose.answers.compose",
 }
@@ -159,6 +157,20 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "perudo_api.common.api.errors.handle",
     "UNAUTHENTICATED_USER": None,
 }
+# The sections of the API's docs. A route is in the first section that lists any segment of its path.
+API_TAGS = {
+    "players": ["users", "leaderboard", "blocks"],
+    "notifications": ["preferences", "notifications", "endpoints", "push"],
+    "live": ["tickets", "stream", "chat"],
+    "history": ["events", "record", "review"],
+    "moves": ["moves", "orders"],
+    "clocks": ["clock", "pause", "extend", "substitute", "vacation"],
+    "finding": ["lobby", "matchmaking", "rematch"],
+    "invitations": ["invitations"],
+    "moderation": ["reports", "sanctions"],
+    "accounts": ["accounts", "tokens", "me", "email", "password"],
+    "games": ["games", "rules"],
+}
 SPECTACULAR_SETTINGS = {
     "TITLE": "Perudo",
     "VERSION": version("perudo-server"),
@@ -180,6 +192,29 @@ SPECTACULAR_SETTINGS = {
 CELERY_BROKER_URL = (
     environment.url("PERUDO_BROKER_URL", "redis", "rediss", "redis+socket") or f"redis+socket://{_folder.broker_socket}"
 )
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_keepalive": True, "socket_connect_timeout": 5, "socket_timeout": 10}
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
+CELERY_TASK_TIME_LIMIT = 300
+CELERY_DB_REUSE_MAX = 1000  # Without it, Celery opens a new database connection for every task.
+CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {"celery": {}, "outbox": {"routing_key": "outbox"}}
+CELERY_TASK_ROUTES = {"outbox.*": {"queue": "outbox"}}
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # No schedule file is needed: due times are in the database.
+CELERY_BEAT_SCHEDULE = {
+    # These tasks expire, or they would pile up while the workers are down.
+    "sweep": {"task": "games.sweep", "schedule": 0.5, "options": {"expires": 3}},
+    **{
+        f"deliver-{lane}": {"task": "outbox.deliver", "args": [lane], "schedule": 2, "options": {"expires": 4}}
+        for lane in ("mail", "push", "webhook")
+    },
+    "chores": {"task": "games.chores", "schedule": 5, "options": {"expires": 5}},
+    "forget-old": {"task": "games.forget_old", "schedule": 60, "options": {"expires": 60}},
+    "forget-keys": {"task": "accounts.forget_keys", "schedule": 600, "options": {"expires": 600}},
+}
 
 _log_level = environment.choice("PERUDO_LOG_LEVEL", "warning", "debug", "info", "error").upper()
 LOGGING = {

@@ -6,7 +6,7 @@ from zipfile import ZipFile
 import pytest
 
 from perudo_api.cli.main import main
-from perudo_api.cli.operations import archive
+from perudo_api.cli.operations import backup
 from perudo_api.common.data_folder import LocalError
 from tests.limits.table import case, row
 
@@ -75,10 +75,10 @@ def test_the_arenas_numeric_arguments(capsys, most, option):
 @row("A backup's manifest")
 def test_a_backups_manifest(tmp_path, most):
     def version(size):
-        manifest = {"format": archive.FORMAT, "version": "1", "made_at": "2027-01-01", "migrations": [], "columns": {}}
+        manifest = {"format": backup.FORMAT, "version": "1", "made_at": "2027-01-01", "migrations": [], "columns": {}}
         with ZipFile(tmp_path / "backup", "w") as file:
             file.writestr("manifest.json", json.dumps(manifest).rjust(size))
-        with archive.reading(tmp_path / "backup") as (_, read):
+        with backup.reading(tmp_path / "backup") as (_, read):
             return read.version
 
     assert version(most) == "1"

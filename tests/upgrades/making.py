@@ -176,7 +176,7 @@ def main(source, target):
             for name in ("active", "palifico", "finished"):
                 files[f"record-{name}.json"] = site.ask("ann", "GET", f"{site.games[name]}/record")
             sql = dump(DataFolder(system.folder))
-            if (source / "perudo_api/cli/backup.py").exists():  # The first release had no backups.
+            if any(source.glob("perudo_api/**/operations/backup.py")):  # The first release had no backups.
                 operate(system, "backup", backup)
         shutil.rmtree(target, ignore_errors=True)
         target.mkdir()

@@ -12,7 +12,7 @@ from django.db import connection
 
 from games.engine.replay import replay
 from games.mail.inbound.receive import receive
-from perudo_api.cli.operations.archive import reading
+from perudo_api.cli.operations.backup import reading
 from perudo_api.cli.operations.restore import restore
 from tests.support.client import PASSWORD, Client
 from tests.support.clock import Clock

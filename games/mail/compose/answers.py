@@ -14,7 +14,7 @@ from games.mail.compose.position import GameDescription
 from games.mail.reply_addresses import new_reply_address
 from games.models import Invitation
 from games.models.game import Status
-from games.play.orders import orders_json
+from games.play.moves import orders_json
 from games.play.state import GameState
 from perudo_api.common.languages import format_local_time
 from perudo_api.outbox.messages import Email, Part, block

@@ -112,9 +112,8 @@ class GameDescription:
         assert bid is not None
         assert count is not None
         assert caller is not None
-        called = _CALLS[ended["call"]].format(
-            caller=self.name(caller), bidder=self.name(bid["seat"]), bid=_format_bid(bid["quantity"], bid["face"])
-        )
+        shown = _format_bid(bid["quantity"], bid["face"])
+        called = _CALLS[ended["call"]].format(caller=self.name(caller), bidder=self.name(bid["seat"]), bid=shown)
         if len(ended["counting_faces"]) > 1:
             counted = ngettext("There was {count}, counting aces.", "There were {count}, counting aces.", count)
         else:

@@ -1,4 +1,4 @@
-"""Notifications about the course of a game: a turn, a bid, a reminder, a timeout, elimination, and the result."""
+"""Notifications about a game in play: a turn, a bid, a reminder, a timeout, elimination, a restore, and the result."""
 
 from datetime import datetime
 from functools import partial
@@ -17,6 +17,7 @@ from games.models.game import Status
 from games.play.outages import uptime
 from games.play.state import GameState
 from games.play.turns import quiet_hours
+from perudo_api.common.languages import format_local_time
 from perudo_api.outbox.messages import Drop, Message, Part, block
 from perudo_api.outbox.models import Channel, Notification
 
@@ -67,13 +68,9 @@ def compose(notification: Notification) -> Message:
         parts.append(base.table_button(game))
         if reply_to:
             parts.append(base.commands_note())
-        return base.game_email(
-            game,
-            parts,
-            reply_to=reply_to,
-            unsubscribe=unsubscribe_link(user.email, user.language),
-            after_sending=partial(_recheck_clock_if_late, notification, game),
-        )
+        unsubscribe = unsubscribe_link(user.email, user.language)
+        recheck = partial(_recheck_clock_if_late, notification, game)
+        return base.game_email(game, parts, reply_to=reply_to, unsubscribe=unsubscribe, after_sending=recheck)
 
 
 def _require_current(notification: Notification, state: GameState, seat: Seat) -> None:
@@ -127,3 +124,39 @@ def _explanation(notification: Notification, description: GameDescription, game:
     if notification.kind == "out":
         return [placed, gettext("The others play on. We will write once more, with the result.")]
     return [placed, gettext("Thank you for playing. This is the last mail about this game.")]
+
+
+def compose_restored(notification: Notification) -> Message:
+    """The notice that a game was restored from a backup. A player cannot turn it off."""
+    user, state = check_recipient(notification), base.state_of(notification)
+    with translation.override(user.language):
+        game, description = state.game, GameDescription(state, user)
+        if description.seat is None:
+            raise Drop("You have left the game.")
+        if not (game.status == Status.ACTIVE and game.to_move == description.seat):
+            base.hold_during_quiet_hours(notification, quiet_hours(user))
+        headline = gettext("This game was restored from a backup")
+        if notification.channel != Channel.MAIL:
+            return base.game_alert(game, headline, turn=game.turn)
+        when = format_local_time(datetime.fromisoformat(notification.data["backup_at"]), user.timezone)
+        parts = [block("heading", headline), *_restore_explanation(game, when)]
+        reply_to = new_reply_address(game, user, shows_position=True) if description.playing else ""
+        if reply_to:
+            parts += [*description.position(reply_to), base.commands_note()]
+        return base.game_email(game, [*parts, base.table_button(game)], reply_to=reply_to)
+
+
+def _restore_explanation(game: Game, when: str) -> list[Part]:
+    undone = gettext("We are sorry: the server had to go back to {when}, and all that happened after that is undone.")
+    if game.redeals[-1]["roll_off"]:
+        dice = gettext("The game had not started by then, and its dice come from a new secret.")
+    else:
+        dice = gettext(
+            "The round that was in play began again, with new dice, a new number and a full clock. "
+            "Its bids and standing orders are gone, and earlier mails cannot be answered with a move."
+        )
+    account = gettext(
+        "If you have changed your password or address, signed a device out or begun a vacation since then, please do "
+        "it again."
+    )
+    return [block("text", undone.format(when=when), dice), block("text", account)]

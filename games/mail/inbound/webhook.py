@@ -36,9 +36,8 @@ def provider_webhook(request: HttpRequest, provider: str, hook: str) -> HttpResp
         return problem_response(problem)
     except ImproperlyConfigured as error:
         logger.error("The webhook of %s is not set up: %s", provider, error)
-        return problem_response(
-            problems.Problem(503, "unavailable", "This webhook is not set up. See the log.", retry_after=600)
-        )
+        detail = "This webhook is not set up. See the log."
+        return problem_response(problems.Problem(503, "unavailable", detail, retry_after=600))
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         # Anymail and `email` raise these on malformed input.
         logger.warning("A call of %s's webhook could not be read: %s", provider, type(error).__name__)

@@ -103,11 +103,8 @@ def _failure(fields: Fields) -> Bounce:
     named = [fields.get(name, [""])[0] for name in ("original-recipient", "final-recipient")]
     found = _STATUS.search(_value(fields, "status"))
     status = found[0] if found else ""
-    return Bounce(
-        tuple(address for value in named for address in addresses(value)),
-        status,
-        _is_hard(status, _value(fields, "diagnostic-code")),
-    )
+    recipients = tuple(address for value in named for address in addresses(value))
+    return Bounce(recipients, status, _is_hard(status, _value(fields, "diagnostic-code")))
 
 
 def _is_hard(status: str, diagnostic: str) -> bool:
@@ -124,11 +121,8 @@ def is_automatic(message: Part, own_text: str) -> bool:
     return (
         any(test.match(value) for name, test in _AUTOMATIC_HEADERS.items() for value in message.fields.get(name, ()))
         or any(part.type in _AUTOMATIC_TYPES or _is_reaction(part) for part in message.walk())
-        or bool(
-            _NO_REPLY_SENDER.match(sender(message))
-            or _SUBJECT.match(_subject(message))
-            or _REACTION.search(own_text[:400])
-        )
+        or bool(_NO_REPLY_SENDER.match(sender(message)) or _SUBJECT.match(_subject(message)))
+        or bool(_REACTION.search(own_text[:400]))
     )
 
 

@@ -1,3 +1,4 @@
+from functools import partial
 from random import Random
 from typing import Any
 from uuid import UUID
@@ -30,25 +31,14 @@ class Command(BaseCommand):
             moves.submit_move(game_id=_game("Too quick", di, ed), player=ed, move=Move(MoveType.RESIGN), turn=None)
         running = _game("Long weekend", ann, bo, cy, di)
         _play(running, 16)
-        for player, text in [
-            (ann, "Good luck, all"),
-            (cy, "Only a fool would bid that"),
-            (bo, "Please keep it friendly"),
-        ]:
-            chat.post_message(game_id=running, player=player, text=f"[demo] {text}")
-        for reporter, subject, message, reason, text in [
-            (ann, cy, 2, "abuse", "Insults in the chat."),
-            (bo, cy, 2, "abuse", "It happens in every game."),
-            (ann, di, None, "cheating", "Their rating has risen very fast."),
-        ]:
-            reports.make_report(
-                reporter=reporter,
-                username=subject.username,
-                game=running,
-                message=message,
-                reason=reason,
-                text=f"[demo] {text}",
-            )
+        chat.post_message(game_id=running, player=ann, text="[demo] Good luck, all")
+        chat.post_message(game_id=running, player=cy, text="[demo] Only a fool would bid that")
+        chat.post_message(game_id=running, player=bo, text="[demo] Please keep it friendly")
+        report = partial(reports.make_report, game=running, username=cy.username, message=2, reason="abuse")
+        report(reporter=ann, text="[demo] Insults in the chat.")
+        report(reporter=bo, text="[demo] It happens in every game.")
+        suspicion = "[demo] Their rating has risen very fast."
+        report(reporter=ann, username=di.username, message=None, reason="cheating", text=suspicion)
         process_pending_results()
         self.stdout.write("Made 5 players named demo_*, 6 games and 3 reports. See them at /admin/.")
 

@@ -88,11 +88,8 @@ class Postgres(Child):
         with suppress(OSError, ValueError, psutil.Error):
             pid, _, started = pid_file.read_text().splitlines()[:3]
             process = psutil.Process(int(pid))
-            if (
-                process.name() == "postgres"
-                and abs(process.create_time() - int(started)) < 10
-                and self._serves_this_cluster(process)
-            ):
+            is_same_process = process.name() == "postgres" and abs(process.create_time() - int(started)) < 10
+            if is_same_process and self._serves_this_cluster(process):
                 kill_and_wait(process, self.stop_signal)
         pid_file.unlink(missing_ok=True)
         (self.folder.cluster / ".s.PGSQL.5432.lock").unlink(missing_ok=True)

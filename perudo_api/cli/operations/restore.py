@@ -1,6 +1,7 @@
 """Replaces the database with a backup. It is one transaction, so an interrupted restore changes nothing."""
 
 import time
+from typing import Any
 from zipfile import ZipFile
 
 from django.apps import apps
@@ -14,8 +15,7 @@ from django.db.migrations.executor import MigrationExecutor
 from accounts.models import MailedLink
 from games.clocks.heartbeat import INTERVAL_SECONDS
 from games.restore import restart_games
-from perudo_api.cli.operations.archive import Manifest
-from perudo_api.cli.operations.backup import disable_timeouts, our_tables, quote_names
+from perudo_api.cli.operations.backup import Manifest, disable_timeouts, our_tables, quote_names
 from perudo_api.common.data_folder import LocalError
 
 _TRIGGER_FUNCTIONS = """
@@ -53,23 +53,21 @@ def restore(archive: ZipFile, manifest: Manifest, *, replace: bool) -> int:
 def _require_no_server() -> None:
     """Detect a running server, on any machine, by whether the heartbeats change."""
 
-    def heartbeats() -> list[object]:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT role, at FROM games_heartbeat ORDER BY role")
-            return list(cursor.fetchall())
-
-    if "games_heartbeat" in our_tables() and (before := heartbeats()):
+    heartbeats = "SELECT role, at FROM games_heartbeat ORDER BY role"
+    if "games_heartbeat" in our_tables() and (before := _query(heartbeats)):
         time.sleep(4 * INTERVAL_SECONDS)
-        if heartbeats() != before:
+        if _query(heartbeats) != before:
             raise LocalError("A server is running on this database. Stop it on every machine, then restore.")
 
 
-def _count_accounts() -> int:
-    if "accounts_user" not in our_tables():
-        return 0
+def _query(sql: str, *values: int) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
-        cursor.execute("SELECT count(*) FROM accounts_user")
-        return int(cursor.fetchone()[0])
+        cursor.execute(sql, values)
+        return list(cursor.fetchall())
+
+
+def _count_accounts() -> int:
+    return int(_query("SELECT count(*) FROM accounts_user")[0][0]) if "accounts_user" in our_tables() else 0
 
 
 def _drop_tables() -> None:
@@ -120,8 +118,5 @@ def _revoke_stale_credentials() -> None:
     MailedLink.objects.exclude(purpose="undo").delete()
     Session.objects.all().delete()
     # A stream ticket names a token by id, so ids that were issued after the backup must never be reused.
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT setval(pg_get_serial_sequence('accounts_token', 'id'), greatest(max(id), %s)) FROM accounts_token",
-            [time.time_ns() // 1000],
-        )
+    skip = "SELECT setval(pg_get_serial_sequence('accounts_token', 'id'), greatest(max(id), %s)) FROM accounts_token"
+    _query(skip, time.time_ns() // 1000)

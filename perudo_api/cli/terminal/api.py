@@ -1,10 +1,12 @@
-"""The HTTP client for the API: server addresses, errors, and requests with retries."""
+"""The HTTP client for the API: server addresses, errors, requests with retries, and a game's event stream."""
 
 import json
+import socket
+import threading
 import time
 import uuid
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
 from urllib.parse import urlsplit
@@ -16,6 +18,8 @@ API_ROOT = "/api/v1"
 
 TIMEOUT_SECONDS = 15
 PAUSES = (0.25, 1, 2, 4, 8)  # Seconds before each retry.
+
+READ_TIMEOUT_SECONDS = 40  # Long enough for two keep-alives to be missed.
 
 
 class ClientError(Exception):
@@ -111,9 +115,8 @@ class Api:
         fields = " ".join(f"{name}: {' '.join(texts)}" for name, texts in problem.get("errors", {}).items())
         wait = response.getheader("Retry-After", "")
         retry_after = int(wait) if wait.isdecimal() else 0
-        return Refused(
-            fields or problem["detail"], status=response.status, code=problem["code"], retry_after=retry_after
-        )
+        message = fields or problem["detail"]
+        return Refused(message, status=response.status, code=problem["code"], retry_after=retry_after)
 
     def not_perudo_error(self, sign: str) -> ClientError:
         return ClientError(f"{self.address} does not answer as a Perudo server does ({sign}). Check the URL.")
@@ -152,3 +155,68 @@ class Api:
             port = "" if self.address.port == 8000 else f" --port {self.address.port}"
             return f"Nothing answers at {self.address}. Start a server in another terminal with `perudo up{port}`."
         return f"No answer from {self.address}: {printable(getattr(error, 'strerror', None) or str(error))}."
+
+
+def read_frames(lines: Iterable[bytes]) -> Iterator[Json]:
+    """Yield the data of each complete frame. The `event:` line is ignored, since the data's `type` repeats it."""
+    data: list[bytes] = []
+    for line in lines:
+        if line.startswith(b"data:"):
+            data.append(line.removeprefix(b"data:"))
+        elif line in (b"\n", b"\r\n"):
+            if frame := decode(b"".join(data)):
+                yield frame
+            data = []
+
+
+class Stream:
+    def __init__(self, api: Api, game: str, *, seq: int, chat: int) -> None:
+        self._api, self._game, self._seq, self._chat = api, game, seq, chat
+        self._closed = threading.Event()
+        self._socket: socket.socket | None = None
+        self._failures = 0
+
+    def frames(self) -> Iterator[Json]:
+        """Reconnects until any thread calls `close`. Raises Refused for any refusal other than a rate limit."""
+        while not self._closed.is_set():
+            retry_after = 0
+            try:
+                yield from self._connect()
+            except (OSError, HTTPException, Unreachable):
+                pass
+            except Refused as refusal:
+                if refusal.status != 429:
+                    raise
+                retry_after = refusal.retry_after
+            if self._failures == 1 and not self._closed.is_set():  # Only once the first reconnection has failed.
+                self._api.notify("The connection is lost. Reconnecting.")
+            self._failures += 1
+            pause = self._api.pauses[min(self._failures, len(self._api.pauses) - 1)]
+            self._closed.wait(max(pause, retry_after))
+
+    def close(self) -> None:
+        self._closed.set()
+        if self._socket:
+            with suppress(OSError):
+                self._socket.shutdown(socket.SHUT_RDWR)
+
+    def _connect(self) -> Iterator[Json]:
+        path = f"/games/{self._game}/stream?after={self._seq}&chat_after={self._chat}"
+        with closing(self._api.address.connection(READ_TIMEOUT_SECONDS)) as connection:
+            connection.connect()
+            self._socket = connection.sock
+            if self._closed.is_set():
+                return
+            headers = self._api.headers() | {"Accept": "text/event-stream"}
+            connection.request("GET", self._api.address.target(path), headers=headers)
+            with connection.getresponse() as response:
+                if response.status != 200:
+                    raise self._api.failure(response)
+                for frame in read_frames(response):
+                    if self._failures > 1:
+                        self._api.notify("Connected again.")
+                    self._failures = 0
+                    self._seq = frame.get("seq", self._seq)
+                    if frame.get("type") == "chat":
+                        self._chat = frame["number"]
+                    yield frame

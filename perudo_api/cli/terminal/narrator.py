@@ -1,10 +1,9 @@
-"""Formats a game's position and events as lines of text."""
+"""The client's copy of a game's state, and the lines of text that describe its position and events."""
 
 import textwrap
 from dataclasses import asdict
 from datetime import UTC, datetime
 
-from perudo_api.cli.terminal.board import Board, player_name
 from perudo_api.cli.terminal.console import Console
 from perudo_api.cli.terminal.decoding import Json
 
@@ -26,6 +25,69 @@ _SENTENCES = {
     "seat_substituted": "{who} got replaced by a stand-in.",
     "seat_reclaimed": "{who} took over from the stand-in.",
 }
+
+
+def player_name(player: Json) -> str:
+    if player["bot"]:
+        return f"{player['bot'].title()} bot {player['seat']}"
+    return str(player["user"]["username"]) if player["user"] else f"Player {player['seat']}"
+
+
+class Board:
+    """A game's state: fetched once, then updated from the stream."""
+
+    def __init__(self, game: Json) -> None:
+        round_ = game["round"] or {}
+        self.status: str = game["status"]
+        self.seq: int = game["seq"]
+        self.turn: int = game["turn"]
+        self.names = [player_name(player) for player in game["players"]]
+        self.dice: list[int] = [player["dice"] for player in game["players"]]
+        self.round: int = round_.get("number", 0)
+        self.palifico: bool = round_.get("palifico", False)
+        self.bids: list[Json] = round_.get("bids", [])
+        self.to_move: int | None = round_.get("to_move")
+        self.deadline: str | None = round_.get("deadline")
+        self.winner: int | None = game["winner"]
+        self.you: Json = game["you"] | {"turn": game["turn"]}
+
+    @property
+    def over(self) -> bool:
+        return self.status in ("finished", "cancelled")
+
+    @property
+    def is_synced(self) -> bool:
+        """Whether the private and public frames are at the same turn of a running round, and the player has dice."""
+        return not self.over and self.you["turn"] == self.turn and self.to_move is not None and bool(self.you["hand"])
+
+    def apply(self, frame: Json) -> None:
+        self.seq = frame.get("seq", self.seq)
+        match frame["type"]:
+            case "you" if frame["turn"] >= self.you["turn"]:
+                self.you = frame
+            case "player_joined":
+                self.names.insert(frame["seat"], player_name(frame))
+            case "player_left":
+                del self.names[frame["seat"]]
+            case "game_started" | "game_resumed":
+                self.status = "active"
+            case "game_paused":
+                self.status = "paused"
+            case "game_cancelled":
+                self.status = "cancelled"
+            case "game_finished":
+                self.status, self.winner = "finished", frame["winner"]
+            case "round_started":
+                self.round, self.dice, self.palifico, self.bids = frame["number"], frame["dice"], frame["palifico"], []
+            case "bid_made":
+                self.bids.append(frame)
+                self.palifico, self.to_move = frame["palifico"], None
+            case "round_ended":
+                self.dice, self.to_move = frame["dice"], None
+            case "turn_started":
+                self.turn, self.to_move, self.deadline = frame["turn"], frame["seat"], frame["deadline"]
+            case "deadline_changed":
+                self.deadline = frame["deadline"]
 
 
 def format_bid(made: Json) -> str:
@@ -67,15 +129,9 @@ def _derive_outcome(ended: Json) -> Json:
     """For a server of an older release, which sends no `outcome`. Only then does the client load the engine."""
     from games.engine.outcome import round_outcome
 
-    outcome = round_outcome(
-        call=ended["call"],
-        caller=ended["caller"],
-        loser=ended["loser"],
-        void_reason=ended["void_reason"],
-        dice_before=[len(hand) for hand in ended["hands"]],
-        dice_after=ended["dice"],
-    )
-    return asdict(outcome)
+    ending = {name: ended[name] for name in ("call", "caller", "loser", "void_reason")}
+    dice_before = [len(hand) for hand in ended["hands"]]
+    return asdict(round_outcome(**ending, dice_before=dice_before, dice_after=ended["dice"]))
 
 
 class Narrator:

@@ -1,13 +1,15 @@
-"""The input loop for one game: parses what the player types, and sends it. The server decides what is legal."""
+"""One open game: prints its events, and parses and sends what the player types. The server decides what is legal."""
 
 import re
 import threading
 
-from perudo_api.cli.terminal.api import Api, ClientError, Refused, Unreachable
+from perudo_api.cli.terminal.api import Api, ClientError, Refused, Stream, Unreachable
 from perudo_api.cli.terminal.console import Console
 from perudo_api.cli.terminal.decoding import Json
-from perudo_api.cli.terminal.screen import Screen
-from perudo_api.cli.terminal.stream import Stream
+from perudo_api.cli.terminal.narrator import Board, Narrator
+
+STREAM_WAIT_SECONDS = 3
+OLD_MESSAGES = 5
 
 _CALLS = {"dudo": "dudo", "doodoo": "dudo", "calza": "calza", "jonti": "calza"}
 _FACES = {"ace": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
@@ -24,6 +26,77 @@ HELP = """\
   start          start a waiting game that you host
   resign         give the game up
   menu, quit     go to your games, or exit; the game stays"""
+
+
+class Screen:
+    """Prints events, and tracks which turn the player has seen. The stream's thread and the input thread share it."""
+
+    def __init__(self, console: Console, game: Json, chat: list[Json]) -> None:
+        self.board = Board(game)
+        self.narrator = Narrator(self.board, console)
+        self.chat: int = chat[-1]["number"] if chat else 0
+        self._console = console
+        self._changed = threading.Condition()
+        self._shown, self._hand_shown = self.board.you, self.board.round
+        self._begun: tuple[str, int] | None = None  # A partly typed line, and the turn in which typing began.
+        if game["last_round"]:
+            console.say("", "In the last round:", *self.narrator.reveal(game["last_round"]))
+        console.say(*(row for message in chat[-OLD_MESSAGES:] for row in self.narrator.chat(message)))
+        self.show_all()
+
+    def show_all(self) -> None:
+        with self._changed:
+            self._console.say(*self.narrator.overview())
+
+    def reset_after_restore(self, game: Json) -> None:
+        """Replace the board after the server was restored from a backup, which may have undone events already shown."""
+        with self._changed:
+            self.board = Board(game)
+            self.narrator = Narrator(self.board, self._console)
+            typed = self._console.typed().strip()
+            self._begun = self._begun or ((typed, self._shown["turn"]) if typed else None)
+            self._shown, self._hand_shown = self.board.you, self.board.round
+            notice = "The server was restored from a backup. The latest moves are undone, and the dice are new."
+            self._console.warn(notice)
+            self.show_all()
+            self._changed.notify_all()
+
+    def receive(self, frame: Json) -> None:
+        with self._changed:
+            if frame.get("seq", self.board.seq + 1) <= self.board.seq:
+                return
+            self.board.apply(frame)
+            if frame["type"] == "chat":
+                self.chat = frame["number"]
+            self._console.say(*self.narrator.describe(frame))
+            has_changed = any(self.board.you[part] != self._shown[part] for part in ("turn", "hand", "legal"))
+            if self.board.is_synced and has_changed:
+                self._show_turn_prompt()
+            self._changed.notify_all()
+
+    def turn_seen(self, line: str) -> int:
+        """Return the turn shown when typing of `line` began, so that a call never applies to a bid made since."""
+        with self._changed:
+            begun, self._begun = self._begun, None
+            return begun[1] if begun and line.startswith(begun[0]) else int(self._shown["turn"])
+
+    def wait_for_stream(self, *, seq: int = 0, chat: int = 0) -> None:
+        """Wait until the stream has shown the player's last action, so that it appears before the next prompt."""
+
+        def shown() -> bool:
+            board = self.board
+            settled = board.over or board.you["turn"] == board.turn
+            return board.seq >= seq and self.chat >= chat and settled
+
+        with self._changed:
+            self._changed.wait_for(shown, STREAM_WAIT_SECONDS)
+
+    def _show_turn_prompt(self) -> None:
+        typed = self._console.typed().strip()
+        if not (self._begun and typed.startswith(self._begun[0])):
+            self._begun = (typed, self._shown["turn"]) if typed else None
+        self._console.say(*self.narrator.turn_prompt(with_hand=self._hand_shown != self.board.round))
+        self._shown, self._hand_shown = self.board.you, self.board.round
 
 
 def read_move(line: str) -> Json | None:
@@ -121,9 +194,8 @@ class GameSession:
         try:
             answer = self._api.post(f"{self._path}/moves", move)
         except Unreachable as error:
-            raise ClientError(
-                f"{error} If your move arrived, it will show here. It is safe to type it again."
-            ) from None
+            advice = "If your move arrived, it will show here. It is safe to type it again."
+            raise ClientError(f"{error} {advice}") from None
         except Refused as refusal:
             board = self._screen.board
             if refusal.code == "not_your_turn" and board.to_move is not None and board.to_move != board.you["seat"]:

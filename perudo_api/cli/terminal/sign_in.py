@@ -10,6 +10,8 @@ from perudo_api.cli.terminal.api import Address, Api, ClientError, Refused
 from perudo_api.cli.terminal.console import Console
 from perudo_api.cli.terminal.decoding import Json, decode, printable
 
+_FOLDER_ADVICE = "Set XDG_CONFIG_HOME to another folder."
+
 
 class TokenStore:
     """One server's tokens by username, most recently used last, in a file that only its owner can read.
@@ -40,9 +42,7 @@ class TokenStore:
         except FileNotFoundError:
             return {}
         except OSError as error:
-            raise ClientError(
-                f"Cannot read {self.path}: {error.strerror}. Set XDG_CONFIG_HOME to another folder."
-            ) from None
+            raise ClientError(f"Cannot read {self.path}: {error.strerror}. {_FOLDER_ADVICE}") from None
         if tokens is None or not all(isinstance(token, str) and token.isascii() for token in tokens.values()):
             raise ClientError(f"{self.path} is damaged. Mend it, or delete it and sign in again.")
         return tokens
@@ -54,9 +54,7 @@ class TokenStore:
                 json.dump(tokens, file)
             Path(file.name).replace(self.path)
         except OSError as error:
-            raise ClientError(
-                f"Cannot write {self.path}: {error.strerror}. Set XDG_CONFIG_HOME to another folder."
-            ) from None
+            raise ClientError(f"Cannot write {self.path}: {error.strerror}. {_FOLDER_ADVICE}") from None
 
 
 def sign_in(api: Api, console: Console, username: str | None) -> bool:

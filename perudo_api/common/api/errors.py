@@ -50,9 +50,8 @@ def handle(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     cause = {"DisallowedHost": "Its Host header is not a host name.", "TooManyFieldsSent": "Its query is too long."}
-    return problem_response(
-        problems.invalid_field("request", cause.get(type(exception).__name__, "It cannot be read."))
-    )
+    message = cause.get(type(exception).__name__, "It cannot be read.")
+    return problem_response(problems.invalid_field("request", message))
 
 
 def no_such_path(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -60,9 +59,8 @@ def no_such_path(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return problem_response(
-        Problem(500, "server_error", "The server failed, through no fault of yours. Try again later.")
-    )
+    detail = "The server failed, through no fault of yours. Try again later."
+    return problem_response(Problem(500, "server_error", detail))
 
 
 def _flatten(detail: Any, path: tuple[object, ...]) -> Iterator[tuple[str, str]]:

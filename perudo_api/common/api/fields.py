@@ -57,9 +57,8 @@ class Integer(serializers.IntegerField):
 class QueryInteger(Integer):
     def to_internal_value(self, data: Any) -> int:
         digits = data.strip()
-        return super().to_internal_value(
-            int(digits) if digits.isascii() and digits.isdigit() and len(digits) < 20 else None
-        )
+        is_number = digits.isascii() and digits.isdigit() and len(digits) < 20
+        return super().to_internal_value(int(digits) if is_number else None)
 
 
 class Boolean(serializers.BooleanField):

@@ -7,6 +7,7 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NotRequired, Union, get_args, get_origin, get_type_hints, is_typeddict
 
+from django.conf import settings
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter, PolymorphicProxySerializer, extend_schema_field
 from rest_framework import serializers
@@ -95,6 +96,10 @@ class Schema(AutoSchema):
             operation["responses"]["4XX"] = {"description": "Refused, and nothing changed.", "content": problem}
             operation["responses"]["5XX"] = {"description": "Send it again later.", "content": problem}
         return operation
+
+    def get_tags(self) -> list[str]:
+        segments = set(self.path.split("/"))
+        return [tag for tag, words in settings.API_TAGS.items() if segments & set(words)][:1] or super().get_tags()
 
     def get_override_parameters(self) -> list[Any]:
         if not getattr(getattr(self.view, self.method.lower()), "idempotent", False):

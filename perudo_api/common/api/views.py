@@ -1,10 +1,20 @@
-"""The base class of all API views."""
+"""The base class of all API views, and what many responses share: pages, absolute URLs and ETags."""
 
+from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils.http import parse_etags
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
+
+from perudo_api.common.api.fields import Input, QueryInteger, Text
+from perudo_api.common.api.schema import schema_of
+from perudo_api.common.json_types import Fields
+from perudo_api.common.paging import Page, Row, paginate
 
 
 class PrivateView(APIView):
@@ -15,3 +25,37 @@ class PrivateView(APIView):
         response.setdefault("Cache-Control", "private, no-cache")
         response["Vary"] = ", ".join(filter(None, ["Authorization", response.get("Vary")]))
         return response
+
+
+class PageQuery(Input):
+    cursor = Text(max_length=200, default=None, allow_blank=True, help_text="Set by `next`.")
+    limit = QueryInteger(1, 100, default=50)
+
+
+def page_of(item: Any, name: str) -> Any:
+    """Return the schema of what `page_response` sends, for items of the typed definition `item`."""
+    return schema_of(Fields(name, {"results": list[item], "next": serializers.URLField | None}))
+
+
+def absolute_url(request: Request, path: str) -> str:
+    return settings.BASE_URL + path if settings.BASE_URL else request.build_absolute_uri(path)
+
+
+def page_response(request: Request, page: Page[Any], parameter: str = "cursor") -> Response:
+    next_url = None
+    if page.cursor:
+        query = request.query_params.copy()
+        for name in [name for name in query if name.casefold() == parameter]:
+            del query[name]
+        query[parameter] = page.cursor
+        next_url = absolute_url(request, f"{request.path_info}?{query.urlencode()}")
+    return Response({"results": page.items, "next": next_url})
+
+
+def newest_first_response(request: Request, rows: QuerySet[Row], present: Callable[[Row], object]) -> Response:
+    page = paginate(rows, "-created_at", **PageQuery.read(request.query_params))
+    return page_response(request, Page([present(row) for row in page.items], page.cursor))
+
+
+def request_etags(request: Request) -> set[str]:
+    return {tag.removeprefix("W/") for tag in parse_etags(request.META.get("HTTP_IF_NONE_MATCH", ""))}

@@ -17,7 +17,7 @@ from itertools import chain, islice
 
 import httpcore
 
-from perudo_api.outbox.push.target import Address, Target
+from perudo_api.outbox.push.guard import Address, Target
 
 MAX_BODY = 16 * 1024
 MAX_RESPONSE = 64 * 1024  # Including the headers.

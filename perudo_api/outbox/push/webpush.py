@@ -10,8 +10,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from perudo_api.outbox.errors import Gone, Refused, TryLater
-from perudo_api.outbox.push.guard import Guard
-from perudo_api.outbox.push.target import Target
+from perudo_api.outbox.push.guard import Guard, Target
 
 # The 4,096 bytes that every push service must accept, minus the overhead of encryption.
 MAX_BODY = 3993

@@ -39,8 +39,14 @@ async def measure(size: float) -> list[Figure]:
         check_stored(server, live)
     seconds = (max(at for _, at in timeouts) - due).total_seconds()
     return [
-        Figure(f"{count:,} deadlines in one second", f"each once, {count / seconds:.0f} a second", seconds, " s", 60),
-        ratio("Live moves meanwhile, p99", under_load, baseline, 3, part=99),
+        Figure(
+            f"{count:,} deadlines in one second",
+            f"each handled once, {count / seconds:.0f} a second",
+            seconds,
+            " s",
+            60,
+        ),
+        ratio("Other moves during those deadlines, p99", under_load, baseline, 3, part=99),
     ]
 
 

@@ -25,4 +25,4 @@ async def measure(size: float) -> list[Figure]:
                 first.append(await young.move(client, _PLAYERS))
                 late.append(await old.move(client, _PLAYERS))
         check_stored(server, fresh + aged)
-    return [ratio(f"Move {match.turn + 1} in a game of twelve, beside the first", late, first, 1.2)]
+    return [ratio(f"Move {match.turn + 1} of a 12-player game, relative to the first", late, first, 1.2)]

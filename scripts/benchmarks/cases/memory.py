@@ -32,6 +32,6 @@ async def measure(size: float) -> list[Figure]:
     return [
         Figure("Memory, idle", "PSS", idle, " MB", 600),
         Figure(f"Memory, after {moves:,} moves", by_quarter, readings[-1], " MB", 600),
-        Figure("Its growth in the second half", "", readings[-1] / readings[1], most=1.02),
+        Figure("Memory growth in the second half of those moves", "", readings[-1] / readings[1], most=1.02),
         Figure("Disk for a move, with its indexes", log, (now_stored - stored) / moves / 1000, " KB"),
     ]

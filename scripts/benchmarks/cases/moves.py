@@ -41,27 +41,27 @@ async def measure(size: float) -> list[Figure]:
     peer_rate, floor_rate = _rate(theirs), median(floors)
     return [
         Figure("Moves a second", _spread(ours), _rate(ours), ""),
-        Figure("The same, with two web processes", _spread(two), _rate(two), ""),
-        Figure("The same, with rate limits on", _spread(limited), _rate(limited), ""),
+        Figure("Moves a second, with two web processes", _spread(two), _rate(two), ""),
+        Figure("Moves a second, with rate limits on", _spread(limited), _rate(limited), ""),
         Figure("CPU time for a move", f"web {web:.1f} ms, Postgres {postgres:.1f} ms", cpu, " ms"),
         Figure(
-            "Moves, beside boardgame.io",
-            f"{peer_rate:,.0f} a second; {_spread(theirs)}",
+            "Moves, relative to boardgame.io",
+            f"boardgame.io: {peer_rate:,.0f} a second; {_spread(theirs)}",
             _rate(ours) / peer_rate,
         ),
         Figure(
-            "Bids, beside the floor's same bids",
+            "Bids, relative to `pgbench`",
             f"{_rate(bids):,.0f} a second against {floor_rate:,.0f}",
             _rate(bids) / floor_rate,
             least=0.25,
         ),
         Figure(
-            "Those bids, with two web processes",
+            "Bids with two web processes, relative to `pgbench`",
             f"{_rate(two_bids):,.0f} a second",
             _rate(two_bids) / floor_rate,
             least=0.25,
         ),
-        Figure("All moves, beside the floor's bids", "", _rate(ours) / floor_rate),
+        Figure("All moves, relative to `pgbench`'s bids", "", _rate(ours) / floor_rate),
     ]
 
 

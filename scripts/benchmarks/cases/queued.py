@@ -30,4 +30,4 @@ async def measure(size: float) -> list[Figure]:
                     match.acknowledged.append(orjson.loads(answer.body)["move"]["id"])
         check_stored(server, matches)
     more = 1000 * (percentile(queued, 50) - percentile(at_once, 50))
-    return [Figure("A queued move, more than one at once", f"{ms(queued)} against {ms(at_once)}", more, " ms", 50)]
+    return [Figure("Extra latency of a queued move", f"{ms(queued)} against {ms(at_once)}", more, " ms", 50)]

@@ -23,4 +23,7 @@ async def measure(size: float) -> list[Figure]:
                 unchanged.append(
                     (await client.request(path, token, header=f"If-None-Match: {etag}", expect=304)).seconds
                 )
-    return [ratio("A read, beside /readyz", read, ready, 2.5), ratio("A 304, beside /readyz", unchanged, ready, 1.5)]
+    return [
+        ratio("A read, relative to /readyz", read, ready, 2.5),
+        ratio("A 304, relative to /readyz", unchanged, ready, 1.5),
+    ]

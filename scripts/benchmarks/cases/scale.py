@@ -42,8 +42,8 @@ async def measure(size: float) -> list[Figure]:
         [(bids,)] = servers[0].sql("SELECT count(*) FROM games_bid")
         require(bids >= 10 * sizes[0], f"Only {bids} bids are stored.")
         outage = _outage(servers[0], sizes[0])
-    beside = f"with {sizes[0]:,} games beside {sizes[1]:,}"
-    return [*(ratio(f"{name}, {beside}", *both, 1.2) for name, both in times.items()), outage]
+    compared = f"with {sizes[0]:,} games relative to {sizes[1]:,}"
+    return [*(ratio(f"{name}, {compared}", *both, 1.2) for name, both in times.items()), outage]
 
 
 async def _fill(server: Server, games: int, picked: int) -> tuple[list[Match], str]:
@@ -89,4 +89,5 @@ def _outage(server: Server, games: int) -> Figure:
     time.sleep(window)
     rate = (before - Recheck.objects.count()) / window
     require(outages.count() == 1, "Recording an outage caused another.")
-    return Figure(f"Recording an outage, with {games:,} games", f"then {rate:,.0f} clocks a second", seconds, " s")
+    details = f"then {rate:,.0f} clocks recomputed a second"
+    return Figure(f"Recording an outage, with {games:,} games", details, seconds, " s")

@@ -35,7 +35,12 @@ async def measure(size: float) -> list[Figure]:
         check_stored(server, matches)
     return [
         Figure(f"Memory for each of {count:,} idle streams", f"{grown:.0f} MB in all", 1000 * grown / count, " KB", 60),
-        Figure("Database connections that they add", f"{now} with them, {connections} without", now - connections, ""),
+        Figure(
+            "Database connections that those streams add",
+            f"{now} with them, {connections} without",
+            now - connections,
+            "",
+        ),
         Figure(
             "From sending a move to its streams, p99", f"p50 {ms(delays)}", 1000 * percentile(delays, 99), " ms", 50
         ),

@@ -11,8 +11,8 @@ from perudo_api.cli import arena
 
 def run(line):
     parser = argparse.ArgumentParser()
-    arena.configure(parser)
-    return arena.run(parser.parse_args(line.split()))
+    arena.configure_arena(parser)
+    return arena.run_arena(parser.parse_args(line.split()))
 
 
 def winners(lineup, rules, games, seed):

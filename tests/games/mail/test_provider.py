@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from perudo_api.settings import mail
+from perudo_api.common import environment
 from tests.perudo_api.outbox.push.mocks import Answer, Receiver
 from tests.support.match import rigged
 
@@ -18,7 +18,7 @@ def postmark(settings, monkeypatch, dee):
         monkeypatch.setenv("PERUDO_EMAIL_URL", f"anymail://postmark?server_token=t0ken&api_url={receiver.url}/")
         monkeypatch.setenv("PERUDO_MAIL_WEBHOOK_SECRET", SECRET)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        for name, value in (mail.backend() | {"MAIL_WEBHOOK_SECRET": SECRET}).items():
+        for name, value in (environment.mail_backend() | {"MAIL_WEBHOOK_SECRET": SECRET}).items():
             setattr(settings, name, value)
         yield receiver
 
@@ -84,7 +84,7 @@ def test_a_player_sees_whether_it_arrived(match, dee, client, event, fate, stops
 )
 def test_smtp_urls(monkeypatch, url, port, starttls, tls):
     monkeypatch.setenv("PERUDO_EMAIL_URL", url)
-    found = mail.backend()
+    found = environment.mail_backend()
     assert (found["EMAIL_PORT"], found["EMAIL_USE_TLS"], found["EMAIL_USE_SSL"]) == (port, starttls, tls)
     assert (found["EMAIL_HOST_USER"], found["EMAIL_HOST_PASSWORD"]) == (("a@b", "p/") if "@" in url else ("", ""))
 

@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 
 import pytest
 
-from games.web.bundle import CLIENT, SCREENS, bundle, read_bundle
+from games.web.views import CLIENT, SCREENS, bundle, read_bundle
 from tests.support.paths import ROOT
 
 

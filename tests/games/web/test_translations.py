@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from games.web.bundle import CLIENT
+from games.web.views import CLIENT
 from perudo_api.common.languages import LANGUAGES
 from tests.support.schema import document
 

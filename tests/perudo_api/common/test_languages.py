@@ -11,7 +11,7 @@ from django.apps import apps
 from django.utils import translation
 from django.utils.translation.trans_real import DjangoTranslation
 
-from accounts import emails
+from accounts import links
 from perudo_api.common.languages import LANGUAGES
 from tests.support.match import rigged
 from tests.support.translations import forms, messages
@@ -64,10 +64,10 @@ def test_two_threads_compose_in_different_languages_at_once(monkeypatch):
             return "dee"
 
     def compose(language):
-        email = emails.compose(SimpleNamespace(user=Recipient(language=language), kind="moved", data={}))
+        email = links.compose_email(SimpleNamespace(user=Recipient(language=language), kind="moved", data={}))
         return email.subject, translation.get_language()
 
-    monkeypatch.setattr(emails, "_link", lambda *_: "")
+    monkeypatch.setattr(links, "_link_for_email", lambda *_: "")
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(compose, LANGUAGES)) == [
             ("Perudo: your address was changed", "en-us"),

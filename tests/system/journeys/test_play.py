@@ -7,7 +7,7 @@ import subprocess
 
 import httpx
 
-from games.web.bundle import bundle
+from games.web.views import bundle
 from tests.support.match import Match
 from tests.support.paths import ROOT
 from tests.support.system import eventually, operators_environment, perudo

@@ -22,7 +22,7 @@ from games.engine.view import SeatView
 from games.models import Game, Seat
 from games.models.game import Status
 from games.play.presenters import you_json
-from games.web.bundle import bundle
+from games.web.views import bundle
 from tests.limits.table import row
 from tests.system.web.browser import Person, needs_chromium
 

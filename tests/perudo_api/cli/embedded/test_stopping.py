@@ -6,8 +6,7 @@ import threading
 
 import pytest
 
-from perudo_api.cli.embedded.child import STOP_SIGNALS, Child
-from perudo_api.cli.embedded.supervisor import until_stopped
+from perudo_api.cli.embedded.child import STOP_SIGNALS, Child, until_stopped
 from perudo_api.common.data_folder import DataFolder
 
 

@@ -12,8 +12,7 @@ from games.engine.replay import replay
 from games.models import AuditEntry, Game, Role
 from perudo_api.cli.main import main
 from perudo_api.cli.operations import restore as restoring
-from perudo_api.cli.operations.archive import reading
-from perudo_api.cli.operations.backup import back_up
+from perudo_api.cli.operations.backup import back_up, reading
 from perudo_api.common.data_folder import LocalError
 from tests.support.client import PASSWORD, new_player
 from tests.support.match import Match

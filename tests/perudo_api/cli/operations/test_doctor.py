@@ -8,9 +8,9 @@ from redis import Redis
 
 from games.models import Role
 from perudo_api.cli.embedded.broker import Broker
-from perudo_api.cli.operations.doctor import broker, configuration, database, mail, workers
+from perudo_api.cli.operations.doctor import checks
 from perudo_api.common.data_folder import DataFolder
-from perudo_api.settings.mail import backend
+from perudo_api.common.environment import mail_backend
 from tests.support.mail import MailServer
 from tests.support.match import HOUR, Match
 from tests.support.system import free_port, perudo
@@ -42,16 +42,16 @@ def test_a_broker_that_is_down_or_has_no_worker(tmp_path, settings, monkeypatch)
     folder = DataFolder(tmp_path)
     folder.prepare()
     settings.CELERY_BROKER_URL = f"redis+socket://{folder.broker_socket}"
-    monkeypatch.setattr(broker, "QUEUE_WAIT_SECONDS", 0.1)
-    assert "FAIL The broker of" in report(broker.check()[:1])
+    monkeypatch.setattr(checks, "QUEUE_WAIT_SECONDS", 0.1)
+    assert "FAIL The broker of" in report(checks.check_broker()[:1])
     server = Broker(folder)
     server.start()
     try:
         server.wait_until_ready(60)
-        assert broker.check() == (("ok", "It answers.", ""), [])
+        assert checks.check_broker() == (("ok", "It answers.", ""), [])
         with Redis(unix_socket_path=str(folder.broker_socket)) as client:
             client.lpush("outbox", "a task")
-        assert "FAIL No worker takes tasks from the queue `outbox`" in report(broker.check()[1])
+        assert "FAIL No worker takes tasks from the queue `outbox`" in report(checks.check_broker()[1])
     finally:
         server.stop()
 
@@ -68,9 +68,9 @@ def test_a_broker_that_is_down_or_has_no_worker(tmp_path, settings, monkeypatch)
 )
 def test_settings_that_are_valid_but_unfit_for_production(settings, name, value, fix):
     settings.SECRET_KEY = "0123456789" * 5
-    assert fix not in report(configuration.check())
+    assert fix not in report(checks.check_settings())
     setattr(settings, name, value)
-    assert fix in report(configuration.check())
+    assert fix in report(checks.check_settings())
 
 
 @pytest.mark.parametrize(
@@ -83,32 +83,32 @@ def test_settings_that_are_valid_but_unfit_for_production(settings, name, value,
     ],
 )
 def test_a_database_that_is_reachable_but_unusable(db, harm, finding):
-    assert "FAIL" not in report([database.check_connection(), *database.check()])
+    assert "FAIL" not in report([checks.check_connection(), *checks.check_database()])
     with connection.cursor() as cursor:
         cursor.execute(harm)
-    assert finding in report([database.check_connection(), *database.check()])
+    assert finding in report([checks.check_connection(), *checks.check_database()])
 
 
 def test_streams_that_cannot_listen(db, settings, monkeypatch):
-    assert "LISTEN" not in report(database.check())
-    monkeypatch.setattr(database, "is_direct_connection", lambda connection: False)
-    assert "a pooler is in the way" in report(database.check())
+    assert "LISTEN" not in report(checks.check_database())
+    monkeypatch.setattr(checks, "is_direct_connection", lambda connection: False)
+    assert "a pooler is in the way" in report(checks.check_database())
     monkeypatch.setitem(settings.DATABASES["default"], "LISTEN_URL", f"postgres://127.0.0.1:{free_port()}/p")
-    assert "LISTEN cannot connect" in report(database.check())
+    assert "LISTEN cannot connect" in report(checks.check_database())
 
 
 def test_clocks_that_differ(clock):
-    assert "NTP" in report(database.check())
+    assert "NTP" in report(checks.check_database())
 
 
 def test_workers_that_are_down_or_behind(dee, eve, clock):
     Match(dee, eve, clock={"turn_seconds": HOUR})
-    assert report(workers.check()).startswith("ok")
+    assert report(checks.check_workers()).startswith("ok")
     clock.skip(HOUR)
-    assert "The sweep is 1,800 s behind" in report(workers.check())
+    assert "The sweep is 1,800 s behind" in report(checks.check_workers())
     clock.skip(60, down=list(Role))
-    assert all(f"FAIL No {part} has run for 60 s" in report(workers.check()) for part in ("web server", "sweep"))
-    found = report(mail.check(with_database=True))
+    assert all(f"FAIL No {part} has run for 60 s" in report(checks.check_workers()) for part in ("web server", "sweep"))
+    found = report(checks.check_mail(with_database=True))
     assert "has waited 61 minutes" in found
     assert "No mail listener has run for 60 s" in found
 
@@ -128,9 +128,9 @@ def test_the_mail_server_is_signed_in_to_and_sent_nothing(settings, monkeypatch)
 
     def check(url):
         monkeypatch.setenv("PERUDO_EMAIL_URL", url.format(f"127.0.0.1:{inbox.port}"))
-        for name, value in backend().items():
+        for name, value in mail_backend().items():
             setattr(settings, name, value)
-        return report(mail.check(with_database=False))
+        return report(checks.check_mail(with_database=False))
 
     server.start()
     try:

@@ -5,8 +5,7 @@ from itertools import islice
 
 import pytest
 
-from perudo_api.cli.terminal.api import Address, ClientError, Refused, Unreachable
-from perudo_api.cli.terminal.stream import Stream, read_frames
+from perudo_api.cli.terminal.api import Address, ClientError, Refused, Stream, Unreachable, read_frames
 
 
 def problem(status, code, **fields):

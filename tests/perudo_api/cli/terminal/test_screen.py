@@ -3,7 +3,7 @@
 import pytest
 
 from perudo_api.cli.terminal.console import Console
-from perudo_api.cli.terminal.screen import Screen
+from perudo_api.cli.terminal.session import Screen
 
 DEADLINE = "2100-01-01T00:00:00Z"
 NOTHING = {"bids": [], "palifico_bids": [], "dudo": False, "calza": False}

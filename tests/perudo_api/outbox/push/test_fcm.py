@@ -7,9 +7,8 @@ import time_machine
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 
 from perudo_api.outbox.errors import Gone, Refused, TryLater
-from perudo_api.outbox.push.fcm import Credentials, Sender
+from perudo_api.outbox.push.fcm import AccessToken, Credentials, Sender
 from perudo_api.outbox.push.guard import Guard
-from perudo_api.outbox.push.service_account import AccessToken
 from tests.perudo_api.outbox.push.firebase import pem
 from tests.perudo_api.outbox.push.mocks import Answer, MockFcm, Receiver, loopback_only  # noqa: F401
 

@@ -16,8 +16,7 @@ import trustme
 from perudo_api.outbox.errors import Refused, TryLater
 from perudo_api.outbox.push import client
 from perudo_api.outbox.push.client import MAX_RETRY_AFTER, read_retry_after
-from perudo_api.outbox.push.guard import Guard, system_resolver
-from perudo_api.outbox.push.target import Target
+from perudo_api.outbox.push.guard import Guard, Target, system_resolver
 from tests.perudo_api.outbox.push.mocks import Answer, FakeResolver, Receiver, loopback_only  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("loopback_only")

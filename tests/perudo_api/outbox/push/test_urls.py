@@ -4,8 +4,7 @@ from ipaddress import ip_address
 
 import pytest
 
-from perudo_api.outbox.push.guard import Guard
-from perudo_api.outbox.push.target import Target, is_public
+from perudo_api.outbox.push.guard import Guard, Target, is_public
 from tests.perudo_api.outbox.push.mocks import FakeResolver
 
 NOT_PUBLIC = {

@@ -1,2 +1,2 @@
-// What games/web/bundle.py puts before the service worker's code.
+// What games/web/views.py puts before the service worker's code.
 declare const RELEASE: { root: string; files: string[]; screens: string[] };
