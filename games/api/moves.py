@@ -22,9 +22,8 @@ from games.play.orders import OrdersJson, orders_json, store_orders
 from games.play.presenters import game_json
 from games.play.reading import load_visible_state
 from games.play.responses import GameJson
-from perudo_api.common.api.responses import absolute_url
 from perudo_api.common.api.schema import schema_of
-from perudo_api.common.api.views import PrivateView
+from perudo_api.common.api.views import PrivateView, absolute_url
 from perudo_api.common.database.transactions import is_database_failure
 from perudo_api.common.problems import Problem
 
@@ -59,7 +58,6 @@ class TrackedView(PrivateView):
         return super().handle_exception(exc)
 
 
-@extend_schema(tags=["moves"])
 class MovesView(TrackedView):
     @extend_schema(
         "make_move",
@@ -84,7 +82,6 @@ class MovesView(TrackedView):
         return Response(body, status=200 if played.repeated else 201, headers=headers)
 
 
-@extend_schema(tags=["moves"])
 class ReceiptView(PrivateView):
     @extend_schema("get_receipt", responses=schema_of(ReceiptJson))
     def get(self, request: Request, id: UUID, move_id: UUID) -> Response:
@@ -92,7 +89,6 @@ class ReceiptView(PrivateView):
         return Response(receipt_json(find_receipt(game_id=id, move_id=move_id, player=signed_in(request))))
 
 
-@extend_schema(tags=["moves"])
 class OrdersView(TrackedView):
     @extend_schema("get_orders", responses=schema_of(OrdersJson))
     def get(self, request: Request, id: UUID) -> Response:

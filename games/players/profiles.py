@@ -16,16 +16,8 @@ from perudo_api.common.json_types import Fields, Timestamp, format_time
 from perudo_api.common.paging import Page, paginate
 
 STATISTICS = (
-    "games",
-    "wins",
-    "turns",
-    "turns_in_time",
-    "bids",
-    "bluffs",
-    "dudos",
-    "dudos_right",
-    "calzas",
-    "calzas_right",
+    *("games", "wins", "turns", "turns_in_time"),
+    *("bids", "bluffs", "dudos", "dudos_right", "calzas", "calzas_right"),
 )
 PROVISIONAL_GAMES = 5
 
@@ -67,10 +59,8 @@ def profile_json(user: User, stats: PlayerStats) -> ProfileJson:
 
 
 def leaderboard(*, min_games: int, cursor: str | None, limit: int) -> Page[ProfileJson]:
-    ranked = PlayerStats.objects.filter(
-        rated_games__gt=0, rated_games__gte=min_games, user__banned=False, user__leaving=False
-    )
-    page = paginate(ranked.select_related("user"), "-rating", cursor, limit)
+    ranked = PlayerStats.objects.filter(rated_games__gt=0, user__banned=False, user__leaving=False)
+    page = paginate(ranked.filter(rated_games__gte=min_games).select_related("user"), "-rating", cursor, limit)
     return Page([profile_json(stats.user, stats) for stats in page.items], page.cursor)
 
 
@@ -81,9 +71,8 @@ def past_games(*, player: User, viewer: User | None, cursor: str | None, limit: 
     with snapshot():
         games = Game.objects.filter(visible, seats__user=player, status=Status.FINISHED)
         page = paginate(games, "-finished_at", cursor, limit)
-        changes = {
-            change.game_id: change for change in player.rating_changes.filter(game__in=page.items, game__rated=True)
-        }
+        rated = player.rating_changes.filter(game__in=page.items, game__rated=True)
+        changes = {change.game_id: change for change in rated}
         states = load_states(page.items)
     results: list[PastGameJson] = []
     for state in states:

@@ -43,9 +43,9 @@ async def measure(size: float) -> list[Figure]:
         [(bids,)] = servers[0].sql("SELECT count(*) FROM games_bid")
         require(bids >= 10 * sizes[0], f"Only {bids} bids are stored.")
         large, small = (statistics.median(_outage(server) for _ in range(3 if size >= 1 else 1)) for server in servers)
-    beside = f"with {sizes[0]:,} games beside {sizes[1]:,}"
+    compared = f"with {sizes[0]:,} games relative to {sizes[1]:,}"
     outage = Figure(f"Recording an outage, with {sizes[0]:,} games", f"{small:.2f} s with {sizes[1]:,}", large, " s")
-    return [*(ratio(f"{name}, {beside}", *both, 1.2) for name, both in times.items()), outage]
+    return [*(ratio(f"{name}, {compared}", *both, 1.2) for name, both in times.items()), outage]
 
 
 async def _fill(server: Server, games: int, picked: int) -> tuple[list[Match], str]:

@@ -1,0 +1,109 @@
+"""Following a running game: streams, chat, clocks and pauses."""
+
+from uuid import UUID
+
+from django.http import HttpResponse
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.authentication import BearerAuthentication, TicketAuthentication, device, signed_in, viewer
+from accounts.api.idempotency import idempotent
+from games.api import inputs
+from games.api.base import PublicReadView, game_response, stream_owner
+from games.api.feeds import ANY_FRAME, GameFeed, PlayerFeed
+from games.clocks import late_players
+from games.clocks.history import ClockedTurnJson, clock_history
+from games.play import pauses
+from games.play.chat import ChatFrameJson, list_messages, post_message
+from games.play.reading import load_visible_state
+from games.play.responses import GameJson
+from perudo_api.common.api.schema import schema_of
+from perudo_api.common.api.views import PageQuery, PrivateView, page_of, page_response
+from perudo_api.common.feeds import stream_response
+
+_FRAMES = {(200, "text/event-stream"): schema_of(ANY_FRAME)}
+_RESUME = OpenApiParameter("Last-Event-ID", int, OpenApiParameter.HEADER, description="It overrides `after`.")
+
+
+class GameStreamView(PublicReadView):
+    authentication_classes = (BearerAuthentication, TicketAuthentication)
+
+    @extend_schema("stream_game", parameters=[inputs.StreamQuery, _RESUME], responses=_FRAMES)
+    def get(self, request: Request, id: UUID) -> HttpResponse:
+        """Follow a game by server-sent events. The schema is that of each frame's `data`."""
+        given = {name: value for name, value in request.query_params.items() if name != "ticket"}
+        resumed = {"after": last} if (last := request.headers.get("Last-Event-ID")) else {}
+        feed = GameFeed(id, device(request) if viewer(request) else None, **inputs.StreamQuery.read(given | resumed))
+        return stream_response(feed, stream_owner(request))
+
+
+class PlayerStreamView(PrivateView):
+    authentication_classes = (BearerAuthentication, TicketAuthentication)
+
+    @extend_schema("stream_my_games", responses=_FRAMES)
+    def get(self, request: Request) -> HttpResponse:
+        """Follow all your games and invitations. It opens with the `seq` of each open game."""
+        return stream_response(PlayerFeed(device(request)), stream_owner(request))
+
+
+class ChatView(PrivateView):
+    @extend_schema("list_chat", parameters=[inputs.ChatQuery], responses=page_of(ChatFrameJson, "ChatPage"))
+    def get(self, request: Request, id: UUID) -> Response:
+        """Read what the players have said, oldest first."""
+        reader, query = signed_in(request), inputs.ChatQuery.read(request.query_params)
+        page = list_messages(state=load_visible_state(game_id=id, viewer=reader), reader=reader, **query)
+        return page_response(request, page, "after")
+
+    @extend_schema("say", request=inputs.NewMessage, responses={201: schema_of(ChatFrameJson)})
+    @idempotent
+    def post(self, request: Request, id: UUID) -> Response:
+        """Say something to the other players."""
+        message = post_message(game_id=id, player=signed_in(request), **inputs.NewMessage.read(request.data))
+        return Response(message, status=201)
+
+
+class ClockView(PrivateView):
+    @extend_schema("get_clock", parameters=[PageQuery], responses=page_of(ClockedTurnJson, "ClockPage"))
+    def get(self, request: Request, id: UUID) -> Response:
+        """Read the history of your own clock, newest turn first: why you did or did not time out."""
+        player, query = signed_in(request), PageQuery.read(request.query_params)
+        state = load_visible_state(game_id=id, viewer=player)
+        return page_response(request, clock_history(state=state, player=player, **query))
+
+
+class PauseView(PrivateView):
+    @extend_schema("agree_to_pause", request=inputs.PauseProposal, responses=schema_of(GameJson))
+    @idempotent
+    def post(self, request: Request, id: UUID) -> Response:
+        """Propose a pause, or agree to one. It begins when all remaining players have."""
+        state = pauses.agree_to_pause(game_id=id, player=signed_in(request), **inputs.PauseProposal.read(request.data))
+        return game_response(request, state)
+
+    @extend_schema("end_pause", responses={200: schema_of(GameJson)})
+    def delete(self, request: Request, id: UUID) -> Response:
+        """End the pause, or turn down the proposal."""
+        return game_response(request, pauses.end_pause(game_id=id, player=signed_in(request)))
+
+
+class ExtendView(PrivateView):
+    @extend_schema("extend_deadline", request=inputs.Extension, responses=schema_of(GameJson))
+    @idempotent
+    def post(self, request: Request, id: UUID) -> Response:
+        """As host of a private game, give the player to move more time."""
+        given = inputs.Extension.read(request.data)
+        return game_response(request, late_players.extend_deadline(game_id=id, player=signed_in(request), **given))
+
+
+class SubstituteView(PrivateView):
+    @extend_schema("substitute_player", request=inputs.SeatChoice, responses=schema_of(GameJson))
+    @idempotent
+    def post(self, request: Request, id: UUID) -> Response:
+        """As host of a private game, hand an absent player's seat to a bot until they return."""
+        seat = inputs.SeatChoice.read(request.data)["seat"]
+        return game_response(request, late_players.substitute(game_id=id, player=signed_in(request), seat_number=seat))
+
+    @extend_schema("reclaim_seat", responses={200: schema_of(GameJson)})
+    def delete(self, request: Request, id: UUID) -> Response:
+        """Take your own seat back. A move or standing orders do that too."""
+        return game_response(request, late_players.reclaim_seat(game_id=id, player=signed_in(request)))
