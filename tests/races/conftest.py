@@ -1,8 +1,11 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from django.db import connection
+
+from tests.races.interleaving import Interleaver
 
 
 @pytest.fixture
@@ -24,3 +27,9 @@ def at_once(transactional_db):
             return list(pool.map(contender, functions))
 
     return run
+
+
+@pytest.fixture
+def interleaver(transactional_db):
+    with closing(Interleaver()) as interleaver:
+        yield interleaver
