@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from uuid import uuid4
+from uuid import UUID
 
 import pytest
 from django.http import HttpResponse
@@ -11,8 +11,8 @@ from games.clocks.in_flight import tracker
 from perudo_api.server.gateway import Gateway
 from perudo_api.server.thread_pool import ThreadPool
 
-LOCKED = uuid4()
-MOVE, READ, SIGN_IN = f"POST /api/v1/games/{uuid4()}/moves", "GET /api/v1/me", "POST /api/v1/tokens"
+LOCKED = UUID(int=1)
+MOVE, READ, SIGN_IN = f"POST /api/v1/games/{UUID(int=2)}/moves", "GET /api/v1/me", "POST /api/v1/tokens"
 
 
 @pytest.mark.parametrize(
