@@ -14,7 +14,7 @@ from scripts.drills import figures
 from scripts.drills.checks import CHECKS
 from scripts.drills.drill import Plan, run
 from scripts.drills.evidence import Evidence
-from scripts.drills.faults import FAULTS
+from scripts.drills.faults.kinds import FAULTS
 from scripts.drills.weakened import GUARANTEES
 
 _SHOWN_VIOLATIONS = 5
@@ -55,7 +55,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="scripts/drill", description=__doc__)
     for flag, default, least, most, meaning in (
         ("--faults", 110, 0, 2000, "how many faults"),
-        ("--tables", 12, 1, 50, "games in play at a time"),
+        ("--tables", 15, 1, 50, "games in play at a time"),
         ("--copies", 2, 1, 3, "nodes of each role"),
         ("--turn-seconds", 8, 6, 60, "the length of a turn"),
         ("--seed", 1, 0, 2**32 - 1, "fixes the faults and the players' habits, but not dice or timing"),

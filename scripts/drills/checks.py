@@ -3,16 +3,16 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from datetime import datetime
 
-from scripts.drills.evidence import Evidence
+from scripts.drills.evidence import Evidence, moment
+from scripts.drills.in_time import moves_in_time_count
 from scripts.drills.journal import Json
+from scripts.drills.leaks import nothing_hidden_is_received
 
 # Shorter outages are not added to a turn (docs/clocks.md). Workers also keep running sweeps that were queued up to 3 s
 # before an outage began, which the slack allows for.
 _SHORTEST_OUTAGE = {"web": 2.0, "worker": 5.0}
 _SLACK = {"web": 0.2, "worker": 3.5}
-_AMPLE_SECONDS = 5  # A player who starts to send this long before the deadline must get through.
 _LONGEST_RETRY_SECONDS = 120
 
 
@@ -88,8 +88,9 @@ def records_replay(evidence: Evidence) -> Iterator[str]:
 
 
 def nothing_is_stuck(evidence: Evidence) -> Iterator[str]:
+    cancelled = {note["game"] for note in evidence.noted("cancelled")}
     for game in evidence.games:
-        if game["status"] != "finished":
+        if game["status"] != ("cancelled" if game["id"] in cancelled else "finished"):
             yield f"Game {game['id']} is still {game['status']}, in turn {game['turn']}."
     arrived = {note["id"] for note in evidence.noted("mail")}
     for mail in evidence.mails:
@@ -103,26 +104,22 @@ def nothing_is_stuck(evidence: Evidence) -> Iterator[str]:
 def timeouts_are_fair(evidence: Evidence) -> Iterator[str]:
     """Outages come from the drill's journal, since the server's own record of them is under test."""
     allowed = {note["game"]: note["turn_seconds"] for note in evidence.noted("game")}
-    tried = {(note["game"], note["turn"], note["seat"]): note["at"] for note in evidence.noted("sent")}
     outages = [
         (note["began"] + _SLACK[note["of"]], note["at"])
         for note in evidence.noted("outage")
         if note["at"] - note["began"] - _SLACK[note["of"]] > _SHORTEST_OUTAGE[note["of"]]
     ]
     for game, events in evidence.events.items():
-        starts = {event["turn"]: _moment(event) for event in events if event["type"] == "turn_started"}
+        starts = {event["turn"]: moment(event) for event in events if event["type"] == "turn_started"}
         timeouts = [event for event in events if event["type"] == "player_timed_out"]
         for turn, times in Counter(event["turn"] for event in timeouts).items():
             if times > 1:
                 yield f"Game {game}, turn {turn}: timed out {times} times."
         for event in timeouts:
-            name, began, ended = f"Game {game}, turn {event['turn']}", starts[event["turn"]], _moment(event)
+            name, began, ended = f"Game {game}, turn {event['turn']}", starts[event["turn"]], moment(event)
             had = ended - began - sum(max(min(ended, until) - max(began, since), 0) for since, until in outages)
-            first_try = tried.get((game, event["turn"], event["seat"]), ended)
             if had < allowed[game] - 0.01:
                 yield f"{name}: timed out after {had:.1f} s of service, of {allowed[game]} s."
-            elif first_try <= began + allowed[game] - _AMPLE_SECONDS:
-                yield f"{name}: timed out, although its player had been sending for {ended - first_try:.1f} s."
 
 
 def failures_are_clean(evidence: Evidence) -> Iterator[str]:
@@ -132,9 +129,13 @@ def failures_are_clean(evidence: Evidence) -> Iterator[str]:
     for note in evidence.noted("stopped"):
         if note["status"] != 0:
             yield f"After SIGTERM, `perudo {note['role']}` ended with status {note['status']}."
-    for note in evidence.noted("error"):
-        yield note["text"]
-    yield from evidence.logged
+    for note in evidence.noted("expected"):
+        if not note["met"]:
+            yield f"With {note['during']}, the drill waited {note['took']:.0f} s in vain for {note['what']}."
+    poisoned = [note["game"] for note in evidence.noted("poisoned")]  # Their failures are meant to be reported.
+    for line in [note["text"] for note in evidence.noted("error")] + evidence.logged:
+        if not any(game in line for game in poisoned):
+            yield line
 
 
 CHECKS: dict[str, Callable[[Evidence], Iterator[str]]] = {
@@ -144,6 +145,8 @@ CHECKS: dict[str, Callable[[Evidence], Iterator[str]]] = {
     "Every record replays": records_replay,
     "No game or mail is stuck": nothing_is_stuck,
     "Nobody was timed out twice, or by an outage": timeouts_are_fair,
+    "Nobody was timed out who tried to move in time": moves_in_time_count,
+    "No client received hidden dice, or a game's secret": nothing_hidden_is_received,
     "Nothing hung, or failed with a 500": failures_are_clean,
 }
 
@@ -162,7 +165,3 @@ def _of_note(note: Json) -> tuple[object, ...]:
 
 def _name(note: Json) -> str:
     return f"Game {note['game']}, turn {note['turn']}: the move of seat {note['seat']}"
-
-
-def _moment(event: Json) -> float:
-    return datetime.fromisoformat(event["at"]).timestamp()

@@ -1,19 +1,19 @@
 """Run one drill: start the system, play games, inject faults, and gather the evidence."""
 
-import random
+import os
 import threading
 import time
-from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from perudo_api.common.data_folder import LocalError
-from scripts.drills import weakened
+from scripts.drills import disk, link, weakened
 from scripts.drills.client import Client
 from scripts.drills.evidence import Evidence, gather
-from scripts.drills.faults import Faults
+from scripts.drills.faults.injector import Injector
+from scripts.drills.faults.kinds import FAULTS, schedule
 from scripts.drills.journal import Journal
 from scripts.drills.mail import MailServer
 from scripts.drills.players import Context, Table
@@ -33,9 +33,19 @@ class Plan:
 
 
 def run(plan: Plan, path: Path) -> Evidence:
+    """Call it in a process of its own, which some faults move into private namespaces."""
+    kinds = _possible(plan.kinds)
+    needs = {FAULTS[kind].lacking for kind in kinds}
     journal, over = Journal(path / "journal.jsonl"), threading.Event()
     mail = MailServer(journal, over)
-    site = Site(path, copies=plan.copies, pooler=plan.pooler, **_settings(plan, mail))
+    site = Site(
+        path,
+        copies=plan.copies,
+        pooler=plan.pooler,
+        disk_megabytes=100 + plan.faults * plan.tables // 15 if disk.lacking in needs else 0,
+        linked=link.lacking in needs,
+        **_settings(plan, mail),
+    )
     context = Context(site, mail, journal, plan.turn_seconds, over)
     with ExitStack() as stack:
         mail.server.start()
@@ -44,14 +54,16 @@ def run(plan: Plan, path: Path) -> Evidence:
         stack.callback(context.close)
         site.start_services()
         start(*site.nodes)  # Together, so that they race to migrate the empty database.
-        faults = Faults(context, plan.seed)
-        wait_for("the first heartbeats", faults.recovered)
-        tables = [context.spawn(table.play) for table in [Table(context, n, plan.seed) for n in range(plan.tables)]]
+        injector = Injector(context, plan.seed)
+        wait_for("the first heartbeats", injector.recovered)
+        context.tables += [Table(context, number, plan.seed) for number in range(plan.tables)]
+        tables = [context.spawn(table.play) for table in context.tables]
         wait_for("an immediate, a queued and a mailed move", lambda: _has_each_kind_of_move(journal))
         try:
-            for number, name in enumerate(islice(_fault_order(plan), plan.faults), 1):
-                print(f"{number:>4} of {plan.faults}, after {len(context.games)} games: {name}", flush=True)
-                faults.inject(name)
+            for number, name in enumerate(islice(schedule(kinds, plan.seed), plan.faults), 1):
+                played = sum(table.played for table in context.tables)
+                print(f"{number:>4} of {plan.faults}, after {played} games: {name}", flush=True)
+                injector.inject(name, FAULTS[name].inject)
         except LocalError as error:
             journal.note("error", text=str(error))
         context.closing.set()
@@ -65,8 +77,18 @@ def run(plan: Plan, path: Path) -> Evidence:
         return gather(site, journal, reader)
 
 
+def _possible(kinds: list[str]) -> list[str]:
+    """Leave out the faults that this machine cannot inject. In CI that is an error."""
+    reasons = {kind: reason for kind in kinds if (reason := FAULTS[kind].lacking())}
+    for kind, reason in reasons.items():
+        if os.environ.get("CI") or reasons.keys() == set(kinds):
+            raise LocalError(f"Cannot inject {kind}: {reason}.")
+        print(f"Skipping {kind}: {reason}.")
+    return [kind for kind in kinds if kind not in reasons]
+
+
 def _settings(plan: Plan, mail: MailServer) -> dict[str, str]:
-    settings = {"PERUDO_EMAIL_URL": f"smtp://127.0.0.1:{mail.port}"}
+    settings = {"PERUDO_EMAIL_URL": f"smtp://127.0.0.1:{mail.port}", "PERUDO_WEBHOOK_PRIVATE_HOSTS": "127.0.0.1"}
     if plan.without:
         settings["DJANGO_SETTINGS_MODULE"] = "scripts.drills.weakened_settings"
         settings["PYTHONPATH"] = str(Path(__file__).parents[2])
@@ -76,13 +98,6 @@ def _settings(plan: Plan, mail: MailServer) -> dict[str, str]:
 
 def _has_each_kind_of_move(journal: Journal) -> bool:
     return {201, 202, "replied"} <= {note.get("status", note["kind"]) for note in journal.read()}
-
-
-def _fault_order(plan: Plan) -> Iterator[str]:
-    """Yield the kinds of fault in random order, each once before any is repeated."""
-    rng = random.Random(plan.seed)
-    while True:
-        yield from rng.sample(plan.kinds, len(plan.kinds))
 
 
 def _let_games_end(site: Site, tables: list[threading.Thread], max_idle_seconds: float) -> None:

@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 from dataclasses import dataclass
+from datetime import datetime
 
 from scripts.drills.client import Client
 from scripts.drills.journal import Journal, Json
@@ -12,7 +13,12 @@ from scripts.drills.site import PERUDO, Site
 # The logs are searched too, since a client that has timed out misses its 500, and no client sees a worker's errors.
 _FAILURE = re.compile(r" ERROR (?:django\.request: Internal|(?:games|accounts|perudo_api|celery\.app\.trace)\b).*")
 _TABLES = {
-    "games": "SELECT id::text, status, turn, seq, winner FROM games_game",
+    "games": "SELECT id::text, status, turn, seq, winner, encode(secret, 'hex') AS secret FROM games_game",
+    "hands": """
+        SELECT r.game_id::text AS game, r.number AS round, h.seat, h.dice, u.id::text AS user, u.email
+        FROM games_hand h JOIN games_round r ON r.id = h.round_id
+        JOIN games_seat s ON s.game_id = r.game_id AND s.number = h.seat LEFT JOIN accounts_user u ON u.id = s.user_id
+    """,
     "moves": """
         SELECT id::text, game_id::text AS game, seat, source, turn, status, type, quantity, face,
                extract(epoch FROM received_at)::float8 AS received
@@ -32,6 +38,7 @@ _TABLES = {
 class Evidence:
     journal: list[Json]
     games: list[Json]
+    hands: list[Json]
     moves: list[Json]
     replies: list[Json]
     mails: list[Json]
@@ -42,6 +49,13 @@ class Evidence:
 
     def noted(self, kind: str) -> list[Json]:
         return [entry for entry in self.journal if entry["kind"] == kind]
+
+    def of_type(self, type_: str) -> list[Json]:
+        return [event for events in self.events.values() for event in events if event["type"] == type_]
+
+
+def moment(event: Json, field: str = "at") -> float:
+    return datetime.fromisoformat(event[field]).timestamp()
 
 
 def gather(site: Site, journal: Journal, reader: Client) -> Evidence:

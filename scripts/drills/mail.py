@@ -1,11 +1,13 @@
 """The players' mail server. It receives the system's mail, and retries each reply until it is acknowledged."""
 
+import asyncio
 import re
 import smtplib
 import threading
 import time
 from collections import defaultdict
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import make_msgid, parseaddr
@@ -19,6 +21,8 @@ from scripts.drills.client import TIMEOUT_SECONDS, Abandoned
 from scripts.drills.journal import Journal
 from scripts.drills.site import free_port
 
+HANGING_DOMAIN = "hanging.example.org"
+
 
 class MailServer:
     def __init__(self, journal: Journal, over: threading.Event) -> None:
@@ -27,15 +31,36 @@ class MailServer:
         self.verifications: dict[str, str] = {}  # Tokens, by address.
         self.turns: dict[str, SimpleQueue[str]] = defaultdict(SimpleQueue)  # Reply addresses, by game.
         self._journal, self._over = journal, over
+        self.turn_mails, self.hung, self._hanging = 0, False, False
+
+    @contextmanager
+    def hanging(self) -> Iterator[None]:
+        """In this block, a recipient at HANGING_DOMAIN gets no answer."""
+        self.hung, self._hanging = False, True
+        try:
+            yield
+        finally:
+            self._hanging = False
+
+    async def handle_RCPT(self, server: Any, session: Any, envelope: Envelope, address: str, options: Any) -> str:
+        while self._hanging and address.endswith(f"@{HANGING_DOMAIN}"):
+            self.hung = True
+            await asyncio.sleep(0.1)
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
 
     async def handle_DATA(self, server: Any, session: Any, envelope: Envelope) -> str:
         mail = message_from_bytes(envelope.original_content or b"", policy=policy.default)
         body = mail.get_body(["plain"])
         text = body.get_content() if body else ""
         self._journal.note("mail", id=_local_part(mail["Message-ID"]))
+        parts = ["\n".join(f"{name}: {value}" for name, value in mail.items())]
+        parts += [str(part.get_content()) for part in mail.walk() if not part.is_multipart()]
+        self._journal.note("got", via="mail", to=envelope.rcpt_tos[0], about=mail["References"] or "", parts=parts)
         if link := re.search(r"/verify/([\w-]+)", text):
             self.verifications[envelope.rcpt_tos[0]] = link[1]
         elif "It is your turn" in text:
+            self.turn_mails += 1
             self.turns[_local_part(mail["References"])].put(parseaddr(mail["Reply-To"])[1])
         return "250 OK"
 

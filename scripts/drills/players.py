@@ -10,16 +10,23 @@ from dataclasses import dataclass, field
 from functools import partial
 from queue import Empty, SimpleQueue
 
+import httpx
+
 from scripts.drills.client import Abandoned, Client
+from scripts.drills.evidence import moment
 from scripts.drills.journal import Journal, Json
 from scripts.drills.mail import MailServer
 from scripts.drills.site import Site, wait_for
 
-# Kinds of table: two players of whom one plays by mail, two of whom one times out, three players, and two with a bot.
-KINDS = ("mail", "idle", "three", "bot")
+# Kinds of table: two players of whom one plays by mail, two of whom one times out, three players, two who move just
+# before their deadlines, and two with a bot.
+KINDS = ("mail", "idle", "three", "late", "bot")
 PUBLIC = {"visibility": "public", "rated": False}  # So that the checks can read the games without a token.
 _MAIL_TURN_SECONDS = 600  # Shorter turns get no turn mail.
 _MAIL_WAIT_SECONDS = 6  # With no turn mail by then, the player uses the API.
+_LATE_SECONDS = (0.3, 2.5)  # How long before the deadline a late player moves.
+_LATE_PAUSE_SECONDS = 1.5  # Between a late player's tries.
+_PAGES = ("", "/events", "/record", "/clock", "/orders")  # Of a game. They are read to be searched for hidden dice.
 
 
 @dataclass
@@ -32,13 +39,19 @@ class Context:
     turn_seconds: int
     over: threading.Event
     closing: threading.Event = field(default_factory=threading.Event)
-    games: list[str] = field(default_factory=list)
+    tables: list["Table"] = field(default_factory=list)
     _clients: list[Client] = field(default_factory=list)
 
-    def client(self) -> Client:
+    def client(self, *, keep_alive: bool = True) -> Client:
         ports = [node.port for node in self.site.of("web")]
-        self._clients.append(client := Client(ports, len(self._clients), self.journal, self.over))
+        client = Client(ports, len(self._clients), self.journal, self.over, keep_alive=keep_alive)
+        self._clients.append(client)
         return client
+
+    def sign_up_with_mail(self, client: Client, name: str) -> None:
+        client.sign_up(username=name, password="five dice in a cup", email=f"{name}@example.org")
+        token = wait_for("a verification mail", lambda: self.mail.verifications.get(f"{name}@example.org"))
+        client.retry("POST", "/email/verify", {"token": token}).raise_for_status()
 
     def close(self) -> None:
         self.over.set()
@@ -65,27 +78,25 @@ class Table:
         self.context, self.kind, self.seed = context, KINDS[number % len(KINDS)], f"{seed}:{number}"
         self.address = f"table{number}@example.org"
         self.clients = [context.client() for _ in range(3 if self.kind == "three" else 2)]
-        self.had_a_timeout = False
+        self.spectator = context.client()
+        self.game, self.played, self.had_a_timeout = "", 0, False
         if self.kind == "mail":
-            first = self.clients[0].sign_up(
-                username=f"table{number}", password="five dice in a cup", email=self.address
-            )
-            wait_for("a verification mail", lambda: self.address in context.mail.verifications)
-            answer, _ = first.retry("POST", "/email/verify", {"token": context.mail.verifications[self.address]})
-            answer.raise_for_status()
+            context.sign_up_with_mail(self.clients[0], f"table{number}")
         for client in self.clients[self.kind == "mail" :]:
             client.sign_up()
+            if self.kind == "late":
+                client.pause_seconds = _LATE_PAUSE_SECONDS
 
     def play(self) -> None:
         for number in itertools.count():
-            game = self._open_game(random.Random(f"{self.seed}:{number}"))
+            self.game = game = self._open_game(random.Random(f"{self.seed}:{number}"))
             players = [
                 _Player(self, client, game, index, random.Random(f"{self.seed}:{number}:{index}"))
                 for index, client in enumerate(self.clients)
             ]
             for thread in [self.context.spawn(work) for player in players for work in (player.listen, player.act)]:
                 thread.join()
-            self.context.games.append(game)
+            self.played += 1
             if self.context.closing.is_set():
                 return
 
@@ -110,6 +121,7 @@ class _Player:
         self.index, self.role = index, table.kind if index == 0 else ""
         self.note = partial(self.context.journal.note, game=game)
         self.views: SimpleQueue[Json | None] = SimpleQueue()
+        self.deadline = 0.0  # The last that the stream has shown.
 
     def listen(self) -> None:
         try:
@@ -119,6 +131,8 @@ class _Player:
                     self.views.put(frame)
                 elif "seq" in frame:
                     self.note("received", listener=self.index, event=frame)
+                    if "deadline" in frame:
+                        self.deadline = moment(frame, "deadline")
                     self.table.had_a_timeout |= frame["type"] == "player_timed_out"
                     if frame["type"] == "game_finished":
                         return
@@ -130,8 +144,24 @@ class _Player:
         while you := self.views.get():
             if you["turn"] > decided and self.views.empty() and (move := self._choose(you["legal"])):
                 decided = you["turn"]
-                time.sleep(self.rng.uniform(0, 0.1 if self.context.closing.is_set() else 0.5))
-                self._send({"seat": you["seat"], "turn": decided, "move": move})
+                if self.rng.random() < 0.2:
+                    reader = self.rng.choice([self.client, self.table.spectator])
+                    self.context.spawn(partial(self._read, reader, self.rng.choice(_PAGES)))
+                self._think()
+                self._send({"seat": you["seat"], "turn": decided, "move": move, "deadline": self.deadline})
+
+    def _read(self, reader: Client, page: str) -> None:
+        with suppress(httpx.TransportError):
+            reader.once("GET", f"/games/{self.game}{page}")
+
+    def _think(self) -> None:
+        closing = self.context.closing
+        if self.table.kind == "late":
+            early = self.rng.uniform(*_LATE_SECONDS)
+            while time.time() < self.deadline - early and self.views.empty() and not closing.is_set():
+                time.sleep(0.05)
+        else:
+            time.sleep(self.rng.uniform(0, 0.1 if closing.is_set() else 0.5))
 
     def _choose(self, legal: Json) -> Json | None:
         closing, rng = self.context.closing.is_set(), self.rng
@@ -157,9 +187,12 @@ class _Player:
 
     def _by_api(self, intent: Json, *, queued: bool, elsewhere: bool = False) -> None:
         body = {"turn": intent["turn"], **intent["move"]}
-        answer, tries = self.client.retry("POST", f"/games/{self.game}/moves", body, queued=queued, elsewhere=elsewhere)
+        path, tries = f"/games/{self.game}/moves", list[Json]()
+        answer = self.client.retry("POST", path, body, queued=queued, elsewhere=elsewhere, tries=tries)
+        self.note("tried", **intent, tries=tries)
         if answer.is_success:
-            self.note("acknowledged", **intent, status=answer.status_code, id=answer.json()["move"]["id"], tries=tries)
+            move = answer.json()["move"]["id"]
+            self.note("acknowledged", **intent, status=answer.status_code, id=move, tries=len(tries))
         else:
             self.note("refused", **intent, code=answer.json()["code"])
 

@@ -7,9 +7,9 @@ import socket
 import sys
 import time
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import psutil
 import psycopg
@@ -20,16 +20,20 @@ from perudo_api.cli.embedded.child import Child, kill_and_wait
 from perudo_api.cli.embedded.postgres import NAME, Postgres
 from perudo_api.cli.embedded.postgres_user import unprivileged
 from perudo_api.common.data_folder import DataFolder, LocalError
+from scripts.drills.disk import Disk
 from scripts.drills.journal import Json
+from scripts.drills.link import FAR, NEAR, Link
 
 ROLES = ("web", "worker", "beat", "smtp")
 PERUDO = [sys.executable, "-P", "-m", "perudo_api.cli.main"]
 WAIT_SECONDS = 180
 
+T = TypeVar("T")
+
 _POOLER_PORT = 6432  # Only names its Unix socket. It opens no TCP port.
 _POOLER_SETTINGS = f"""
 [databases]
-{NAME} = host=/proc/self/cwd user={NAME}
+{NAME} = host={{host}} user={NAME}
 [pgbouncer]
 unix_socket_dir = /proc/self/cwd
 listen_port = {_POOLER_PORT}
@@ -66,17 +70,37 @@ class Node(Child):
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
 
+class Database(Postgres):
+    """Postgres, optionally with its tables on a small disk, and at the far end of a link."""
+
+    disk: Disk | None = None
+    link: Link | None = None
+
+    def start(self) -> None:
+        with self.link.far_side() if self.link else nullcontext():
+            super().start()
+
+    def _make_cluster(self) -> None:
+        super()._make_cluster()
+        if self.disk:
+            self.disk.mount()
+        if self.link:
+            self.command.append(f"--listen_addresses={FAR}")
+            with (self.folder.cluster / "pg_hba.conf").open("a") as rules:
+                print(f"host all all {NEAR}/32 trust", file=rules)
+
+
 class Pooler(Child):
     """PgBouncer, in transaction mode. Like Postgres it refuses root, so it runs in Postgres's folder."""
 
     stop_signal = signal.SIGQUIT
 
-    def __init__(self, program: str, folder: DataFolder) -> None:
+    def __init__(self, program: str, folder: DataFolder, host: str) -> None:
         super().__init__("pooler", folder, [program, "pgbouncer.ini"])
-        self.log = folder.path / "pooler.log"
+        self.log, self._host = folder.path / "pooler.log", host
 
     def start(self) -> None:
-        (self.folder.cluster / "pgbouncer.ini").write_text(_POOLER_SETTINGS)
+        (self.folder.cluster / "pgbouncer.ini").write_text(_POOLER_SETTINGS.format(host=self._host))
         self._spawn(self.command, cwd=self.folder.cluster, **unprivileged())
 
     def ready(self) -> bool:
@@ -84,17 +108,31 @@ class Pooler(Child):
 
 
 class Site:
-    def __init__(self, path: Path, *, copies: int, pooler: str | None = None, **settings: str) -> None:
+    """With `disk_megabytes` or `linked`, the calling thread enters namespaces, and so needs a process of its own."""
+
+    def __init__(
+        self,
+        path: Path,
+        *,
+        copies: int,
+        pooler: str | None = None,
+        disk_megabytes: int = 0,
+        linked: bool = False,
+        **settings: str,
+    ) -> None:
         self.folder = folder = DataFolder(path)
         folder.prepare()
-        self.postgres, self.broker = Postgres(folder), Broker(folder)
-        self.pooler = Pooler(pooler, folder) if pooler else None
+        self.postgres, self.broker = Database(folder), Broker(folder)  # These may download, so they precede the link.
+        self.disk = self.postgres.disk = Disk(folder.cluster, disk_megabytes) if disk_megabytes else None
+        self.link = self.postgres.link = Link() if linked else None
+        self.pooler = Pooler(pooler, folder, FAR if linked else "/proc/self/cwd") if pooler else None
+        direct = f"postgres://{NAME}@{FAR}/{NAME}" if linked else self._database_url(5432)
         self.settings = {
             **{name: "" for name in os.environ if name.startswith("PERUDO_")},  # They might name a real server.
             "DJANGO_SETTINGS_MODULE": "perudo_api.settings",
             "PERUDO_DATA_DIR": str(path),
-            "PERUDO_DATABASE_URL": self._database_url(_POOLER_PORT if pooler else 5432),
-            "PERUDO_DATABASE_LISTEN_URL": self._database_url(5432) if pooler else "",
+            "PERUDO_DATABASE_URL": self._database_url(_POOLER_PORT) if pooler else direct,
+            "PERUDO_DATABASE_LISTEN_URL": direct if pooler else "",
             "PERUDO_BROKER_URL": f"redis+socket://{folder.broker_socket}",
             "PERUDO_SECRET_KEY": secrets.token_hex(32),
             "PERUDO_BASE_URL": "http://perudo.localhost",
@@ -119,6 +157,8 @@ class Site:
                 child.ask_to_stop()
             for child in group:
                 child.finish()
+        if self.disk:
+            self.disk.unmount()
 
     def connect(self) -> psycopg.Connection[Json]:
         return psycopg.connect(self._database_url(5432), autocommit=True, row_factory=dict_row, connect_timeout=30)
@@ -171,12 +211,13 @@ def kill(*children: Child) -> None:
         child.finish()
 
 
-def wait_for(what: str, probe: Callable[[], object]) -> None:
+def wait_for(what: str, probe: Callable[[], T | None]) -> T:
     deadline = time.monotonic() + WAIT_SECONDS
-    while not probe():
+    while not (found := probe()):
         if time.monotonic() > deadline:
             raise LocalError(f"After {WAIT_SECONDS} s, the drill still waits for {what}.")
         time.sleep(0.1)
+    return found
 
 
 def free_port() -> int:

@@ -57,6 +57,32 @@ def _never_sweep() -> None:
     ).start()
 
 
+def _report_no_moves() -> None:
+    patch("games.clocks.heartbeat.report_process", lambda *_: None).start()
+
+
+def _trust_a_bare_heartbeat() -> None:
+    _report_no_moves()
+    patch("games.clocks.heartbeat.HeartbeatThread._probe", lambda *_: None).start()
+
+
+def _postpone_no_game() -> None:
+    def fail(game_id: object, error: Exception) -> None:
+        raise error
+
+    patch("games.clocks.sweep.postpone", fail).start()
+
+
+def _show_every_hand() -> None:
+    build = resolve_name("games.play.presenters:_round_json")
+    patch("games.play.presenters._round_json", lambda state: build(state) | {"extra": state.round.hands}).start()
+
+
+def _show_the_secret() -> None:
+    build = resolve_name("games.play.presenters:settings_json")
+    patch("games.play.presenters.settings_json", lambda game: build(game) | {"extra": game.secret.hex()}).start()
+
+
 GUARANTEES: dict[str, Callable[[], None]] = {
     "durable-commits": _answer_before_the_commit_is_written,
     "safe-repeats": _forget_moves_sent_before,
@@ -64,6 +90,11 @@ GUARANTEES: dict[str, Callable[[], None]] = {
     "exact-resuming": _resume_streams_one_event_late,
     "outage-credit": _give_no_time_back,
     "sweep": _never_sweep,
+    "move-reports": _report_no_moves,
+    "probe-and-reports": _trust_a_bare_heartbeat,
+    "postponing": _postpone_no_game,
+    "hidden-dice": _show_every_hand,
+    "hidden-secret": _show_the_secret,
 }
 
 
