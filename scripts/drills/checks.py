@@ -132,10 +132,12 @@ def failures_are_clean(evidence: Evidence) -> Iterator[str]:
     for note in evidence.noted("expected"):
         if not note["met"]:
             yield f"With {note['during']}, the drill waited {note['took']:.0f} s in vain for {note['what']}."
-    poisoned = [note["game"] for note in evidence.noted("poisoned")]  # Their failures are meant to be reported.
-    for line in [note["text"] for note in evidence.noted("error")] + evidence.logged:
-        if not any(game in line for game in poisoned):
-            yield line
+    # The server is meant to report a poisoned game, and to log a full disk.
+    poisoned = [note["game"] for note in evidence.noted("poisoned")]
+    filled = ["No space left on device" for note in evidence.noted("fault") if note["name"] == "full-disk"]
+    errors = [note["text"] for note in evidence.noted("error")]
+    errors += [line for line in evidence.logged if not any(words in line for words in filled)]
+    yield from (line for line in errors if not any(game in line for game in poisoned))
 
 
 CHECKS: dict[str, Callable[[Evidence], Iterator[str]]] = {

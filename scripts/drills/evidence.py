@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -12,6 +13,8 @@ from scripts.drills.site import PERUDO, Site
 
 # The logs are searched too, since a client that has timed out misses its 500, and no client sees a worker's errors.
 _FAILURE = re.compile(r" ERROR (?:django\.request: Internal|(?:games|accounts|perudo_api|celery\.app\.trace)\b).*")
+_NEXT_ENTRY = re.compile(r"\n(?=\d{4}-\d\d-\d\d )")
+_EXCEPTION = re.compile(r"^[\w.]+: .*", re.MULTILINE)
 _TABLES = {
     "games": "SELECT id::text, status, turn, seq, winner, encode(secret, 'hex') AS secret FROM games_game",
     "hands": """
@@ -64,9 +67,16 @@ def gather(site: Site, journal: Journal, reader: Client) -> Evidence:
     events = {game["id"]: _events(reader, game["id"]) for game in tables["games"]}
     finished = [game["id"] for game in tables["games"] if game["status"] == "finished"]
     records = {game: reader.call("GET", f"/games/{game}/record") for game in finished}
-    logged = [node.name + line for node in site.nodes for line in _FAILURE.findall(node.log.read_text())]
+    logged = [node.name + line for node in site.nodes for line in _failures(node.log.read_text())]
     replays = _replay(site, records)
     return Evidence(journal.read(), **tables, events=events, records=records, replays=replays, logged=logged)
+
+
+def _failures(log: str) -> Iterator[str]:
+    """Yield the first line of each failure's entry, with the first exception in its traceback."""
+    for entry in _NEXT_ENTRY.split(log):
+        if failure := _FAILURE.search(entry):
+            yield " ".join([failure[0], *_EXCEPTION.findall(entry)[:1]])
 
 
 def _events(reader: Client, game: str) -> list[Json]:

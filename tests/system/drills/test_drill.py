@@ -88,7 +88,8 @@ def receive(evidence, template, *, equal_hands=False, after_the_round=False):
     text = template if isinstance(template, str) else json.dumps(template)
     note = {"kind": "got", "via": "response", "to": mine["user"], "about": event["game"]}
     at = moment(event) + (0.001 if after_the_round else -0.001)
-    evidence.journal = [note | {"at": at, "parts": [text.replace("SECRET", secret)]}]
+    evidence.journal = [other for other in evidence.journal if other["kind"] != "got"]
+    evidence.journal.append(note | {"at": at, "parts": [text.replace("SECRET", secret)]})
 
 
 def overtake_a_queued_move(evidence):
