@@ -17,6 +17,7 @@ from scripts.drills.webhooks import Receiver
 
 _PROMPT_SECONDS = 10  # For another player's notification. The server waits 20 s for a relay that hangs.
 _SLOW_CONNECTIONS = 300  # Of each kind, to each node.
+_UNREAD_STREAMS = 50  # A network's quota, which a drill lifts.
 _HEAD = "HTTP/1.1\r\nHost: 127.0.0.1\r\n"
 
 
@@ -40,14 +41,14 @@ def be_slow_clients(drill: Injector) -> None:
     """Send headers, bodies and SMTP commands a byte a second, and open streams without reading them."""
     [game] = drill.site.rows("SELECT id FROM games_game ORDER BY seq DESC LIMIT 1")
     habits = [
-        (f"GET /api/v1/games {_HEAD}X-Slow: ", "a"),
-        (f"POST /api/v1/accounts {_HEAD}Content-Type: application/json\r\nContent-Length: 1000\r\n\r\n", " "),
-        (f"GET /api/v1/games/{game['id']}/stream {_HEAD}Last-Event-ID: 0\r\n\r\n", ""),
+        (_SLOW_CONNECTIONS, f"GET /api/v1/games {_HEAD}X-Slow: ", "a"),
+        (_SLOW_CONNECTIONS, f"POST /api/v1/accounts {_HEAD}Content-Length: 1000\r\n\r\n", " "),
+        (_UNREAD_STREAMS, f"GET /api/v1/games/{game['id']}/stream {_HEAD}Last-Event-ID: 0\r\n\r\n", ""),
     ]
     with ExitStack() as stack:
         for node in drill.site.of("web"):
-            for opening, drip in habits:
-                stack.enter_context(crowd(node.port, _SLOW_CONNECTIONS, opening, drip))
+            for habit in habits:
+                stack.enter_context(crowd(node.port, *habit))
         for node in drill.site.of("smtp"):
             stack.enter_context(crowd(node.port, _SLOW_CONNECTIONS, "EHLO ", "a"))
         with drill.lasting():
