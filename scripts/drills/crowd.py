@@ -38,7 +38,11 @@ def crowd(port: int, count: int, opening: str = "", drip: str = "") -> Iterator[
 
 def _hold(port: int, count: int, opening: bytes, drip: bytes) -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (_FILES, _FILES))
-    unsent = {_connect(port): opening for _ in range(count)}
+    unsent = {}
+    for number in range(count):
+        unsent[_connect(port)] = opening
+        if number % 100 == 0:
+            time.sleep(0.01)  # Lets the server accept them, instead of the kernel dropping them from a full backlog.
     print("open", flush=True)
     for _ in range(_MAX_SECONDS):
         for connection in unsent if opening else ():
@@ -56,7 +60,6 @@ def _connect(port: int) -> socket.socket:
     connection.setsockopt(socket.IPPROTO_IP, 24, 1)  # IP_BIND_ADDRESS_NO_PORT, or several crowds use up the ports.
     connection.bind((_SOURCE, 0))
     connection.connect_ex(("127.0.0.1", port))
-    time.sleep(0.00005)  # Lets the server accept it, instead of the kernel dropping it from a full backlog.
     return connection
 
 

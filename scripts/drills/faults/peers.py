@@ -58,22 +58,25 @@ def be_slow_clients(drill: Injector) -> None:
 
 def answer_webhooks_slowly(drill: Injector) -> None:
     """Five players queue deliveries to ten slow webhooks each. That must not delay others, or earn them time."""
-    *slow, other = players = [drill.context.client().sign_up() for _ in range(6)]
-    with Receiver(drill.journal) as receiver:
-        endpoints = [
-            (player, player.call("POST", "/me/endpoints", {"channel": "webhook", "url": url})["id"])
-            for player in players
-            for url in [receiver.url(player.user, n, slow=player in slow) for n in range(10 if player in slow else 1)]
-        ]
-        for player in slow * 2:
-            drill.resign(player, drill.open_game(player))
+    *slow, other = [drill.context.client().sign_up() for _ in range(6)]
+
+    def subscribe(player: Client) -> list[str]:
+        urls = [receiver.url(player.user, n, slow=player in slow) for n in range(10 if player in slow else 1)]
+        return [player.call("POST", "/me/endpoints", {"channel": "webhook", "url": url})["id"] for url in urls]
+
+    def unsubscribe(player: Client, endpoints: list[str]) -> None:
+        for endpoint in endpoints:
+            player.retry("DELETE", f"/me/endpoints/{endpoint}")
+
+    with Receiver(drill.journal) as receiver, ThreadPoolExecutor(6) as pool:
+        endpoints = list(pool.map(subscribe, [*slow, other]))
+        list(pool.map(lambda player: drill.resign(player, drill.open_game(player)), slow * 4))
         idle = drill.open_game(slow[0])
         drill.resign(other, drill.open_game(other))
         during = "slow webhooks"
         drill.expect(during, "another player's webhook", lambda: other.user in receiver.reached, _PROMPT_SECONDS)
         drill.expect_a_timeout(during, idle)
-        for player, endpoint in endpoints:
-            player.retry("DELETE", f"/me/endpoints/{endpoint}")
+        list(pool.map(unsubscribe, [*slow, other], endpoints))
 
 
 def hang_the_relay(drill: Injector) -> None:
