@@ -71,10 +71,10 @@ def answer_webhooks_slowly(drill: Injector) -> None:
     with Receiver(drill.journal) as receiver, ThreadPoolExecutor(6) as pool:
         endpoints = list(pool.map(subscribe, [*slow, other]))
         list(pool.map(lambda player: drill.resign(player, drill.open_game(player)), slow * 4))
-        idle = drill.open_game(slow[0])
-        drill.resign(other, drill.open_game(other))
+        idle, others = drill.open_game(slow[0]), drill.open_game(other)
         during = "slow webhooks"
-        drill.expect(during, "another player's webhook", lambda: other.user in receiver.reached, _PROMPT_SECONDS)
+        drill.expect(during, "another player's turn notice", lambda: other.user in receiver.reached, _PROMPT_SECONDS)
+        drill.resign(other, others)
         drill.expect_a_timeout(during, idle)
         list(pool.map(unsubscribe, [*slow, other], endpoints))
 
