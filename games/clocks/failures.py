@@ -21,12 +21,16 @@ RETRY_BROKEN = timedelta(minutes=1)
 
 # The clock stops until one more turn's time, or a day if that is less, has passed since the latest failure.
 # It is plain SQL on the stored columns, since loading the game may be what fails.
-_STOP_THE_CLOCK = """
+_A_TURN_LATER = "%s::timestamptz + least((g.turn_clock->>'turn_seconds')::int, 86400) * interval '1 s'"
+_STOP_THE_CLOCK = f"""
     INSERT INTO games_failedturn AS f (game_id, turn, started_at, ended_at)
-    SELECT g.id, g.turn, arrived, arrived + least((g.turn_clock->>'turn_seconds')::int, 86400) * interval '1 s'
+    SELECT g.id, g.turn, arrived, {_A_TURN_LATER}
     FROM games_game g JOIN games_seat s ON (s.game_id, s.number) = (g.id, g.to_move), CAST(%s AS timestamptz) arrived
     WHERE g.id = %s AND s.user_id = %s AND arrived >= (g.turn_clock->>'began')::timestamptz
     ON CONFLICT (game_id, turn) DO UPDATE SET ended_at = greatest(f.ended_at, excluded.ended_at) RETURNING 1"""
+_KEEP_IT_STOPPED = f"""
+    UPDATE games_failedturn f SET ended_at = greatest(f.ended_at, {_A_TURN_LATER})
+    FROM games_game g WHERE g.id = %s AND (f.game_id, f.turn) = (g.id, g.turn) RETURNING 1"""
 
 
 def record_failed_move(failed: FailedMove) -> None:
@@ -34,7 +38,7 @@ def record_failed_move(failed: FailedMove) -> None:
     now = timezone.now()
     try:
         with transaction.atomic():
-            if run(_STOP_THE_CLOCK, failed.arrived_at, failed.game_id, failed.user_id):
+            if run(_STOP_THE_CLOCK, now, failed.arrived_at, failed.game_id, failed.user_id):
                 failure = GameFailure(game_id=failed.game_id, since=now, retry_at=now, error=failed.error[:100])
                 GameFailure.objects.bulk_create([failure], ignore_conflicts=True)
     except DatabaseError as error:
@@ -54,6 +58,7 @@ def postpone(game_id: UUID, error: Exception) -> None:
             [failure], update_conflicts=True, unique_fields=["game"], update_fields=["retry_at", "error"]
         )
         Recheck.objects.filter(game=game_id).delete()
+        run(_KEEP_IT_STOPPED, failure.retry_at, game_id)  # For a player whose move has failed, it is still broken.
     # If the row can be written, move it off the head of the index, where it would also count as the sweep's lag.
     with suppress(DatabaseError), transaction.atomic():
         if lock_first(BY_ID, str(game_id), skip_locked=True):

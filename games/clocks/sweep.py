@@ -37,7 +37,9 @@ _DELETE_RECHECKS = """
     WITH rechecks AS (DELETE FROM games_recheck WHERE game_id = %s)
     DELETE FROM games_gamefailure WHERE game_id = %s RETURNING 1"""
 
-_suspects: set[UUID] = set()  # The games in which this process last met what looked like a failure of the database.
+SUSPECT_SECONDS = 5
+# When this process last met, in each game, what looked like a failure of the database.
+_suspects: dict[UUID | None, float] = {}
 
 
 def sweep() -> None:
@@ -76,15 +78,20 @@ def _process_first(picking: str, *values: object) -> UUID | None:
     except Exception as error:
         if game_id is None:
             raise
-        # The first time, assume that the database is at fault. If the same game fails again, it may be the cause.
-        if is_database_failure(error) and game_id not in _suspects:
-            _suspects.add(game_id)
+        # The first time, assume that the database is at fault. If the game soon fails again, it may be the cause.
+        if is_database_failure(error) and not _failed_just_before(game_id):
             raise
         postpone(game_id, error)
         logger.exception("Game %s cannot go on. It will be tried again.", game_id)
     else:
-        _suspects.discard(game_id)
+        _suspects.pop(game_id, None)
     return game_id
+
+
+def _failed_just_before(game_id: UUID) -> bool:
+    now = time.monotonic()
+    before, _suspects[game_id] = _suspects.get(game_id), now
+    return before is not None and now - before < SUSPECT_SECONDS
 
 
 def _do_what_is_due(locked: LockedGame) -> None:

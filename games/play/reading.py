@@ -7,6 +7,7 @@ deadline and its event, so that responses, ETags and streams all agree.
 import logging
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import Subquery
 
 from accounts.models import User
@@ -15,8 +16,11 @@ from games.models.game import Visibility
 from games.play.locking import locked_game
 from games.play.state import GameState, load_state, no_such_game
 from games.play.turns import refresh_clock
+from perudo_api.common.database.reading import run
 
 logger = logging.getLogger(__name__)
+
+LOCK_WAIT = "100ms"  # Long enough for a move to commit. A game whose lock is stuck must not hold the readers' threads.
 
 
 def up_to_date(state: GameState) -> GameState:
@@ -24,9 +28,12 @@ def up_to_date(state: GameState) -> GameState:
     if not state.predates_outage:
         return state
     try:
-        with locked_game(state.game.pk, apply_queue=False) as locked:
-            if locked.predates_outage:
-                refresh_clock(locked)
+        with transaction.atomic():
+            run("SELECT set_config('lock_timeout', %s, true)", LOCK_WAIT)
+            run("SELECT 1 FROM games_game WHERE id = %s FOR NO KEY UPDATE", state.game.pk)
+            with locked_game(state.game.pk, apply_queue=False) as locked:
+                if locked.predates_outage:
+                    refresh_clock(locked)
     except Exception as error:
         logger.warning("The deadline of game %s could not be updated: %s", state.game.pk, type(error).__name__)
         return state

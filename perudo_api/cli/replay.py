@@ -1,4 +1,4 @@
-"""Referee game records, with no database or server."""
+"""Check game records against the rules, with no database or server."""
 
 import argparse
 import json

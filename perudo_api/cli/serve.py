@@ -147,7 +147,7 @@ def configure_web(parser: argparse.ArgumentParser) -> None:
 
 
 def run_web(args: argparse.Namespace) -> int:
-    """Run the web server alone, against an outside Postgres and broker."""
+    """Run the web server alone, against an external Postgres and broker."""
     from perudo_api.cli.embedded import roles
 
     require(SECRET_KEY)
@@ -163,7 +163,7 @@ def configure_worker(parser: argparse.ArgumentParser) -> None:
 
 
 def run_worker(args: argparse.Namespace) -> int:
-    """Run the Celery workers alone, against an outside Postgres and broker."""
+    """Run the Celery workers alone, against an external Postgres and broker."""
     from perudo_api.cli.embedded import roles
 
     require()
@@ -182,7 +182,7 @@ def configure_beat(parser: argparse.ArgumentParser) -> None:
 
 
 def run_beat(args: argparse.Namespace) -> int:
-    """Run Celery beat alone, against an outside Postgres and broker. A second one does no harm."""
+    """Run Celery beat alone, against an external Postgres and broker. A second one does no harm."""
     from perudo_api.cli.embedded import roles
 
     require()
@@ -194,7 +194,7 @@ def configure_smtp(parser: argparse.ArgumentParser) -> None:
 
 
 def run_smtp(args: argparse.Namespace) -> int:
-    """Run the listener for replies alone, against an outside Postgres and broker."""
+    """Run the listener for replies alone, against an external Postgres and broker."""
     from perudo_api.cli.embedded import roles
 
     require()

@@ -94,7 +94,7 @@ def configure_restore(parser: argparse.ArgumentParser) -> None:
 
 
 def run_restore(args: argparse.Namespace) -> int:
-    """Load a backup, with the server stopped, and deal every open game afresh."""
+    """Load a backup, with the server stopped, and give every open game new dice."""
     from perudo_api.cli.embedded.postgres import is_embedded
     from perudo_api.cli.operations.backup import reading
 
@@ -125,7 +125,7 @@ def configure_rekey(parser: argparse.ArgumentParser) -> None:
 
 
 def run_rekey(args: argparse.Namespace) -> int:
-    """Give the data folder a new secret key. What the last one signed stays good."""
+    """Give the data folder a new secret key. Signatures made with the previous key stay valid."""
     folder = chosen_folder(args)
     if os.environ.get("PERUDO_SECRET_KEY", "").strip():
         raise LocalError(

@@ -47,6 +47,11 @@ def _resolve(target: str) -> Any:
 
 
 def _get_old_name(module: str, name: str, stacklevel: int = 3) -> Any:
+    if name == "__all__":  # So that `import *` brings the old names too.
+        current = RENAMED.get(module, module)
+        kept = dir(import_module(current)) if module not in RENAMED or not _is_package(module) else []
+        renamed = [key.partition(":")[2] for key in RENAMED if key.startswith(f"{module}:")]
+        return [one for one in (*kept, *renamed) if one.isidentifier() and not one.startswith("_")]
     if name.startswith("__") or not (new := _new_name(module, name)):
         raise AttributeError(f"module {module!r} has no attribute {name!r}")
     old = f"{module}:{name}"
@@ -83,10 +88,6 @@ class _OldModule(ModuleType):
     """It forwards reads and writes to the new places, so that patching through an old name works too."""
 
     def __getattr__(self, name: str) -> Any:
-        if name == "__all__":
-            renamed = [key.partition(":")[2] for key in RENAMED if key.startswith(f"{self.__name__}:")]
-            kept = [] if _is_package(self.__name__) else dir(import_module(RENAMED[self.__name__]))
-            return [one for one in (*kept, *renamed) if one.isidentifier() and not one.startswith("_")]
         return _get_old_name(self.__name__, name, stacklevel=4)
 
     def __setattr__(self, name: str, value: Any) -> None:

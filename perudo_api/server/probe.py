@@ -18,6 +18,7 @@ from perudo_api.common.problems import Problem
 
 PATH = "/readyz/probe"
 TIMEOUT_SECONDS = 2
+_LOCK_WAIT = "1500ms"  # Under that timeout, so that the log can name a lock as the cause.
 _ROWS_BEFORE_TRUNCATING = 128  # Each takes a page of 8 KB.
 _TABLES_OF_A_MOVE = (
     "accounts_ratecounter, games_game, games_seat, games_round, games_hand, games_bid, games_event, games_storedmove, "
@@ -80,7 +81,7 @@ def probe(request: HttpRequest) -> HttpResponse:
 
 def _write_as_a_move_does() -> None:
     with transaction.atomic(), connection.cursor() as cursor:
-        run(f"SELECT {SET_IDLE_TIMEOUT}, set_config('lock_timeout', %s, true)", idle_timeout(), f"{TIMEOUT_SECONDS}s")
+        run(f"SELECT {SET_IDLE_TIMEOUT}, set_config('lock_timeout', %s, true)", idle_timeout(), _LOCK_WAIT)
         with suppress(Problem):  # No token is empty, but looking one up reads the same tables.
             find_token("")
         cursor.execute(f"LOCK TABLE {_TABLES_OF_A_MOVE} IN ROW EXCLUSIVE MODE")

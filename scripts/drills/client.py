@@ -83,7 +83,11 @@ class Client:
         while not self._over.is_set():
             began, answer = time.time(), None
             with suppress(httpx.TransportError):
-                answer = self.once(method, path, body, headers, node=node)
+                try:
+                    answer = self.once(method, path, body, headers, node=node)
+                except httpx.ConnectError:  # A load balancer passes a refused connection to the next server at once.
+                    node += 1
+                    answer = self.once(method, path, body, headers, node=node)
             if tries is not None:
                 tries.append({"began": began, "ended": time.time(), "status": answer and answer.status_code})
             if answer and answer.status_code < 500 and b'"key_in_use"' not in answer.content:

@@ -46,8 +46,9 @@ def test_every_released_name_imports_and_takes_its_old_arguments_and_the_check_c
 
 
 def test_the_warning_names_the_new_place_and_points_at_the_caller():
-    with pytest.warns(DeprecationWarning, match="use games.play.moves:submit_move") as caught:
+    with pytest.warns(DeprecationWarning, match="deprecated name") as caught:
         from games.services.moves import play  # noqa: PLC0415
+    assert "use games.play.moves:submit_move" in str(caught[-1].message)
     assert (play, {warning.filename for warning in caught}) == (moves.submit_move, {__file__})
 
 
@@ -94,3 +95,19 @@ def test_a_fixture_with_a_models_old_label_loads(ann, tmp_path):
     call_command("loaddata", fixture, verbosity=0)
     assert apps.get_model("games", "Standing") is import_module("games.models").Standing is PlayerStats
     assert PlayerStats.objects.get().rating == 1234
+
+
+@old_names
+@pytest.mark.parametrize(
+    ("module", "names"),
+    [
+        ("games.models", {"Standing", "Tally", "Game"}),
+        ("perudo_api.outbox.models", {"Fate", "Notification"}),
+        ("games.tasks", {"tend"}),
+        ("games.services.moves", {"play"}),
+    ],
+)
+def test_a_star_import_includes_the_old_names(module, names):
+    imported = {}
+    exec(f"from {module} import *", imported)
+    assert names <= imported.keys()

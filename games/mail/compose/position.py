@@ -7,7 +7,6 @@ from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from games.engine.dice import ACE
 from games.engine.outcome import Effect
 from games.mail.compose.base import title
 from games.play.presenters import game_json
@@ -25,7 +24,8 @@ _CALLS = {
 _CALL_EFFECTS = {
     Effect.LOST_DIE: _("{name} lost a die."),
     Effect.LOST_LAST_DIE: _("{name} lost their last die, and is out."),
-    **dict.fromkeys([Effect.REGAINED_DIE, Effect.KEPT_FULL_HAND], _("{name} was exactly right.")),
+    Effect.REGAINED_DIE: _("{name} was exactly right. That wins a die back."),
+    Effect.KEPT_FULL_HAND: _("{name} was exactly right. With a full hand, there is no die to win back."),
 }
 _VOID_REASONS = {
     "resigned": _("{name} resigned, so the round did not count."),
@@ -80,6 +80,8 @@ class GameDescription:
         outcome = ended["outcome"]
         if ended["void_reason"]:
             text = _VOID_REASONS[ended["void_reason"]].format(name=self.name(outcome["seat"]))
+            if outcome["effect"] == Effect.LOST_LAST_DIE:
+                text += " " + gettext("That was their last die, so they are out.")
         else:
             text = f"{self._call(ended)} {_CALL_EFFECTS[outcome['effect']].format(name=self.name(outcome['seat']))}"
         hands = [(self.name(seat, mark=True), hand) for seat, hand in enumerate(ended["hands"]) if hand]
@@ -155,7 +157,7 @@ class GameDescription:
     def _choices(self, reply_to: str) -> list[Part]:
         """No sentence here may parse as a move by itself, because replies quote it."""
         legal = self._you["legal"]
-        cheapest = sorted(legal["bids"], key=lambda span: (span["face"] == ACE, span["min"], span["face"]))
+        cheapest = sorted(legal["bids"], key=lambda span: self._you["face_order"]["bids"].index(span["face"]))
         bids = [_format_bid(span["min"], span["face"]) for span in cheapest]
         calls = [call for call in ("dudo", "calza") if legal[call]]
         parts: list[Part] = []

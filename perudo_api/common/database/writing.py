@@ -1,6 +1,7 @@
 """Storing changed and new rows of several tables in one statement."""
 
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from datetime import timedelta
 from functools import cache, lru_cache
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import orjson
 from django.db import DEFAULT_DB_ALIAS
 from django.db.models import Model
+from django.db.models.expressions import Combinable, DatabaseDefault
 
 from perudo_api.common.database.reading import is_custom, run
 
@@ -48,7 +50,15 @@ def _all_values(row: Model) -> dict[str, Any]:
     for name, related in row._state.fields_cache.items():
         if related is not None:  # The related row may have been saved since it was assigned.
             row.__dict__[f"{name}_id"] = related.pk
+    for field in _fields_with_db_default(type(row)):
+        if isinstance(row.__dict__[field.attname], DatabaseDefault):
+            row.__dict__[field.attname] = deepcopy(field.db_default)
     return _values(row, columns_of(type(row)))
+
+
+@cache
+def _fields_with_db_default(model: type[Model]) -> list[Any]:
+    return [field for field in model._meta.concrete_fields if field.has_db_default()]
 
 
 def _values(row: Model, names: Iterable[str]) -> dict[str, Any]:
@@ -75,6 +85,10 @@ def _as_text(value: object) -> str:
         return "\\x" + value.hex()
     if isinstance(value, timedelta):
         return f"{value.days} days {value.seconds}.{value.microseconds:06} seconds"
+    if isinstance(value, Combinable):
+        raise TypeError(
+            "`store` takes values, not SQL expressions. Give a field with such a db_default a `default` too."
+        )
     return str(value)
 
 

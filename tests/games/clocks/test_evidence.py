@@ -1,6 +1,7 @@
 """A timeout needs evidence that a move would have been accepted, and one game's failure stays in that game."""
 
 from datetime import timedelta
+from types import SimpleNamespace
 from uuid import uuid4
 
 import pytest
@@ -8,7 +9,7 @@ from django.db import OperationalError, connection, transaction
 
 from games.clocks import sweep
 from games.clocks.heartbeat import FAILOVER, HeartbeatThread, report_process
-from games.clocks.in_flight import tracker
+from games.clocks.in_flight import FailedMove, tracker
 from games.engine.moves import bid
 from games.mail.inbound import handle
 from games.models import GameFailure, Heartbeat, Outage, ProcessReport, Role
@@ -154,7 +155,7 @@ def test_a_move_that_fails_in_one_game_gives_time_to_that_turn_alone(clock, ann,
     run(clock, 2)
     assert (statuses(broken, other), Outage.objects.count()) == (["active", "finished"], 0)
     [stop] = ann.get(f"{broken.path}/clock")["results"][0]["stops"]
-    assert (stop["reason"], broken.deadline) == ("outage", clock.now + timedelta(seconds=29))
+    assert (stop["reason"], broken.deadline) == ("outage", clock.now + timedelta(seconds=61))
     broken.play("1x2")
     run(clock, 0)
     assert broken.deadline == clock.now + timedelta(seconds=60)
@@ -208,3 +209,35 @@ def test_a_failing_game_shows_on_the_dashboard(clock, ann, bo):
     assert (figure["value"], figure["alarm"]) == (1, True)
     assert [str(game.pk) for game in browser.get(figure["url"]).context["cl"].result_list] == [broken.id]
     assert "with StatementFailed" in browser.get(f"/admin/games/game/{broken.id}/").text
+
+
+def test_a_move_that_fails_after_a_long_wait_leaves_time_to_send_it_again(clock, ann, bo):
+    match = timed(ann, bo, seconds=5)
+    arrived_at = clock.now
+    with tracker.in_flight(match.id, arrived_at):
+        run(clock, 20)
+        tracker.move_failed(FailedMove(str(match.id), ann.user.pk, arrived_at, "StatementFailed"))
+    run(clock, 0.5)
+    run(clock, 8)
+    assert statuses(match) == ["active"]
+    run(clock, 3)
+    assert statuses(match) == ["finished"]
+
+
+def test_a_player_whose_move_failed_keeps_their_time_for_as_long_as_the_game_is_broken(clock, ann, bo):
+    match = timed(ann, bo, seconds=6)
+    poison(match)
+    tracker.move_failed(FailedMove(str(match.id), ann.user.pk, clock.now, "StatementFailed"))
+    for _ in range(10):
+        run(clock, 10)
+    cure()
+    while GameFailure.objects.exists():
+        run(clock, 1)
+    run(clock, 6)
+    assert (statuses(match), match.deadline > clock.now) == (["active"], True)
+
+
+def test_a_suspicion_of_one_game_does_not_last(monkeypatch):
+    game_id, times = uuid4(), iter([0, 1, 1 + sweep.SUSPECT_SECONDS])
+    monkeypatch.setattr(sweep, "time", SimpleNamespace(monotonic=lambda: next(times)))
+    assert [sweep._failed_just_before(game_id) for _ in range(3)] == [False, True, False]

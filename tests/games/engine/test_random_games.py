@@ -53,10 +53,10 @@ def test_the_listed_moves_are_exactly_the_accepted_ones(rules, players, seed):
         every = [DUDO, CALZA] + [bid(q, f, palifico=p) for q in quantities for f in FACES for p in (False, True)]
         for seat in range(players):
             accepted = {move for move in every if refusal(position, seat, move) is None}
-            assert set(filter(legal(position, seat).allows, every)) == accepted
             if position.palifico:  # Declaring what is already so is the same move, and is not listed twice.
                 accepted = {bid(move.quantity, move.face) if move.palifico else move for move in accepted}
             assert accepted == set(legal(position, seat).moves())
+            assert set(filter(legal(position, seat).allows, every)) == accepted
 
     random_game(rules, players, seed, inspect)
 

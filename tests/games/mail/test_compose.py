@@ -105,8 +105,8 @@ def test_russian_counts_and_dates():
     [
         ("22 33 44", "5x6 dudo", "There were 0, counting aces. dee lost a die."),
         ("2 33 44", "5x6 dudo", "dee lost their last die, and is out."),
-        ("22 33 44", "2x2 calza", "There were 2, counting aces. ann was exactly right."),
-        ("22 33333 44", "2x2 calza", "There were 2, counting aces. ann was exactly right."),
+        ("22 33 44", "2x2 calza", "There were 2, counting aces. ann was exactly right. That wins a die back."),
+        ("22 33333 44", "2x2 calza", "There were 2, counting aces. ann was exactly right. With a full hand,"),
         ("22 33 44", "3x2 calza", "There were 2, counting aces. ann lost a die."),
         ("22 33 44", "3x2 resign", "ann resigned, so the round did not count."),
     ],
@@ -208,3 +208,14 @@ def test_the_end_of_a_pause_is_announced(dee, ann):
     assert dee.inbox.new() == []
     ann.ok("DELETE", f"{match.path}/pause")
     assert dee.inbox.headlines() == ["It is your turn"]
+
+
+def test_without_wild_aces_the_cheapest_bid_is_one_ace(dee, ann):
+    rigged(dee, ann, rules={"preset": "plain"})
+    assert "The cheapest bids are 1×1, 1×2," in " ".join(dee.inbox.one().text.split())
+
+
+def test_a_timeout_that_takes_the_last_die_says_so(clock, dee, ann):
+    rigged(dee, ann, hands="2 33", clock={"on_timeout": "lose_die", "nudges": []})
+    clock.run(DAY + 60)
+    assert any("That was their last die" in " ".join(mail.text.split()) for mail in dee.inbox.new())

@@ -150,6 +150,7 @@ def test_a_field_of_a_type_that_no_model_has_yet_is_stored_and_read(db):
         slug = models.SlugField(db_column="another_name")
         days = ArrayField(models.DateField(null=True))
         custom = Reversed()
+        note = models.TextField(db_default="none yet")
 
         class Meta:
             app_label = "games"
@@ -170,7 +171,14 @@ def test_a_field_of_a_type_that_no_model_has_yet_is_stored_and_read(db):
         custom="abc",
     )
     store(new=[row])
+    assert row.note == "none yet"
     row.slug, row.length = "second", timedelta(days=40, hours=3)
     store(changed=[(row, ("slug", "length"))])
     [found] = run_for_json("SELECT to_json(t)::text FROM games_novel t")
     assert columns(build(Novel, found)) == columns(Novel.objects.get()) == columns(row)
+
+
+def test_an_sql_expression_is_refused_and_not_stored_as_text(ann):
+    ann.user.username = models.F("email")
+    with pytest.raises(TypeError):
+        store(changed=[(ann.user, ("username",))])

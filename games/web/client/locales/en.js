@@ -162,6 +162,8 @@ export default {
   "void.removed.you": "You are removed from the game.",
   "void.timeout": "{name} runs out of time, and loses a die.",
   "void.timeout.you": "You run out of time, and lose a die.",
+  "void.timeout_last": "{name} runs out of time, and loses their last die.",
+  "void.timeout_last.you": "You run out of time, and lose your last die.",
   "end.winner": "{name} wins",
   "end.winner.you": "You win!",
   "end.rematch": "Rematch",

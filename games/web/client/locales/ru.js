@@ -170,6 +170,8 @@ export default {
   "void.removed.you": "Вас удалили из игры.",
   "void.timeout": "{name} не успевает сходить и теряет кубик.",
   "void.timeout.you": "Вы не успеваете сходить и теряете кубик.",
+  "void.timeout_last": "{name} не успевает сходить и теряет последний кубик.",
+  "void.timeout_last.you": "Вы не успеваете сходить и теряете последний кубик.",
   "end.winner": "Побеждает {name}",
   "end.winner.you": "Вы победили!",
   "end.rematch": "Реванш",

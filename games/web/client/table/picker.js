@@ -118,7 +118,8 @@ async function ask(table, move, name, text, action) {
   const stale = new AbortController();
   const watch = () => table.game.turn !== move.turn && stale.abort();
   renderers.add(watch);
-  const agreed = await confirm(`${name}?`, text, action, { variant: `solid ${move.type}`, signal: stale.signal });
+  const variant = move.type === "bid" ? "solid" : `solid ${move.type}`; // `.bid` is the style of a bid's text.
+  const agreed = await confirm(`${name}?`, text, action, { variant, signal: stale.signal });
   renderers.delete(watch);
   if (agreed) play(table, move);
   else if (stale.signal.aborted) table.errorText = t("move.stale", { move: moveInWords(move) });

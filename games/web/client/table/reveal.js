@@ -16,7 +16,10 @@ const EFFECTS = {
 
 /** @param {Game} game @param {EndedRound} round */
 export function callLine(game, { call, caller, outcome, stand_in, bid, void_reason }) {
-  if (call === "void") return playerMessage(game, outcome.seat, `void.${void_reason ?? "removed"}`);
+  if (call === "void") {
+    const reason = outcome.effect === "lost_last_die" ? "timeout_last" : (void_reason ?? "removed");
+    return playerMessage(game, outcome.seat, `void.${reason}`);
+  }
   return playerMessage(game, caller, stand_in ? "reveal.call_for" : "reveal.call", {
     call: h("b", t(`call.${call}`)),
     bid: bid && bidChip(bid),

@@ -16,7 +16,7 @@ from django.db import Error, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
-from games.models import InboundMail, Role
+from games.models import GameFailure, InboundMail, Role
 from games.play.outages import MAX_HEARTBEAT_GAP
 from perudo_api.celery import app
 from perudo_api.cli.embedded.migrate import MAX_CLOCK_ERROR_SECONDS
@@ -43,7 +43,10 @@ _STUCK_QUEUE_EFFECTS = {"celery": "bots, queued moves and timeouts wait", "outbo
 
 MAX_LAG_SECONDS = 30
 _NEEDED_ROLES = {
-    Role.WEB: ("No web server has run", "Start `perudo up` or `perudo web`."),
+    Role.WEB: (
+        "No web server has run",
+        "Start `perudo up` or `perudo web`. If one is running, its probe is failing: see its log and PERUDO_PROBE_URL.",
+    ),
     Role.WORKER: ("No sweep has run", "It needs the broker, `perudo beat` and `perudo worker`, or else `perudo up`."),
 }
 
@@ -190,6 +193,8 @@ def check_workers() -> Iterator[Finding]:
         yield from down
     elif (lag := health.sweep_lag()) > MAX_LAG_SECONDS:
         yield warning(f"The sweep is {lag:,.0f} s behind.", "If that lasts, raise PERUDO_WORKERS or add a worker.")
+    elif failing := GameFailure.objects.count():
+        yield warning(f"Games on which the sweep fails: {failing}.", "See Failing games on the dashboard, and the log.")
     else:
         yield ok(f"The web server and the sweep run. No game is more than {lag:.1f} s late.")
 
