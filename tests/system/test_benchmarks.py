@@ -11,5 +11,5 @@ def test_a_case_runs_on_a_real_server(tmp_path):
     command = [sys.executable, "-m", "scripts.benchmarks", "--quick", "--plot", tmp_path / "plot.svg", "Queued"]
     done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, timeout=300)
     assert done.returncode == 0, done.stderr
-    assert "| A queued move" in done.stdout
+    assert "| Extra latency of a queued move" in done.stdout
     assert "≤ 50 ms" in "".join(ElementTree.parse(tmp_path / "plot.svg").getroot().itertext())

@@ -217,5 +217,6 @@ def test_without_wild_aces_the_cheapest_bid_is_one_ace(dee, ann):
 
 def test_a_timeout_that_takes_the_last_die_says_so(clock, dee, ann):
     rigged(dee, ann, hands="2 33", clock={"on_timeout": "lose_die", "nudges": []})
+    dee.inbox.one()
     clock.run(DAY + 60)
-    assert any("That was their last die" in " ".join(mail.text.split()) for mail in dee.inbox.new())
+    assert "That was their last die" in " ".join(" ".join(mail.text for mail in dee.inbox.new()).split())

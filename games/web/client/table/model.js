@@ -44,6 +44,7 @@ export class Table {
   #updates = 0;
   #revealed = 0;
   #revealTimer = 0;
+  #turnIsNew = false;
   #wasHidden = false;
 
   /** @param {Game} game @param {AbortSignal} signal */
@@ -193,7 +194,12 @@ export class Table {
     for (const event of events) if (event.type === "round_ended") this.#reveal(event, away);
     if (updates === this.#updates || game.seq >= this.game.seq) this.#setGame(game);
     for (const event of events) announce(eventLine(this.game, event));
-    if (events.some((event) => event.type === "turn_started")) announce(turnAnnouncement(this.game));
+    // If the game is older than its events, the announcement waits for the next sync, or it would name the wrong turn.
+    this.#turnIsNew ||= events.some((event) => event.type === "turn_started");
+    if (this.#turnIsNew && this.game.seq >= this.#lastSeq) {
+      this.#turnIsNew = false;
+      announce(turnAnnouncement(this.game));
+    }
     this.#markSeen();
     redraw();
     await this.#fetchPlayerData();
