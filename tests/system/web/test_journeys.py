@@ -212,7 +212,8 @@ def test_a_timeout_that_costs_a_die_voids_the_round(new_person, system, dice):
     match = Match(*players, rules={"dice": dice}, clock={"turn_seconds": 5, "on_timeout": "lose_die"})
     late = players[eventually(lambda: match.events("round_ended"))[0]["loser"]]
     person = new_person(player=late).open(f"{match.path}/replay")
-    expect(person.page.locator(".reveal .call")).to_contain_text("You run out of time, and lose a die.")
+    lost = "your last die" if dice == 1 else "a die"
+    expect(person.page.locator(".reveal .call")).to_contain_text(f"You run out of time, and lose {lost}.")
     expect(person.page.locator(".verdict")).to_have_text("The round is void.")
 
 
