@@ -1,7 +1,6 @@
 """A large site compared with a small one. Both run at the same time, and requests to them are interleaved."""
 
 import random
-import statistics
 import time
 from collections import defaultdict
 from contextlib import AsyncExitStack
@@ -42,7 +41,7 @@ async def measure(size: float) -> list[Figure]:
             check_stored(server, matches)
         [(bids,)] = servers[0].sql("SELECT count(*) FROM games_bid")
         require(bids >= 10 * sizes[0], f"Only {bids} bids are stored.")
-        large, small = (statistics.median(_outage(server) for _ in range(3 if size >= 1 else 1)) for server in servers)
+        large, small = (_outage(server) for server in servers)
     compared = f"with {sizes[0]:,} games relative to {sizes[1]:,}"
     outage = Figure(f"Recording an outage, with {sizes[0]:,} games", f"{small:.2f} s with {sizes[1]:,}", large, " s")
     return [*(ratio(f"{name}, {compared}", *both, 1.2) for name, both in times.items()), outage]
