@@ -1,7 +1,6 @@
 from django.urls import include, path
 
 from games.api import games, lobby, moderation, moves, play, players
-from games.api.games import BotsView, CancelView, RemoveView
 
 _of_a_game = [
     path("moves", moves.MovesView.as_view()),  # Routes are tried in order.
@@ -10,9 +9,9 @@ _of_a_game = [
     path("leave", games.LeaveView.as_view()),
     path("invitations", lobby.SentView.as_view()),
     path("invitations/<uuid:invitation_id>", lobby.WithdrawView.as_view()),
-    path("cancel", CancelView.as_view()),
-    path("bots", BotsView.as_view()),
-    path("remove", RemoveView.as_view()),
+    path("cancel", games.CancelView.as_view()),
+    path("bots", games.BotsView.as_view()),
+    path("remove", games.RemoveView.as_view()),
     path("rematch", lobby.RematchView.as_view()),
     path("stream", play.GameStreamView.as_view()),
     path("chat", play.ChatView.as_view()),

@@ -16,7 +16,7 @@ from games.models.game import Visibility
 from games.play.locking import locked_game
 from games.play.state import GameState, load_state, no_such_game
 from games.play.turns import refresh_clock
-from perudo_api.common.database.reading import run
+from perudo_api.common.database.reading import run, set_lock_timeout
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ def up_to_date(state: GameState) -> GameState:
         return state
     try:
         with transaction.atomic():
-            run("SELECT set_config('lock_timeout', %s, true)", LOCK_WAIT)
+            set_lock_timeout(LOCK_WAIT)
             run("SELECT 1 FROM games_game WHERE id = %s FOR NO KEY UPDATE", state.game.pk)
             with locked_game(state.game.pk, apply_queue=False) as locked:
                 if locked.predates_outage:

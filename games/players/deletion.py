@@ -26,7 +26,7 @@ from games.models.stats import stats_of
 from games.play import apply
 from games.play.store import LockedGame
 from games.players.rechecks import change_unless_locked, most_urgent_first, run_within_budget, store_rechecks
-from perudo_api.common.database.reading import run
+from perudo_api.common.database.reading import set_lock_timeout
 from perudo_api.outbox.models import Mailbox, Notification
 
 ATTEMPTS = 3  # In the request. Later ones are left to `finish_pending_deletions`.
@@ -111,10 +111,10 @@ def _remaining_steps(user: User) -> Iterator[Callable[[], object]]:
 
 
 def _delete_user(user: User) -> None:
-    _wait_for_locks("200ms")  # It holds no lock yet, so this wait cannot be part of a deadlock.
+    set_lock_timeout("200ms")  # It holds no lock yet, so this wait cannot be part of a deadlock.
     if not User.objects.select_for_update().filter(pk=user.pk).first():
         return  # Another process has finished it.
-    _wait_for_locks(_BRIEFLY)
+    set_lock_timeout(_BRIEFLY)
     if user.kind != User.Kind.GUEST:  # Keep its skill on its seats, so that its opponents can still be rated.
         stats = stats_of(user)
         uncounted = Q(game__status__in=OPEN) | Q(game__in=PendingResult.objects.values("game"))
@@ -135,15 +135,11 @@ def _unless_contended(delete: Callable[[], object]) -> None:
     """Run it in a transaction that is rolled back, for a later attempt, if another is writing the same rows."""
     try:
         with transaction.atomic():
-            _wait_for_locks(_BRIEFLY)
+            set_lock_timeout(_BRIEFLY)
             delete()
     except DatabaseError as error:
         if not isinstance(error.__cause__, LockNotAvailable | ForeignKeyViolation):
             raise
-
-
-def _wait_for_locks(longest: str) -> None:
-    run("SELECT set_config('lock_timeout', %s, true)", longest)
 
 
 def _is_in_a_game(user: User) -> bool:

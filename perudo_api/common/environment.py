@@ -158,3 +158,11 @@ def mail_backend() -> dict[str, Any]:
         "EMAIL_USE_SSL": implicit_tls,
         "EMAIL_USE_TLS": parts.scheme != "smtp" and not implicit_tls,
     }
+
+
+def web_workers() -> int:
+    return number("PERUDO_WEB_WORKERS", 1, 64, default=1)
+
+
+def game_workers() -> int:
+    return number("PERUDO_WORKERS", 1, 64, default=2)

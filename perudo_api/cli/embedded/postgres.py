@@ -107,8 +107,8 @@ class Postgres(Child):
 
 def connections_needed() -> int:
     """Return the most that `perudo up` can open, with some to spare for commands."""
-    web = environment.number("PERUDO_WEB_WORKERS", 1, 64, default=1)
-    return 13 * web + environment.number("PERUDO_WORKERS", 1, 64, default=2) + 30
+    web = environment.web_workers()
+    return 13 * web + environment.game_workers() + 30
 
 
 def accepts_connections(folder: DataFolder) -> bool:

@@ -20,7 +20,7 @@ class Web(Child):
         self.address = _reachable(host), port
         shown = f"[{self.address[0]}]" if ":" in self.address[0] else self.address[0]
         self.url = f"http://{shown}:{port}"
-        workers = environment.number("PERUDO_WEB_WORKERS", 1, 64, default=1)
+        workers = environment.web_workers()
         options = f"--interface asgi --host {host} --port {port} --workers {workers}"
         options += " --no-ws --log-level warning --workers-kill-timeout 10"
         options += f" --backpressure {max_connections()} --backlog 4096"
@@ -56,7 +56,7 @@ class MailListener(Child):
 
 
 def worker(folder: DataFolder) -> Child:
-    return Child("worker", folder, [*_CELERY, "worker", str(environment.number("PERUDO_WORKERS", 1, 64, default=2))])
+    return Child("worker", folder, [*_CELERY, "worker", str(environment.game_workers())])
 
 
 def outbox_worker(folder: DataFolder) -> Child:

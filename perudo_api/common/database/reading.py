@@ -74,3 +74,8 @@ def _reader(field: "Field[Any, Any]") -> Callable[[Any], Any] | None:
 def is_custom(field: "Field[Any, Any]") -> bool:
     """A field class that is not Django's own may convert its values, whatever the type of its column."""
     return not type(field).__module__.startswith("django.")
+
+
+def set_lock_timeout(longest: str) -> None:
+    """Limit each wait for a lock, for the rest of this transaction."""
+    run("SELECT set_config('lock_timeout', %s, true)", longest)
