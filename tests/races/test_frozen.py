@@ -57,6 +57,7 @@ def test_a_poolers_session_is_left_as_it_was(at_once, settings, monkeypatch):
 
 
 def freeze_until_disconnected(*_, **__):
+    """The error's text varies: libpq reports Postgres's reason or the closed socket, whichever it notices first."""
     run(f"SELECT {SET_IDLE_TIMEOUT}", "1ms")
     assert select.select([connection.connection.fileno()], [], [], 60)[0]
     run("SELECT 1")
@@ -65,7 +66,7 @@ def freeze_until_disconnected(*_, **__):
 def test_a_worker_that_resumes_does_not_treat_its_game_as_broken(at_once, ann, bo, monkeypatch):
     game = Game.objects.get(pk=rigged(ann, bo).id)
     monkeypatch.setattr(sweep, "_do_what_is_due", freeze_until_disconnected)
-    with pytest.raises(OperationalError, match="idle-in-transaction"):
+    with pytest.raises(OperationalError):
         at_once(lambda: sweep.process_due_game(game.pk))
     assert Game.objects.get().due_at == game.due_at
 
@@ -73,7 +74,7 @@ def test_a_worker_that_resumes_does_not_treat_its_game_as_broken(at_once, ann, b
 def test_a_worker_that_resumes_does_not_treat_its_pending_result_as_broken(at_once, ann, bo, monkeypatch, caplog):
     PendingResult.objects.create(game_id=rigged(ann, bo).id, due_at=timezone.now())
     monkeypatch.setattr(ratings, "count_game", freeze_until_disconnected)
-    with pytest.raises(OperationalError, match="idle-in-transaction"):
+    with pytest.raises(OperationalError):
         at_once(process_pending_results)
     assert "cannot be counted" not in caplog.text
 
