@@ -4,6 +4,7 @@ import hashlib
 import re
 import secrets
 import unicodedata
+from contextlib import suppress
 from itertools import pairwise
 from typing import Literal
 
@@ -32,3 +33,11 @@ def new_code(length: int) -> str:
 def digest(token: str) -> str:
     """Return the form in which a token is stored. A token is random, so it needs no salt and no slow hash."""
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def comparable_address(address: str) -> str:
+    """Like `name_key`, but an international domain has the same key in its Unicode and its punycode form."""
+    local, at, domain = name_key(address).rpartition("@")
+    with suppress(UnicodeError):
+        domain = domain.encode("idna").decode()
+    return local + at + domain

@@ -11,6 +11,7 @@ from accounts.zones import find_zone
 from games.clocks import late_players
 from games.engine.moves import Move, MoveType
 from games.lobby import invitations, seats
+from games.mail.inbound.bounces import bounce_to_reply_address
 from games.mail.parse import commands
 from games.mail.parse.message import Reply
 from games.models import Game, Invitation, ReplyAddress, Seat
@@ -21,7 +22,7 @@ from games.players import availability
 from perudo_api.common.problems import Problem
 from perudo_api.common.text import name_key
 from perudo_api.outbox.enqueue import enqueue
-from perudo_api.outbox.mailboxes import clear_bounce, mailbox, stop_mail_to
+from perudo_api.outbox.mailboxes import clear_bounce, mailbox
 from perudo_api.outbox.models import Channel, Notification
 
 # For one player in one turn. This ends a mail loop with an autoresponder whose messages are not marked as automatic.
@@ -33,8 +34,7 @@ PLAYED = "played"  # The only outcome that gets no answer, since the next email 
 def handle_reply(address: ReplyAddress, reply: Reply) -> str:
     """Return the outcome."""
     user, owner = _owner(address)
-    if reply.bounce and reply.bounce.hard and name_key(owner) in map(name_key, reply.bounce.recipients):
-        stop_mail_to(owner, f"The recipient's mail server returned a mail, with status {reply.bounce.status}.")
+    bounce_to_reply_address(owner, reply)
     if reply.automatic or not owner or (user and (user.is_banned_or_suspended(timezone.now()) or user.leaving)):
         return "ignored"
     if not _is_from(reply.sender, owner):

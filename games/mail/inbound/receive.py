@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from games.clocks.failures import record_failed_move
 from games.clocks.in_flight import FailedMove, tracker
+from games.mail.inbound.bounces import bounce_to_return_address
 from games.mail.inbound.handle import handle_reply
 from games.mail.parse.message import Reply, read_message
 from games.mail.reply_addresses import find_reply_address
@@ -19,7 +20,6 @@ from perudo_api.common.database.reading import run
 from perudo_api.common.database.transactions import SET_IDLE_TIMEOUT, idle_timeout
 from perudo_api.common.text import digest
 from perudo_api.outbox.email import bounced_notification, is_test_address
-from perudo_api.outbox.mailboxes import record_bounce
 
 logger = logging.getLogger(__name__)
 
@@ -52,9 +52,7 @@ def receive(raw: bytes, recipients: list[str], *, null_sender: bool = False) -> 
                     _process(mail, reply, raw)
             accepted = True
         elif notification := bounced_notification(recipient):
-            if reply.bounce:
-                detail = f"The recipient's mail server returned it, with status {reply.bounce.status}."
-                record_bounce(notification, detail, hard=reply.bounce.hard)
+            bounce_to_return_address(notification, reply)
             accepted = True
         elif is_test_address(recipient):
             accepted = True

@@ -29,6 +29,8 @@ class Reply:
     bounce: Bounce | None
     text: str
     command: Command
+    chat: str = ""  # What follows `say`, as typed.
+    references: tuple[str, ...] = ()  # The message ids in In-Reply-To and References, with their angle brackets.
 
 
 def read_message(raw: bytes) -> Reply:
