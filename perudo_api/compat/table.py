@@ -118,7 +118,7 @@ games.replies.headers -> games.mail.parse.mime
 games.replies.moves -> games.mail.parse.moves read_faint_move=read_loose_move
 games.replies.numbers -> games.mail.parse.moves
 games.replies.orders -> games.mail.parse.moves
-games.replies.requests -> games.mail.parse.commands
+games.replies.requests -> games.mail.parse.requests
 games.selectors -> -
 games.selectors.chat -> games.play.chat message_view=message_json
 games.selectors.clock_story -> games.clocks.history clock_story=clock_history

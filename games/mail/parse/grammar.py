@@ -16,17 +16,18 @@ from games.mail.parse.commands import (
     EMPTY,
     SEVERAL,
     UNKNOWN,
+    Appeal,
+    Ask,
     Command,
     Help,
     Play,
+    Say,
     SetOrders,
     Status,
-    read_answer,
-    read_request,
-    read_timezone,
 )
 from games.mail.parse.doubts import hedges, mentions_move
 from games.mail.parse.moves import CALZA_NAMES, DUDO_NAMES, read_loose_move, read_move, read_orders
+from games.mail.parse.requests import read_answer, read_request, read_typed
 from games.mail.parse.sentences import plain, sentences
 
 MAX_CHARS = 12_000
@@ -82,6 +83,22 @@ class _Sentence:
 
 
 def read_command(text: str) -> Command:
+    return read_text(text)[0]
+
+
+def read_text(text: str) -> tuple[Command, str]:
+    """Return the command and the chat message."""
+    if found := re.match(r"(?is)(?:appeal|апелляция)\b[\s:,.-]*(.*)", text):
+        return Appeal(found[1]), ""
+    say = re.compile(r"(?im)^(?:say|скажи|чат):? (.+)")
+    chat, rest = " ".join(say.findall(text)), say.sub("", text)
+    if chat and not rest.strip():
+        return (Ask(Play(move)), "") if (move := read_move(plain(chat))) else (Say(), chat)
+    command = read_typed(rest) or _read_command(rest)
+    return command, chat if isinstance(command, Play | SetOrders) else ""
+
+
+def _read_command(text: str) -> Command:
     if not text.strip():
         return EMPTY
     if len(text) > MAX_CHARS:
@@ -121,7 +138,7 @@ def _read_sentence(sentence: str) -> _Sentence:
     text = plain(sentence)
     if len(text) > _MAX_COMMAND_CHARS:
         return _Sentence(text)
-    if zone := read_timezone(sentence):
+    if zone := read_typed(sentence):
         return _Sentence(text, _Kind.COMMAND, zone)
     phrases = list(dict.fromkeys([*readings(text), *readings(plain(without_name(sentence)))]))
     for phrase in phrases:
@@ -156,6 +173,9 @@ def _combine(commands: list[Command]) -> Command:
     if len(lists) == len(commands):
         orders = tuple(dict.fromkeys(order for given in lists for order in given))
         return SetOrders(orders) if len(orders) <= MAX_ORDERS else SEVERAL
+    plays = [command for command in commands if isinstance(command, Play)]
+    if len(plays) == 1 and lists and len(lists) + 1 == len(commands):
+        return Play(plays[0].move, tuple(order for given in lists for order in given))
     return commands[0] if len(set(commands)) == 1 else SEVERAL
 
 

@@ -7,7 +7,7 @@ from games.mail.parse import mime
 from games.mail.parse.automatic import Bounce, is_automatic, read_bounce
 from games.mail.parse.body import body_lines
 from games.mail.parse.commands import EMPTY, UNKNOWN, Command
-from games.mail.parse.grammar import read_command
+from games.mail.parse.grammar import read_text
 from games.mail.parse.markup import CUT_SHORT
 from games.mail.parse.mime import read_mime
 from games.mail.parse.quotes import unquoted
@@ -38,7 +38,7 @@ def read_message(raw: bytes) -> Reply:
     message = read_mime(raw)
     lines = without_signature(unquoted(body_lines(message)))
     text = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
-    command = UNKNOWN if CUT_SHORT in lines else read_command(text)
+    command, chat = (UNKNOWN, "") if CUT_SHORT in lines else read_text(text)
     automatic = is_automatic(message, text)
     return Reply(
         sender=mime.sender(message),
@@ -48,4 +48,6 @@ def read_message(raw: bytes) -> Reply:
         bounce=read_bounce(message),
         text=text[:MAX_TEXT_CHARS],
         command=EMPTY if automatic else command,
+        chat="" if automatic else chat,
+        references=mime.references(message),
     )

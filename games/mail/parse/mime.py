@@ -15,6 +15,7 @@ MAX_FIELD_CHARS = 8000
 MAX_DEPTH = 10
 MAX_PARTS = 100
 MAX_RECIPIENTS = 100
+MAX_REFERENCES = 20
 MAX_ADDRESS_CHARS = 254
 
 _BLANK_LINE = re.compile(b"\n\n")
@@ -24,6 +25,7 @@ _MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+")
 _RECIPIENT_FIELDS = ("delivered-to", "x-original-to", "envelope-to", "to", "cc")
 _TOKEN = re.compile(r"""\\.|"(?:\\.|[^"\\])*+"?|=\?[^?\s]++\?[bq]\?[^?\s]*+\?=|<[^<>]*+>|[^\\"<(),;:\s]++|.""", re.I)
 _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]++@[\w-]++(?:\.[\w-]++)*+")
+_MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,253}>")
 
 Fields = dict[str, list[str]]
 
@@ -138,3 +140,9 @@ def message_id(message: Part) -> str:
     bracketed = re.search(r"<([^<>]*+)>", value)
     inner = (bracketed[1] if bracketed else value).strip()
     return f"<{inner}>" if re.fullmatch(r"[!-;=?-~]{1,253}", inner) else ""
+
+
+def references(message: Part) -> tuple[str, ...]:
+    """Return the ids of the messages that this one answers, the nearest first."""
+    replied_to, earlier = (_MESSAGE_ID.findall(message.header(name)) for name in ("in-reply-to", "references"))
+    return tuple(dict.fromkeys([*replied_to, *reversed(earlier)]))[:MAX_REFERENCES]

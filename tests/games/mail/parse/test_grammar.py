@@ -99,7 +99,7 @@ PHRASES = {
     Unclear("empty"): "| \n\u00a0",
     Unclear("unknown"): "2x7|0x3|3x0|3x44|34|1001x2|-3x4|1.5x4|3x4x5|3/4|3-4|3:4|twenty one|👍|calzon|2³x4|no problem",
     Unclear("several"): (
-        "3x4\ndudo|3x4, 4x4|3x4 and dudo|3x4. Dudo!|3x4\ndudo if 6 or more|3x4\nresign|3x4\nstatus|yes\nno|"
+        "3x4\ndudo|3x4, 4x4|3x4 and dudo|3x4. Dudo!|3x4\nresign|3x4\nstatus|yes\nno|"
         "3x4\ncalzon 3x4|no orders\ndudo if 6+"
     ),
     Unclear("doubtful"): (
