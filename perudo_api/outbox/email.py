@@ -13,6 +13,7 @@ from django.template.loader import render_to_string
 from perudo_api.outbox.errors import Gone, Refused, TryLater, Undelivered
 from perudo_api.outbox.messages import Block, Buttons, Email, Part
 from perudo_api.outbox.models import Notification
+from perudo_api.outbox.smtp_backend import SmtpBackend
 
 logger = logging.getLogger(__name__)
 
@@ -104,7 +105,7 @@ def _bounce_address(key: UUID) -> str:
 def _submit(message: EmailMessage) -> Exception | None:
     """Raises ServerDown for a failure before the server is told the recipient, and returns any later one."""
     try:
-        message.connection = connection = get_connection()
+        message.connection = connection = SmtpBackend() if _by_smtp() else get_connection()
         connection.open()
     except Exception as error:
         raise _server_down(error) from error
