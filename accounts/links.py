@@ -163,6 +163,7 @@ def _restore_address(link: MailedLink) -> None:
     user = link.user
     user.email, user.email_verified = link.address_key, User.objects.owner_of(link.address_key) in (None, user)
     user.links.filter(purpose="undo", expires_at__gte=link.expires_at).delete()
+    user.extra_addresses.filter(created_at__gte=link.expires_at - UNDO_LIFE).delete()
     # The rows stay, since they count towards the daily quotas.
     later = user.notifications.filter(kind="moved", created_at__gte=link.expires_at - UNDO_LIFE)
     later.update(data={"undone": True})

@@ -16,6 +16,8 @@ from perudo_api.outbox.models import Channel, DeliveryStatus, Mailbox, Notificat
 
 # The kinds that a user can turn on or off, with their defaults.
 KINDS = dict.fromkeys(["turn", "nudge", "timed_out", "out", "game_over", "invitation"], True) | {"bid": False}
+# These kinds have no switch of their own, and follow another kind's.
+_FOLLOWS = {"pause": "turn", "declined": "invitation", "cancelled": "game_over"}
 CHANNEL_GROUPS = ("mail", "push", "webhook")
 _GROUP_OF_CHANNEL = {"mail": "mail", "webpush": "push", "fcm": "push", "webhook": "webhook"}
 
@@ -27,6 +29,7 @@ def preferences(user: User) -> dict[str, dict[str, bool]]:
 
 
 def wants(user: User, kind: str, channel: str) -> bool:
+    kind = _FOLLOWS.get(kind, kind)
     return bool(user.preferences.get(kind, {}).get(_GROUP_OF_CHANNEL[channel], KINDS.get(kind, True)))
 
 
@@ -40,7 +43,7 @@ def notifications_for(user: User, kind: str, topic: str, *, by_mail: bool = True
     return [Notification(user=user, kind=kind, topic=topic, data=data, **option) for option in wanted]
 
 
-def check_recipient(notification: Notification) -> User:
+def check_recipient(notification: Notification, *, even_if_bounced: bool = False) -> User:
     """At sending time, check that the user still wants it, and set an email's address to their current one."""
     user = notification.user
     assert user is not None
@@ -50,7 +53,7 @@ def check_recipient(notification: Notification) -> User:
         if not user.email_verified:
             raise Drop("Your address is not verified.")
         notification.address = user.email
-        if mailbox(user.email).bounced_at:
+        if mailbox(user.email).bounced_at and not even_if_bounced:
             raise Drop("Mail to your address has bounced.")
     return user
 
@@ -80,7 +83,7 @@ def set_subscribed(*, mailbox: Mailbox, subscribed: bool) -> None:
 
 
 def release_held(*, user: User) -> None:
-    """After a change of quiet hours, make due whatever was held until their end, so that it is checked again."""
-    now = timezone.now()
-    held = user.notifications.filter(fate=DeliveryStatus.PENDING, detail=NotBefore.DETAIL, due_at__gt=now)
+    """After a change of quiet hours or of the digest, make due whatever was held for them, to check it again."""
+    now, reasons = timezone.now(), (NotBefore.DETAIL, NotBefore.FOR_DIGEST)
+    held = user.notifications.filter(fate=DeliveryStatus.PENDING, detail__in=reasons, due_at__gt=now)
     held.update(ready_at=Least("ready_at", Value(now)), due_at=now)

@@ -4,6 +4,7 @@ import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -14,6 +15,8 @@ from accounts.names import looks
 from accounts.tokens import confirm_password, issue_token, sign_out
 from perudo_api.common.problems import conflict, invalid_field
 from perudo_api.common.text import name_key
+
+MAX_QUIET = timedelta(hours=12)
 
 
 def sign_up(*, username: str = "", password: str | None = None, device: str, **fields: Any) -> tuple[User, str]:
@@ -52,6 +55,11 @@ def change_profile(*, user: User, changes: dict[str, Any]) -> User:
         if moved:
             send_verification(user=user)
     return user
+
+
+def are_valid_quiet_hours(start: time, end: time) -> bool:
+    length = (datetime.combine(date.min, end) - datetime.combine(date.min, start)) % timedelta(days=1)
+    return timedelta() < length <= MAX_QUIET
 
 
 def register(*, user: User, password: str, **changes: str) -> User:

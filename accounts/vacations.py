@@ -24,7 +24,7 @@ def days_left(user: User, now: datetime) -> int:
     return DAYS_A_YEAR - (user.vacation_days_used if charged_now else 0)
 
 
-def set_vacation(*, user: User, days: int | None) -> User:
+def set_vacation(*, user: User, days: float | None) -> User:
     """Be away from now for `days`, or for all that are left. Zero ends a vacation, and returns the days not begun.
 
     A day that has begun is spent, so that switching on and off cannot stretch the allowance over every turn.

@@ -1,4 +1,4 @@
-"""Deleting old rejected moves, received mail and notifications. Games, their moves and reply addresses are kept."""
+"""Deleting old rejected moves, received mail and notifications. Games, moves and players' reply addresses stay."""
 
 import time
 from datetime import datetime, timedelta
@@ -10,7 +10,7 @@ from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 from django.utils import timezone
 
-from games.models import Game, InboundMail, StoredMove
+from games.models import Game, InboundMail, ReplyAddress, StoredMove
 from games.models.game import RUNNING
 from games.models.move import MoveStatus
 from perudo_api.outbox import folder_backend
@@ -24,6 +24,7 @@ def delete_old_rows() -> None:
     cutoff = timezone.now() - timedelta(days=settings.KEEP_DAYS)
     _delete(StoredMove.objects.filter(status=MoveStatus.REJECTED, received_at__lt=cutoff))
     _delete(InboundMail.objects.filter(received_at__lt=cutoff))
+    _delete(ReplyAddress.objects.exclude(recipient="").filter(created_at__lt=cutoff))
     _delete(_old_notifications(cutoff))
     folder_backend.delete_before(cutoff)
 

@@ -1,24 +1,22 @@
 """What clients send about accounts."""
 
 import re
-from datetime import date, datetime, time, timedelta
+from datetime import time
 from typing import Any
 
 from django.contrib.auth.password_validation import validate_password
-from django.core.validators import validate_email
 from rest_framework.exceptions import ValidationError
 
+from accounts.addresses import MAX_EMAIL_LENGTH, validate_address
 from accounts.models import User
 from accounts.names import MAX_LENGTH, MIN_LENGTH, validate_username
 from accounts.passwords import MAX_PASSWORD_LENGTH
+from accounts.profiles import are_valid_quiet_hours
 from accounts.vacations import DAYS_A_YEAR
 from accounts.zones import find_zone
 from perudo_api.common.api.fields import Choice, Input, Integer, Text, keyword
 from perudo_api.common.languages import LANGUAGES
 from perudo_api.common.text import normalize
-
-MAX_QUIET = timedelta(hours=12)
-MAX_EMAIL_LENGTH = 254
 
 
 class Username(Text):
@@ -30,20 +28,12 @@ class Username(Text):
         return normalize("NFKC", super().to_internal_value(data))
 
 
-def _validate_address(address: str) -> None:
-    validate_email(address)
-    try:
-        address.rpartition("@")[2].encode("idna")
-    except UnicodeError:
-        raise ValidationError("Its domain has a character that no domain can have. Type it again.") from None
-
-
 class Email(Text):
     """Null and the empty string both mean no address."""
 
     def __init__(self) -> None:
         optional: dict[str, Any] = {"required": False, "allow_null": True, "allow_blank": True}
-        super().__init__(max_length=MAX_EMAIL_LENGTH, validators=[_validate_address], **optional)
+        super().__init__(max_length=MAX_EMAIL_LENGTH, validators=[validate_address], **optional)
 
     def run_validation(self, data: Any = None) -> str:
         return super().run_validation(data) or ""
@@ -120,8 +110,7 @@ class QuietHours(Input):
     end = TimeOfDay(help_text="At most 12 hours later.")
 
     def validate(self, attrs: dict[str, time]) -> dict[str, time]:
-        start, end = (datetime.combine(date.min, attrs[name]) for name in ("start", "end"))
-        if not timedelta() < (end - start) % timedelta(days=1) <= MAX_QUIET:
+        if not are_valid_quiet_hours(attrs["start"], attrs["end"]):
             raise ValidationError("Quiet hours last from a minute to 12 hours. Send null for none.")
         return attrs
 
@@ -132,12 +121,17 @@ class ProfileChanges(Input):
     timezone = Zone(required=False, help_text="An IANA zone, such as `Europe/Berlin`.")
     language = Language(LANGUAGES, required=False)
     quiet_hours = QuietHours(required=False, allow_null=True)
+    digest_at = TimeOfDay(required=False, allow_null=True, help_text="When to mail one daily digest. Null for none.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if "quiet_hours" in attrs:
             hours = attrs.pop("quiet_hours") or {}
             attrs.update(quiet_start=hours.get("start"), quiet_end=hours.get("end"))
         return attrs
+
+
+class NewAddress(Input):
+    email = Text(max_length=MAX_EMAIL_LENGTH, validators=[validate_address])
 
 
 class VacationPlan(Input):

@@ -5,7 +5,7 @@ from typing import Annotated, TypedDict
 from django.utils import timezone
 
 from accounts.api.inputs import QuietHours
-from accounts.models import Token, User
+from accounts.models import ExtraAddress, Token, User
 from accounts.users import PublicUserJson, public_user_json
 from accounts.vacations import days_left, is_away
 from perudo_api.common.json_types import Timestamp, format_time
@@ -29,7 +29,14 @@ class AccountJson(PublicUserJson):
     timezone: str
     language: str
     quiet_hours: Annotated[dict[str, str] | None, QuietHours]
+    digest_at: Annotated[str | None, "The local time of the daily digest, such as `08:00`, or null for none."]
     vacation: VacationJson
+
+
+class AddressJson(TypedDict):
+    id: str
+    email: str
+    confirmed: Annotated[bool, "False until the mail that was sent to it is answered with `yes`."]
 
 
 class IssuedTokenJson(TypedDict):
@@ -66,11 +73,16 @@ def account_json(user: User) -> AccountJson:
         "timezone": user.timezone,
         "language": user.language,
         "quiet_hours": quiet_hours,
+        "digest_at": None if user.digest_at is None else f"{user.digest_at:%H:%M}",
         "vacation": {
             "until": format_time(user.vacation_until) if is_away(user, now) else None,
             "days_left": days_left(user, now),
         },
     }
+
+
+def address_json(extra: ExtraAddress) -> AddressJson:
+    return {"id": str(extra.pk), "email": extra.address, "confirmed": extra.confirmed}
 
 
 def device_json(token: Token, current: Token) -> DeviceJson:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from accounts.api import notifications, views
+from accounts.api import extra_addresses, notifications, views
 
 urlpatterns = [
     path("accounts", views.AccountsView.as_view()),
@@ -11,6 +11,8 @@ urlpatterns = [
     path("tickets", views.TicketsView.as_view()),
     path("me/devices", views.DevicesView.as_view()),
     path("me/devices/<uuid:id>", views.DeviceView.as_view()),
+    path("me/addresses", extra_addresses.AddressesView.as_view()),
+    path("me/addresses/<uuid:id>", extra_addresses.AddressView.as_view()),
     path("me/registration", views.RegistrationView.as_view()),
     path("me/password", views.PasswordView.as_view()),
     path("me/blocks", views.BlocksView.as_view()),

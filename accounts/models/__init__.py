@@ -1,2 +1,2 @@
 from accounts.models.access import IdempotencyKey, MailedLink, RateCounter, Token
-from accounts.models.user import Block, User
+from accounts.models.user import Block, ExtraAddress, User

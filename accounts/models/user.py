@@ -91,6 +91,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     quiet_end = models.TimeField(null=True, blank=True)
 
     preferences = models.JSONField(default=dict, blank=True)  # By kind and channel. Defaults are not stored.
+    digest_at = models.TimeField(null=True, blank=True)  # The local time of their daily digest, if they want one.
     has_endpoints = models.BooleanField(default=False)  # If false, a move skips the query for endpoints.
 
     # The latest vacation, and the days taken in the year in which it began.
@@ -135,6 +136,23 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     def is_muted(self, now: datetime) -> bool:
         return self.muted_until is not None and now < self.muted_until
+
+
+class ExtraAddress(models.Model):
+    """Another address of a user's own. Once it is confirmed, their replies may come from it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="extra_addresses", db_index=False)
+    address = models.EmailField()
+    key = models.TextField(editable=False, db_index=True)  # The address's `comparable_address`.
+    confirmed = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "key"], name="extra_address_once")]
+
+    def __str__(self) -> str:
+        return f"Extra address {self.pk}"
 
 
 class Block(models.Model):

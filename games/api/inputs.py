@@ -8,7 +8,8 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
-from accounts.api.inputs import MAX_EMAIL_LENGTH, Email, Language
+from accounts.addresses import MAX_EMAIL_LENGTH
+from accounts.api.inputs import Email, Language
 from games.bots.levels import LEVELS
 from games.clocks.late_players import MAX_EXTRA_SECONDS
 from games.engine import pace

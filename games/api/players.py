@@ -10,7 +10,7 @@ from accounts import rate_limits
 from accounts.api.authentication import device, signed_in, viewer
 from accounts.api.inputs import Deletion, ProfileChanges, VacationPlan
 from accounts.api.notifications import EndpointJson, NotificationJson, endpoint_json, notification_json
-from accounts.api.outputs import AccountJson, DeviceJson, account_json, device_json
+from accounts.api.outputs import AccountJson, AddressJson, DeviceJson, account_json, address_json, device_json
 from accounts.blocks import list_blocks
 from accounts.notifications import preferences
 from accounts.users import PublicUserJson, get_user_or_404, public_user_json
@@ -54,6 +54,7 @@ class LeaderboardView(PublicReadView):
 class ExportJson(GamesExportJson):
     account: AccountJson
     preferences: dict[str, dict[str, bool]]
+    addresses: list[AddressJson]
     devices: list[DeviceJson]
     endpoints: list[EndpointJson]
     notifications: list[NotificationJson]
@@ -101,6 +102,7 @@ class ExportView(PrivateView):
                 **export_games(user),
                 "account": account_json(user),
                 "preferences": preferences(user),
+                "addresses": [address_json(extra) for extra in user.extra_addresses.order_by("created_at")],
                 "devices": [device_json(token, device(request)) for token in user.tokens.all()],
                 "endpoints": [endpoint_json(endpoint) for endpoint in user.endpoints.all()],
                 "notifications": [notification_json(row) for row in user.notifications.order_by("created_at")],

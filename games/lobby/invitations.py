@@ -6,11 +6,12 @@
 from typing import Annotated, TypedDict
 from uuid import UUID
 
+from accounts.addresses import find_owner
 from accounts.models import User
 from accounts.notifications import notifications_for
 from accounts.users import PublicUserJson, find_user, user_json
 from games.lobby.host_tools import hosted_lobby
-from games.lobby.seats import CODE_LENGTH, no_such_invitation, pending_invitations, release_seat
+from games.lobby.seats import CODE_LENGTH, no_such_invitation, pending_invitations, release_seat, tell_host_of_answers
 from games.models import Game, Invitation
 from games.models.game import Status
 from games.play import events
@@ -52,7 +53,7 @@ class SentInvitationJson(TypedDict):
 def invite(*, game_id: UUID, host: User, username: str = "", email: str = "", language: str = "") -> Invitation:
     """Inviting someone again changes nothing. The result does not reveal whether an address has an account."""
     with hosted_lobby(game_id, host) as locked:
-        guest = User.objects.owner_of(name_key(email)) if email else find_user(username)
+        guest = find_owner(email) if email else find_user(username)
         if guest and not User.objects.lock_unless_leaving(guest):
             guest = None
         if not (guest or email):
@@ -67,7 +68,14 @@ def invite(*, game_id: UUID, host: User, username: str = "", email: str = "", la
 
 
 def hold_seat(
-    locked: LockedGame, *, host: User, guest: User | None, email: str = "", language: str = "", use_quota: bool = True
+    locked: LockedGame,
+    *,
+    host: User,
+    guest: User | None,
+    email: str = "",
+    language: str = "",
+    use_quota: bool = True,
+    rematch: bool = False,
 ) -> Invitation:
     """The caller must have locked `guest` against deletion, or the seat could stay held for nobody."""
     game = locked.game
@@ -85,7 +93,11 @@ def hold_seat(
     topic, data = str(game.pk), {"invitation": str(invitation.pk)}
     if guest:
         notify(f"user:{guest.pk}")
-        enqueue(notifications_for(guest, "invitation", topic, by_mail=not use_quota, invitation=data["invitation"]))
+        enqueue(
+            notifications_for(
+                guest, "invitation", topic, by_mail=not use_quota, rematch=rematch, invitation=data["invitation"]
+            )
+        )
     if use_quota and not within_sender_quota(kind="invitation", asked_by=host.pk):
         raise rate_limited("You have sent enough invitations for today. Share the `join_code`.", 3600)
     # Over the recipient's quota, only the email is skipped. An error would reveal which name has which address.
@@ -98,7 +110,10 @@ def hold_seat(
 
 def decline(*, invitation: Invitation) -> None:
     with locked_game(invitation.game_id) as locked:
+        held = locked.game.held_seats
         release_seat(locked, invitation.pk, Invitation.State.DECLINED)
+        if locked.game.held_seats < held:
+            tell_host_of_answers(locked, declined=invitation)
 
 
 def withdraw(*, game_id: UUID, host: User, invitation_id: UUID) -> None:

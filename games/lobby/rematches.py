@@ -46,7 +46,7 @@ def _offer(locked: LockedGame, player: User) -> GameState:
     with locked_game(state.game.pk) as new:
         for seat in locked.seats:
             if seat.user and seat.user.pk not in avoided and User.objects.lock_unless_leaving(seat.user):
-                invitations.hold_seat(new, host=player, guest=seat.user, use_quota=False)
+                invitations.hold_seat(new, host=player, guest=seat.user, use_quota=False, rematch=True)
     old.rematch = new.game.pk
     locked.add_event(events.RematchOffered(rematch=str(old.rematch)))
     return new

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from accounts.blocks import blocked_either_way
 from accounts.models import User
+from accounts.notifications import notifications_for
 from games.engine.dice import MAX_ENTROPY_ITEMS, SECRET_BYTES
 from games.engine.pace import Pace
 from games.engine.rules import MIN_PLAYERS, Rules
@@ -26,6 +27,7 @@ from games.play.store import LockedGame
 from perudo_api.common import problems
 from perudo_api.common.feeds import notify
 from perudo_api.common.text import new_code
+from perudo_api.outbox.enqueue import enqueue
 
 MAX_OPEN_GAMES = 500
 
@@ -103,6 +105,8 @@ def join(
                 _require_allowed_to_join(locked, player)
             _add_entropy(locked, entropy)
             take_seat(locked, user=player, entropy=entropy)
+            if held and not game.held_seats and game.invitations.filter(state=Invitation.State.DECLINED).exists():
+                tell_host_of_answers(locked, declined=None)
     return locked
 
 
@@ -159,6 +163,13 @@ def release_seat(locked: LockedGame, invitation_id: UUID, state: Invitation.Stat
         game.held_seats -= 1
         if game.status == Status.WAITING:
             locked.add_event(events.SeatsHeld(held_seats=game.held_seats))
+
+
+def tell_host_of_answers(locked: LockedGame, *, declined: Invitation | None) -> None:
+    """After a refusal the table may never fill, so the host is told of it, and again when the others have answered."""
+    game = locked.game
+    if game.status == Status.WAITING and game.host is not None and (host := locked.seats[game.host].user):
+        enqueue(notifications_for(host, "declined", str(game.pk), invitation=declined and str(declined.pk)))
 
 
 def cancel(locked: LockedGame, reason: str) -> None:

@@ -1,6 +1,7 @@
 """Reply addresses. Players reply to emails that are months old, so the format must never change."""
 
 import re
+from typing import Any, TypedDict, cast
 
 from django.conf import settings
 
@@ -13,18 +14,51 @@ _TOKEN_LENGTH = 22  # 110 bits, in a case-insensitive alphabet.
 _ADDRESS = re.compile(rf"play-([0-9a-z]{{{_TOKEN_LENGTH}}})@[^@]+")
 
 
+class ReplyContext(TypedDict, total=False):
+    """What an email was about, besides its game and position. It is stored, so a key must keep its meaning."""
+
+    asks: dict[str, Any]  # The command that a yes carries out, in the form of `questions.to_json`.
+    chat: str  # The chat message that goes with that command.
+    answered: bool  # A yes has come.
+    language: str  # The language of an email to someone who has no account and no invitation.
+    pause_until: str  # The end of the pause that the email proposed.
+    sanction: str  # The id of the sanction that the email announced.
+    games: list[str]  # In a list of games, the key of each game's own reply address.
+    turns: list[int]  # The numbers, from 1, of those games whose position it showed.
+
+
 def new_reply_address(
-    game: Game, user: User | None, *, shows_position: bool, invitation: Invitation | None = None
+    game: Game | None,
+    user: User | None,
+    *,
+    shows_position: bool,
+    invitation: Invitation | None = None,
+    recipient: str = "",
+    context: ReplyContext | None = None,
 ) -> str:
     """Only an email that shows the position can be answered with a move, so only then is the turn stored."""
-    token = new_code(_TOKEN_LENGTH)
-    seen = {"turn": game.turn, "round_number": game.round_number} if shows_position else {}
-    ReplyAddress.objects.create(digest=digest(token), game=game, user=user, invitation=invitation, **seen)
-    return f"play-{token}@{settings.MAIL_DOMAIN}"
+    address = f"play-{new_code(_TOKEN_LENGTH)}@{settings.MAIL_DOMAIN}"
+    seen = {"turn": game.turn, "round_number": game.round_number} if game and shows_position else {}
+    owner = {"user": user, "invitation": invitation, "recipient": recipient}
+    ReplyAddress.objects.create(digest=key_of(address), game=game, context=context or None, **owner, **seen)
+    return address
+
+
+def key_of(address: str) -> str:
+    """Return the primary key under which a reply address would be stored, or "" if it is not one."""
+    found = _ADDRESS.fullmatch(address.strip().strip("<>").lower())
+    return digest(found[1]) if found else ""
 
 
 def find_reply_address(address: str) -> ReplyAddress | None:
-    found = _ADDRESS.fullmatch(address.strip().strip("<>").lower())
+    key = key_of(address)
+    return load_reply_address(key) if key else None
+
+
+def load_reply_address(key: str) -> ReplyAddress | None:
     # Loaded together, since any of these rows may be deleted with an account before a later query.
-    addresses = ReplyAddress.objects.select_related("user", "invitation__inviter")
-    return addresses.filter(digest=digest(found[1])).first() if found else None
+    return ReplyAddress.objects.select_related("user", "invitation__inviter").filter(digest=key).first()
+
+
+def context_of(address: ReplyAddress) -> ReplyContext:
+    return cast(ReplyContext, address.context or {})

@@ -8,20 +8,26 @@ from games.models.seat import Invitation
 
 
 class ReplyAddress(models.Model):
-    """The Reply-To address of one email. It names a player, a game and a position. Only a hash is stored."""
+    """The Reply-To address of one email. It names a player, often with a game and a position. Only a hash is stored."""
 
     digest = models.CharField(max_length=64, primary_key=True, editable=False)
-    game = models.ForeignKey(Game, on_delete=models.CASCADE, related_name="+")
+    game = models.ForeignKey(Game, null=True, on_delete=models.CASCADE, related_name="+")
     user = models.ForeignKey(User, null=True, on_delete=models.CASCADE, related_name="+")
     invitation = models.ForeignKey(Invitation, null=True, on_delete=models.CASCADE, related_name="+")
+    # Set if the mail went to an address that had no account and no invitation, or that `user` asks to add.
+    recipient = models.CharField(max_length=254, blank=True, db_default="")
+    context = models.JSONField(null=True)  # A `games.mail.reply_addresses.ReplyContext`.
+    last_chat = models.PositiveIntegerField(null=True)  # The number of the last chat message in the mail, once sent.
     turn = models.PositiveIntegerField(null=True)  # Null if the mail showed no position.
     round_number = models.PositiveIntegerField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
+        indexes = [models.Index(fields=["created_at"], condition=~Q(recipient=""), name="reply_address_unproven")]
         constraints = [
             models.CheckConstraint(
-                condition=Q(user__isnull=False) | Q(invitation__isnull=False), name="reply_address_has_an_owner"
+                condition=Q(user__isnull=False) | Q(invitation__isnull=False) | ~Q(recipient=""),
+                name="reply_address_has_a_recipient",
             )
         ]
 
@@ -33,7 +39,9 @@ class InboundMail(models.Model):
     """A reply that was received. Its text is kept only while it has yet to be acted on."""
 
     key = models.CharField(max_length=64, primary_key=True, editable=False)  # The same message has the same key.
-    reply_address = models.ForeignKey(ReplyAddress, on_delete=models.CASCADE, related_name="+")
+    # Null for mail to the public address.
+    reply_address = models.ForeignKey(ReplyAddress, null=True, on_delete=models.CASCADE, related_name="+")
+    game_number = models.PositiveSmallIntegerField(null=True)  # Which part of a reply to a list of games this is.
     received_at = models.DateTimeField(default=timezone.now)
     outcome = models.CharField(max_length=30, blank=True)
     raw = models.BinaryField(default=b"")

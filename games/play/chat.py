@@ -3,6 +3,8 @@
 from typing import Annotated, Literal, TypedDict
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from accounts import rate_limits
 from accounts.models import User
 from accounts.users import PublicUserJson, user_json
@@ -36,11 +38,14 @@ def post_message(*, game_id: UUID, player: User, text: str) -> ChatFrameJson:
 
 def list_messages(*, state: GameState, reader: User, after: int, limit: int) -> Page[ChatFrameJson]:
     state.require_seat(reader)
-    visible = state.game.chat.filter(hidden=False, number__gt=after, number__lte=state.game.chat_count)
-    visible = visible.exclude(user__in=reader.blocks.values("blocked"))
-    rows = list(visible.select_related("user").order_by("number")[: limit + 1])
+    rows = list(visible_messages(state, reader).filter(number__gt=after).order_by("number")[: limit + 1])
     cursor = str(rows[limit - 1].number) if len(rows) > limit else None
     return Page([message_json(state, row) for row in rows[:limit]], cursor)
+
+
+def visible_messages(state: GameState, reader: User) -> QuerySet[ChatMessage]:
+    visible = state.game.chat.filter(hidden=False, number__lte=state.game.chat_count)
+    return visible.exclude(user__in=reader.blocks.values("blocked")).select_related("user")
 
 
 def message_json(state: GameState, message: ChatMessage) -> ChatFrameJson:

@@ -19,6 +19,7 @@ _DELAY_AFTER_BOTS = timedelta(seconds=2)
 
 def notifications_for_events(state: GameState, happened: Sequence[GameEvent]) -> list[Notification]:
     rows = [row for event in happened for row in _for_event(state, event)]
+    rows += _for_pause(state, happened)
     if happened and state.game.status == Status.ACTIVE:
         rows += _for_position(state, {type(event) for event in happened})
     return rows
@@ -40,6 +41,28 @@ def _for_event(state: GameState, event: GameEvent) -> Iterator[Notification]:
         case events.GameFinished():
             for seat in seats:
                 yield from _for_seat(state, seat, "game_over")
+        case events.GameCancelled() if event.reason != "by_moderator":  # A moderator's act has its own notice.
+            for seat in seats:
+                if not (event.reason == "by_host" and seat.number == game.host):
+                    yield from _for_seat(state, seat, "cancelled", reason=event.reason)
+
+
+def _for_pause(state: GameState, happened: Sequence[GameEvent]) -> list[Notification]:
+    """Tell the other players when a pause is proposed, is turned down, or begins by agreement."""
+    news: dict[str, Any] = {}
+    actor = None
+    for event in happened:
+        match event:
+            case events.PauseAgreed():
+                actor = event.seat
+                if len(state.game.pause_votes) == 1:
+                    news = {"what": "proposed", "seat": actor, "until": event.until}
+            case events.PauseDeclined():
+                actor, news = event.seat, {"what": "declined", "seat": event.seat}
+            case events.GamePaused() if event.agreed:
+                news = {"what": "paused", "until": event.until}
+    others = [seat for seat in state.seats if news and seat.number != actor and not (seat.automatic or seat.out)]
+    return [row for seat in others for row in _for_seat(state, seat, "pause", **news)]
 
 
 def _for_position(state: GameState, kinds: set[type[GameEvent]]) -> list[Notification]:

@@ -20,11 +20,12 @@ def change_profile(*, user: User, changes: dict[str, Any]) -> User:
         user = profiles.change_profile(user=user, changes=changes)
         if _SCHEDULE & changes.keys():
             _recheck_games(user)
+        if (_SCHEDULE | {"digest_at"}) & changes.keys():
             notifications.release_held(user=user)
     return user
 
 
-def set_vacation(*, user: User, days: int | None) -> User:
+def set_vacation(*, user: User, days: float | None) -> User:
     with transaction.atomic():
         user = vacations.set_vacation(user=user, days=days)
         _recheck_games(user)

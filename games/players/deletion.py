@@ -124,6 +124,7 @@ def _delete_user(user: User) -> None:
     user.reports_made.update(text="")
     if user.email_verified:
         Notification.objects.filter(user=None, address__iexact=user.email).delete()
+        ReplyAddress.objects.exclude(recipient="").filter(user=None, recipient__iexact=user.email).delete()
         Mailbox.objects.filter(key=user.email_key).delete()
     if _is_in_a_game(user):  # An invitation has come since the last check.
         transaction.set_rollback(True)

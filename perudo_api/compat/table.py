@@ -19,6 +19,7 @@ accounts.api.addresses -> accounts.api.views
 accounts.api.blocks -> accounts.api.views
 accounts.api.endpoints -> accounts.api.notifications
     AddedEndpoint,Endpoint=.adapters:serializer(accounts.api.notifications:*Json)
+accounts.api.inputs MAX_QUIET=accounts.profiles:MAX_QUIET
 accounts.api.notifications Notification=.adapters:serializer(accounts.api.notifications:NotificationJson)
 accounts.api.outputs
     Account,AccountWithToken,Bounce,Device,IssuedToken,Ticket,Vacation=.adapters:serializer(accounts.api.outputs:*Json)
@@ -89,8 +90,8 @@ games.collusion.evidence -> games.moderation.collusion
 games.collusion.series -> scripts.collusion_simulation
 games.collusion.simulation -> scripts.collusion_simulation
 games.inbound -> games.mail.inbound +receive +smtp +webhook
-games.inbound.answering -> games.mail.inbound.handle handle=handle_reply
-games.inbound.obeying -> games.mail.inbound.handle obey=execute_command
+games.inbound.answering -> games.mail.inbound.handle handle=handle_reply MAX_ANSWERS=games.mail.inbound.answering:*
+games.inbound.obeying -> games.mail.actions.outcome obey=.words:obey
 games.letters -> games.mail.compose +answers
 games.letters.frame -> games.mail.compose.base alert,letter,table_button,title,words=.words:*
     respect=hold_during_quiet_hours

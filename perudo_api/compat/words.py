@@ -18,9 +18,11 @@ from django.utils.translation import get_language, override
 
 from accounts.models import User
 from accounts.pages import render_page
+from games.mail.actions.execute import execute_command
 from games.mail.compose import base, invitations
 from games.mail.compose.position import GameDescription
-from games.models import Game, Invitation
+from games.mail.parse.commands import Command
+from games.models import Game, Invitation, ReplyAddress
 from games.play.state import GameState
 from perudo_api.common.languages import format_local_time
 from perudo_api.outbox.messages import Alert, Buttons, Email, Part
@@ -87,6 +89,11 @@ def table_button(game: Game, say: Words) -> Buttons:
 
 def how_to_answer(invitation: Invitation, say: Words, reply_to: str) -> list[Part]:
     return override(say.language)(invitations.how_to_answer)(invitation, reply_to)
+
+
+def obey(address: ReplyAddress, user: User | None, command: Command) -> tuple[str, User | None]:
+    outcome = execute_command(address, user, command)
+    return outcome.code, outcome.new_user or user
 
 
 class Telling(GameDescription):

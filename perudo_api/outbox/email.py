@@ -85,7 +85,7 @@ def _headers(notification: Notification, email: Email) -> dict[str, str]:
         "X-Auto-Response-Suppress": "OOF, AutoReply, RN, NRN",
         "Content-Language": email.language,
     }
-    thread = f"<{notification.topic}@{settings.MAIL_DOMAIN}>" if notification.topic else ""
+    thread = f"<{notification.topic}@{settings.MAIL_DOMAIN}>" if notification.topic and email.in_thread else ""
     if ancestors := [message_id for message_id in (thread, email.answers) if message_id]:
         headers |= {"References": " ".join(ancestors), "In-Reply-To": ancestors[-1]}
     if email.unsubscribe:

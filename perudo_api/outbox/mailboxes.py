@@ -13,6 +13,7 @@ from perudo_api.outbox.models import DeliveryStatus, Mailbox, Notification
 # For each kind of email: how many one user may request in a day, and how many one address may receive.
 DAILY_QUOTAS = {
     "verify": (10, 5),
+    "add_address": (10, 5),
     **dict.fromkeys(["reset", "signin", "delete", "moved"], (5, 5)),
     "invitation": (30, 15),
 }

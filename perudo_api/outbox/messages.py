@@ -15,15 +15,16 @@ class Drop(Exception):
 
 class NotBefore(Exception):
     DETAIL = "It waits for the end of your quiet hours."
+    FOR_DIGEST = "It waits for your daily digest."
 
-    def __init__(self, moment: datetime) -> None:
-        super().__init__(self.DETAIL)
+    def __init__(self, moment: datetime, detail: str = DETAIL) -> None:
+        super().__init__(detail)
         self.moment = moment
 
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """One part of an email. `style` is `marker`, `heading`, `text`, `label`, `lines` or `note`."""
+    """One part of an email. `style` is marker, heading, section, text, label, lines, chat, aside or note."""
 
     style: str
     lines: Sequence[str]
@@ -60,6 +61,7 @@ class Email:
     answers: str | None = None  # The Message-ID of the email that it replies to, or "" if that had none.
     unsubscribe: tuple[str, str] | None = None  # A label and a URL.
     after_sending: Callable[[], object] | None = None
+    in_thread: bool = True  # Whether it joins the thread of its notification's topic.
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,178 +1,205 @@
-"""The answer to a player's reply: its outcome, and the current position. It is sent at once, even in quiet hours."""
+"""The answer to a player's mail: its outcome, and the current position. It is sent at once, even in quiet hours."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
 
 from django.utils import timezone, translation
-from django.utils.translation import gettext, pgettext, pgettext_lazy
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext
 
+from accounts.addresses import MAX_EXTRA_ADDRESSES
 from accounts.models import User
 from accounts.notifications import check_recipient
 from accounts.vacations import days_left, is_away
-from games.engine.orders import Order, read_orders
-from games.mail.compose import base
-from games.mail.compose.invitations import how_to_answer
-from games.mail.compose.position import GameDescription
-from games.mail.reply_addresses import new_reply_address
-from games.models import Invitation
-from games.models.game import Status
+from games.engine.orders import read_orders
+from games.engine.rules import MAX_DICE, MAX_PLAYERS
+from games.mail.compose import base, questions
+from games.mail.compose.chat import UnreadChat
+from games.mail.compose.game_list import MAX_GAMES, GameList, open_games
+from games.mail.compose.help import game_help, general_help
+from games.mail.compose.invitations import how_to_answer, invitation_subject
+from games.mail.compose.lobby import waiting_room
+from games.mail.compose.orders import describe_order
+from games.mail.compose.outcomes import DEFAULT_HEADING, EXPLANATIONS, HEADINGS
+from games.mail.compose.position import GameDescription, reply_buttons
+from games.mail.compose.terms import stakes, table_terms
+from games.mail.questions import QUESTION_LIFE, from_json
+from games.mail.reply_addresses import ReplyContext, new_reply_address
+from games.models import Game, Invitation
+from games.models.event import MAX_CHAT_LENGTH
+from games.models.game import OPEN, Status
+from games.models.moderation import MAX_TEXT_LENGTH
 from games.play.orders import orders_json
-from games.play.state import GameState
+from games.play.pauses import MAX_PAUSE
+from games.play.state import GameState, load_states
 from perudo_api.common.languages import format_local_time
 from perudo_api.outbox.messages import Email, Part, block
 from perudo_api.outbox.models import Notification
 
-# Translators: The heading of an answer to a reply, for any outcome that has no heading of its own.
-_DEFAULT_HEADING = _("Nothing was played")
-# The keys of these two are the outcomes that `games.mail.inbound` stores, which include the API's error codes.
-_HEADINGS = {
-    "help": _("How to play by mail"),
-    "status": _("The game as it stands"),
-    "accepted": _("You have a seat"),
-    "declined": _("You have declined"),
-    "already_played": _("That move was already played"),
-    "orders": _("Your orders are noted"),
-    "no_orders": _("You have no standing orders now"),
-    "timezone": _("Your time zone is set"),
-    # Translators: Name the language of the translation.
-    "language": _("We will write in English"),
-    "vacation": _("Your vacation has begun"),
-    "vacation_off": _("Welcome back"),
-    "every_bid_on": _("You will hear of every bid"),
-    "every_bid_off": _("You will hear only of your own turns"),
-    "unsubscribed": _("Mail is off"),
-    "unknown_zone": _("Your time zone is unchanged"),
-    "no_vacation_left": _("Your vacation is unchanged"),
-    "game_full": _("There is no seat left"),
-    "already_started": _("The game has started without you"),
-    "not_found": _("The invitation is no longer open"),
-    "not_seated": _("You have no seat in this game yet"),
+_LIMITS = {
+    "max_addresses": MAX_EXTRA_ADDRESSES,
+    "max_appeal": MAX_TEXT_LENGTH,
+    "max_chat": MAX_CHAT_LENGTH,
+    "max_dice": MAX_DICE,
+    "max_pause": MAX_PAUSE.days,
+    "max_players": MAX_PLAYERS,
+    "question_days": QUESTION_LIFE.days,
 }
-_EXPLANATIONS = {
-    "accepted": _(
-        "You play as {name}. By our clock it is now {now}. "
-        "If that is not your time, reply with your zone's main city, as in “timezone Berlin”."
-    ),
-    "declined": _("The seat is free for someone else, and we will not write about this game again."),
-    "orders": _("They hold until this round ends. Any that matched the last bid has been played already."),
-    "timezone": _("Where you are, it is now {now}."),
-    "vacation": _(
-        "Your clock stands still until {until}, in every slow game that allows it. Vacation days left this year: "
-        "{days}."
-    ),
-    "vacation_off": _("Your clocks run again. Vacation days left this year: {days}."),
-    "unsubscribed": _(
-        "We will no longer write about games, except to answer you. Your games go on, and so do their clocks. "
-        "The link at the foot of any earlier mail turns it back on."
-    ),
-    "unknown_zone": _(
-        "We do not know that place. "
-        "Name the main city of your zone, as in “timezone Berlin” or “timezone America/Chicago”."
-    ),
-    "no_vacation_left": _("You asked for more days than you have. Vacation days left this year: {days}."),
-    "other_sender": _(
-        "A reply to our mail came from an address other than this one. "
-        "Moves count only from this address, so please send it again from here."
-    ),
-    "empty": _("We found no words of yours in your reply. Please write at the very top, above the quoted mail."),
-    "unknown": _("We could not find a move in your reply. Please write it on a line of its own, at the top."),
-    "several": _("Your reply asked for more than one thing, and we never guess. Please send one thing at a time."),
-    "doubtful": _("We were not sure that you meant it, and we never guess. Please send the move alone."),
-    "no_position": _("That mail did not show the position, so it cannot be answered with a move."),
-    "stale_turn": _("The game moved on before your reply came, so it was an answer to an old position."),
-    "not_your_turn": _("It is not your turn."),
-    "not_playing": _("You have no dice left."),
-    "game_not_active": _("The game is not taking moves now."),
-    "bid_too_low": _("Your bid does not beat the last one."),
-    "bid_too_high": _("You bid more dice than there are on the table. The quantity comes first, then the face."),
-    "aces_cannot_open": _("A round cannot open with ones (aces). Please bid a face from 2 to 6."),
-    "face_locked": _("In this Calzon round you must keep the face, and raise the quantity."),
-    "no_bid_to_call": _("There is no bid to call yet. A round opens with a bid."),
-    "calza_not_allowed": _("The rules of this game do not let you call Jonti now."),
-    "palifico_not_allowed": _(
-        "Calzon can be declared only with the opening bid of a player who has just fallen to one die."
-    ),
-    "rate_limited": _("You are in too many open games. Please finish one first."),
-}
-_OUTCOMES_WITH_HELP = {"help", "empty", "unknown", "accepted"}
-_RULES_HELP = (
-    _(
-        "A bid of 3×4 says that at least three dice on the whole table show a four. In turn, each player raises the "
-        "bid or calls. A call shows all the dice and costs whoever was wrong a die. The last player with dice wins."
-    ),
-    _(
-        "To raise, bid more dice, or as many of a higher face. "
-        "Where aces are wild, a bid of aces needs only half as many, and leaving aces takes double plus one."
-    ),
-)
-_COMMANDS_HELP = (
-    _("To bid, write it as “3x4” or “three fours”."),
-    _(
-        "To say that the last bid is too high, write “doodoo”. "
-        "To say that it is exactly right, which can win back a die, write “jonti”."
-    ),
-    _(
-        "To answer a bid before it is made, give orders for this round, one on each line, such as “dudo if 6 or more” "
-        "or “4x6 if 3 or less”. To drop them, write “no orders”."
-    ),
-    _("To get a mail on every bid, so that you can call Jonti out of turn, write “every bid on”."),
-    _("To stop your clock while you are away, write “vacation 5 days”, and to come back early, “vacation off”."),
-    _("To see deadlines in your own time, write “timezone Berlin”, with the main city of your zone."),
-    # Translators: Name the other language and its command, as in "in English, write language en".
-    _("To get these mails in Russian, write “language ru”."),
-    _("To see the position, write “status”."),
-    _("To give up the game, write “resign”."),
-)
-_ORDER_CONDITIONS = {
-    "exactly": pgettext_lazy("order condition", "exactly {value}"),
-    "face": pgettext_lazy("order condition", "of face {value}"),
-    "min": pgettext_lazy("order condition", "{value} or more"),
-    "max": pgettext_lazy("order condition", "{value} or fewer"),
-}
-_ORDER_ACTIONS = {
-    "bid": pgettext_lazy("order action", "raise to {bid}"),
-    "dudo": pgettext_lazy("order action", "call Doodoo"),
-    "calza": pgettext_lazy("order action", "call Jonti"),
-}
+
+
+@dataclass(slots=True)
+class _Body:
+    """What an answer shows under its outcome."""
+
+    subject: str
+    reply_to: str
+    parts: list[Part] = field(default_factory=list)
+    after_sending: Callable[[], object] | None = None
 
 
 def compose(notification: Notification) -> Email:
-    user, state = check_recipient(notification) if notification.user else None, base.state_of(notification)
-    game, outcome = state.game, notification.data["outcome"]
-    invitation = Invitation.objects.filter(pk=notification.data["invitation"]).first()
-    with translation.override(user.language if user else invitation.language if invitation else "en"):
-        parts: list[Part] = [block("heading", str(_HEADINGS.get(outcome, _DEFAULT_HEADING)))]
-        if outcome in _EXPLANATIONS:
-            parts.append(block("text", _EXPLANATIONS[outcome].format(**_placeholders(user))))
+    data = notification.data
+    # A bounce must not hold back the answer to mail to the public address, since a reply to it ends the bounce.
+    user = check_recipient(notification, even_if_bounced="public" in data) if notification.user else None
+    state = base.state_of(notification) if notification.topic else None
+    invitation = Invitation.objects.filter(pk=data["invitation"]).first()
+    outcome = "stale_turn" if state and _position_has_changed(data, state.game) else data["outcome"]
+    language = user.language if user else invitation.language if invitation else data.get("language") or "en"
+    context: ReplyContext = {} if user or invitation else {"language": language}
+    if outcome == "question":
+        context |= {"asks": data["asks"], "chat": data["chat"]}
+    if data.get("sanction"):
+        context["sanction"] = data["sanction"]
 
-        reply_to = ""
-        if user and state.seat_of(user):
-            description = GameDescription(state, user)
-            if description.playing or game.status == Status.WAITING:
-                reply_to = new_reply_address(game, user, shows_position=description.playing)
-            parts += [*_position(state, user, description, reply_to), base.table_button(game)]
-            if reply_to and outcome in _OUTCOMES_WITH_HELP:
-                parts += [block("label", gettext("How to play")), block("text", *map(str, _RULES_HELP))]
-                parts += [block("label", gettext("What you can reply")), block("text", *map(str, _COMMANDS_HELP))]
-            elif reply_to:
-                parts.append(base.commands_note())
-        elif invitation and invitation.state == Invitation.State.PENDING and game.status == Status.WAITING:
-            reply_to = new_reply_address(game, user, shows_position=False, invitation=invitation)
-            parts += how_to_answer(invitation, reply_to)
-        return base.game_email(game, parts, reply_to=reply_to, answers=notification.data["message_id"])
+    with translation.override(language):
+        if user and outcome in ("games", "which_game", "no_such_number"):
+            body = _list_of_games(user, context)
+        elif user and state and state.seat_of(user) and not user.is_banned_or_suspended(timezone.now()):
+            body = _game(state, user, outcome, context)
+        else:
+            body = _no_seat(notification, user, invitation, outcome, context)
+        if outcome == "question":
+            parts = questions.ask(from_json(data["asks"]), data["chat"])
+            parts.append(reply_buttons(body.reply_to, body.subject, [(gettext("Yes"), "yes")]))
+        else:
+            parts = _outcome(outcome, data, user, state)
+        parts += [*_notes(data), *body.parts]
+        options = {"answers": data["message_id"], "after_sending": body.after_sending}
+        return base.email(body.subject, parts, reply_to=body.reply_to, **options)
+
+
+def _position_has_changed(data: dict[str, Any], game: Game) -> bool:
+    """A question about a move must never be put to a later position than the one that the player answered."""
+    asked = ((data.get("asked_turn"), game.turn), (data.get("asked_round"), game.round_number))
+    return any(then not in (None, now) for then, now in asked)
+
+
+def _outcome(outcome: str, data: dict[str, Any], user: User | None, state: GameState | None) -> list[Part]:
+    values = _LIMITS | _placeholders(user) | {"text": data.get("text", "")}
+    heading = str(HEADINGS.get(outcome, DEFAULT_HEADING))
+    lines = [EXPLANATIONS[key].format(**values) for key in (outcome, *data.get("notes", ())) if key in EXPLANATIONS]
+    if outcome == "other_sender" and values["text"]:
+        lines.append(gettext("If that address is yours too, reply “add address {text}”.").format(**values))
+    if outcome == "said" and state and state.game.status not in OPEN:
+        lines.append(gettext("The game is over, so the others will see it only if they look at the table."))
+    if outcome == "vacation" and user:
+        if state and state.game.status in OPEN and state.seat_of(user) and not state.game.pace.allows_vacation:
+            heading = gettext("Your vacation has begun, but not in this game")
+        lines += _games_without_vacation(user)
+    return [block("heading", heading), block("text", *lines)]
+
+
+def _games_without_vacation(user: User) -> list[str]:
+    games = Game.objects.filter(status__in=OPEN, seats__user=user, seats__out="").order_by("created_at")
+    states = load_states([game for game in games if not game.pace.allows_vacation][:MAX_GAMES])
+    names = "; ".join(GameDescription(state, user).game_name for state in states)
+    return [gettext("These games do not allow it, so their clocks keep running: {names}.").format(names=names)] * bool(
+        names
+    )
+
+
+def _notes(data: dict[str, Any]) -> list[Part]:
+    lines = []
+    if "public" in data:
+        lines.append(
+            gettext(
+                "This is an automatic answer to a mail that was sent to our public address in your name. No person "
+                "reads that address. If you did not write to it, do nothing."
+            )
+        )
+    if data.get("last") and "public" in data:
+        lines.append(gettext("It is our last answer today to mail sent there. You can still reply to this mail."))
+    elif data.get("last"):
+        lines.append(
+            gettext(
+                "You have had many answers from us, so this is the last until tomorrow or the game's next move. "
+                "Your replies still take effect."
+            )
+        )
+    return [block("aside", *lines)] if lines else []
+
+
+def _list_of_games(user: User, context: ReplyContext) -> _Body:
+    games = GameList(user, open_games(user))
+    reply_to = new_reply_address(None, user, shows_position=False, context=context | games.context)
+    return _Body(gettext("Perudo: your games"), reply_to, games.parts, games.mark_sent)
+
+
+def _game(state: GameState, user: User, outcome: str, context: ReplyContext) -> _Body:
+    game, description = state.game, GameDescription(state, user)
+    reply_to = new_reply_address(game, user, shows_position=description.playing, context=context)
+    chat = UnreadChat(state, user, reply_to)
+    parts = [*chat.parts, *_position(state, user, description, reply_to), base.table_button(game)]
+    if outcome == "new_game":
+        parts.insert(0, block("text", table_terms(game), stakes(game)))
+    takes_part = description.playing or game.status == Status.WAITING
+    first_game = outcome in ("accepted", "new_game") and user.seats.count() == 1
+    if takes_part and (first_game or outcome in ("help", "empty", "unknown")):
+        parts += game_help(game)
+    if outcome == "help":
+        parts += general_help(has_account=True)
+    else:
+        parts.append(base.commands_note() if takes_part else base.after_game_note())
+    return _Body(description.subject, reply_to, parts, chat.mark_sent)
 
 
 def _position(state: GameState, user: User, description: GameDescription, reply_to: str) -> list[Part]:
     if description.playing:
-        orders = [_order(order) for order in read_orders(orders_json(state, user)["orders"])]
+        orders = [describe_order(order) for order in read_orders(orders_json(state, user)["orders"])]
         label = block("label", gettext("Your standing orders for this round"))
         return description.position(reply_to) + ([label, block("lines", *orders)] if orders else [])
     if state.game.status == Status.FINISHED:
         over = gettext("This game is over, and {name} won.").format(name=description.winner())
-        return [block("text", over), *description.standings(), *description.reveal()]
+        return [block("text", over), *description.standings(), *description.rematch(reply_to), *description.reveal()]
     if state.game.running:
         return [block("text", gettext("You are out of this game. We will write when it ends."))]
     if state.game.status == Status.WAITING:
-        return [block("text", gettext("The game has not started yet. We will write when it is your turn."))]
+        return waiting_room(state, user, description, reply_to)
     return [block("text", gettext("This game was cancelled."))]
+
+
+def _no_seat(
+    notification: Notification, user: User | None, invitation: Invitation | None, outcome: str, context: ReplyContext
+) -> _Body:
+    pending = invitation and invitation.state == Invitation.State.PENDING and invitation.game.status == Status.WAITING
+    recipient = "" if user or invitation else notification.address
+    game = invitation.game if invitation else None
+    reply_to = new_reply_address(
+        game, user, shows_position=False, invitation=invitation, recipient=recipient, context=context
+    )
+    body = _Body(invitation_subject(invitation) if invitation else gettext("Perudo: an answer to your mail"), reply_to)
+    if user and user.is_banned_or_suspended(timezone.now()):
+        if outcome == "barred" and any(row.state == "active" and not row.appealed_at for row in user.sanctions.all()):
+            body.parts.append(
+                block("text", gettext("To appeal by mail, reply with the word “appeal”, followed by your reasons."))
+            )
+    elif invitation and pending and outcome != "question":
+        body.parts += how_to_answer(invitation, reply_to) + (game_help(invitation.game) if outcome == "help" else [])
+    elif outcome in ("help", "empty", "unknown", "no_account"):
+        body.parts += general_help(has_account=user is not None)
+    elif user:
+        body.parts.append(base.after_game_note())
+    return body
 
 
 def _placeholders(user: User | None) -> dict[str, object]:
@@ -180,20 +207,11 @@ def _placeholders(user: User | None) -> dict[str, object]:
         return dict.fromkeys(("name", "now", "until", "days"), "")
     now = timezone.now()
     until = user.vacation_until if is_away(user, now) else None
+    times = {name: getattr(user, name) for name in ("quiet_start", "quiet_end", "digest_at")}
     return {
         "name": user.username,
         "now": format_local_time(now, user.timezone),
         "until": format_local_time(until or now, user.timezone),
         "days": days_left(user, now),
+        **{name: "–" if time is None else f"{time:%H:%M}" for name, time in times.items()},
     }
-
-
-def _order(order: Order) -> str:
-    action = _ORDER_ACTIONS[order.then.type].format(bid=f"{order.then.quantity}×{order.then.face}")
-    when = order.as_json()["when"]
-    if order.min and order.min == order.max:
-        when = {"exactly": f"{order.min}×{order.face}" if order.face else order.min}
-    tests = ", ".join(_ORDER_CONDITIONS[test].format(value=value) for test, value in when.items())
-    # Translators: {tests} is a list of the "order condition" phrases, and {action} is an "order action".
-    sentence = gettext("When the bid is {tests}, you {action}.")
-    return sentence.format(tests=tests or pgettext("order condition", "anything"), action=action)

@@ -17,6 +17,8 @@ from perudo_api.common.database.transactions import snapshot
 from perudo_api.outbox.messages import Alert, Block, Buttons, Drop, Email, NotBefore, Part, block
 from perudo_api.outbox.models import Channel, Notification
 
+_OPPONENTS_NAMED = 3
+
 
 def state_of(notification: Notification) -> GameState:
     with snapshot():
@@ -26,22 +28,33 @@ def state_of(notification: Notification) -> GameState:
     return up_to_date(states[0])
 
 
-def title(game: Game) -> str:
-    """All emails about a game have this subject, because Gmail starts a new thread when the subject changes."""
-    name = game.name or _("game {code}").format(code=game.pk.hex[:6])
-    return f"Perudo: {name}"
+def title(game: Game, opponents: Sequence[str] = ()) -> str:
+    """A player's emails about a game in play share this subject, because Gmail starts a new thread for another."""
+    return f"Perudo: {game_name(game, opponents)}"
+
+
+def game_name(game: Game, opponents: Sequence[str]) -> str:
+    """The code tells apart two unnamed games with the same players."""
+    if game.name or not opponents:
+        return game.name or _("game {code}").format(code=game.pk.hex[:6])
+    names = ", ".join(opponents[:_OPPONENTS_NAMED]) + "…" * (len(opponents) > _OPPONENTS_NAMED)
+    return _("game with {names} ({code})").format(names=names, code=game.pk.hex[:6])
 
 
 def game_email(game: Game, parts: Sequence[Part], *, reply_to: str = "", **options: Any) -> Email:
+    return email(title(game), parts, reply_to=reply_to, **options)
+
+
+def email(subject: str, parts: Sequence[Part], *, reply_to: str = "", **options: Any) -> Email:
     """The reply marker comes first, so that the parser can cut off our text however a mail client quotes it."""
     language = str(get_language())
     marker = [block("marker", MARKERS[language])] if reply_to else []
-    return Email(title(game), [*marker, *parts], language, reply_to, **options)
+    return Email(subject, [*marker, *parts], language, reply_to, **options)
 
 
-def game_alert(game: Game, text: str, **data: Any) -> Alert:
+def game_alert(game: Game, text: str, *, subject: str = "", **data: Any) -> Alert:
     links = {"url": f"{settings.SITE_URL}/api/v1/games/{game.pk}", "page": _game_page(game)}
-    return Alert(title(game), text, {"game": str(game.pk)} | links | data)
+    return Alert(subject or title(game), text, {"game": str(game.pk)} | links | data)
 
 
 def table_button(game: Game) -> Buttons:
@@ -50,7 +63,13 @@ def table_button(game: Game) -> Buttons:
 
 
 def commands_note() -> Block:
-    return block("note", _("You can also reply “help”, “status” or “resign”."))
+    return block(
+        "note", _("To chat, add a line such as “say good luck”. You can also reply “help”, “status” or “resign”.")
+    )
+
+
+def after_game_note() -> Block:
+    return block("note", _("You can reply “games” to see your games, or “help” for all that you can do by mail."))
 
 
 def _game_page(game: Game) -> str:

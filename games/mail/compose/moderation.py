@@ -7,10 +7,11 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.notifications import check_recipient
 from games.mail.compose import base
+from games.mail.reply_addresses import ReplyContext, new_reply_address
 from games.models import Sanction
 from games.play.turns import quiet_hours
 from perudo_api.common.languages import format_local_time
-from perudo_api.outbox.messages import Alert, Buttons, Drop, Email, Message, Part, block
+from perudo_api.outbox.messages import Alert, Buttons, Drop, Message, Part, block
 from perudo_api.outbox.models import Channel, Notification
 
 _HEADLINES = {
@@ -59,7 +60,11 @@ def compose(notification: Notification) -> Message:
             return Alert("Perudo", headline, {"page": page})
         why = reason and gettext("The reason given: {reason}").format(reason=reason)
         parts: list[Part] = [block("heading", headline), block("text", *lines, why)]
+        context: ReplyContext = {}
         if data["what"] == "sanction":
+            context["sanction"] = data["sanction"]
             appeal = gettext("You can appeal once, in your settings. You can also still export or delete your account.")
-            parts += [block("note", appeal), Buttons([(gettext("Open your settings"), page)], quiet=True)]
-        return Email(f"Perudo: {headline}", parts, user.language)
+            by_mail = gettext("To appeal by mail, reply with the word “appeal”, followed by your reasons.")
+            parts += [block("note", appeal, by_mail), Buttons([(gettext("Open your settings"), page)], quiet=True)]
+        reply_to = new_reply_address(None, user, shows_position=False, context=context)
+        return base.email(f"Perudo: {headline}", parts, reply_to=reply_to)

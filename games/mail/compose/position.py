@@ -1,5 +1,6 @@
 """A game described in the active language. It uses only the JSON that the API would return to the recipient."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from urllib.parse import quote
 
@@ -8,9 +9,9 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from games.engine.outcome import Effect
-from games.mail.compose.base import title
+from games.mail.compose.base import game_name, title
 from games.play.presenters import game_json
-from games.play.responses import BidJson, EndedRoundJson, RoundJson, YouJson
+from games.play.responses import BidJson, EndedRoundJson, RoundJson, SpanJson, YouJson
 from games.play.state import GameState
 from perudo_api.common.languages import format_local_time
 from perudo_api.outbox.messages import Buttons, Dice, Part, block
@@ -44,8 +45,9 @@ class GameDescription:
     def __init__(self, state: GameState, user: User) -> None:
         self.view = game_json(state, user)
         self.zone = user.timezone
-        self.subject = title(state.game)
         self.seat = self.view["you"]["seat"] if self.view["you"] else None
+        opponents = [self.name(seat.number) for seat in state.seats if seat.number != self.seat]
+        self.game_name, self.subject = game_name(state.game, opponents), title(state.game, opponents)
 
     @property
     def playing(self) -> bool:
@@ -66,7 +68,7 @@ class GameDescription:
         bids = [self._bid_line(bid) for bid in self.round["bids"]]
         shown = bids if len(bids) <= _BIDS_SHOWN else ["…", *bids[-_BIDS_SHOWN:]]
         return [
-            block("text", self._whose_turn(deadline), self._dice_counts(), self._aces()),
+            block("text", self.whose_turn(deadline), self._pause_proposal(), self._dice_counts(), self._aces()),
             block("label", gettext("Bids in round {number}").format(number=self.round["number"])),
             block("lines", *shown or [gettext("There are none yet.")]),
             Dice([(gettext("Your dice"), self._you["hand"])], large=True),
@@ -106,6 +108,15 @@ class GameDescription:
         assert self.view["winner"] is not None
         return self.name(self.view["winner"])
 
+    def result(self) -> str:
+        if self.view["winner"] == self.seat:
+            return gettext("You won!")
+        return gettext("Game over: {name} won").format(name=self.winner())
+
+    def rematch(self, reply_to: str) -> list[Part]:
+        hint = gettext("To play again with the same players and rules, reply “rematch”.")
+        return [block("text", hint), self.buttons(reply_to, [(gettext("Rematch"), "rematch")])]
+
     def buttons(self, reply_to: str, replies: list[tuple[str, str]]) -> Buttons:
         return reply_buttons(reply_to, self.subject, replies)
 
@@ -123,7 +134,7 @@ class GameDescription:
             counted = ngettext("There was {count}.", "There were {count}.", count)
         return f"{called} {counted.format(count=count)}"
 
-    def _whose_turn(self, deadline: datetime | None) -> str:
+    def whose_turn(self, deadline: datetime | None = None) -> str:
         if self.view["status"] == "paused" and self.view["pause"]:
             until = datetime.fromisoformat(self.view["pause"]["until"])
             return gettext("The game is paused until {when}.").format(when=format_local_time(until, self.zone))
@@ -132,6 +143,14 @@ class GameDescription:
             return gettext("Please move by {when}.").format(when=when)
         name = self.name(self.round["to_move"])
         return gettext("It is the turn of {name}, who has until {when}.").format(name=name, when=when)
+
+    def _pause_proposal(self) -> str:
+        if self.view["status"] != "active" or not (pause := self.view["pause"]):
+            return ""
+        when = format_local_time(datetime.fromisoformat(pause["until"]), self.zone)
+        if self.seat in pause["agreed"]:
+            return gettext("You have agreed to a pause until {when}, but not everyone has.").format(when=when)
+        return gettext("A pause until {when} is proposed. To agree to it, reply “pause”.").format(when=when)
 
     def _dice_counts(self) -> str:
         players = [player for player in self.view["players"] if player["dice"]]
@@ -181,7 +200,23 @@ class GameDescription:
         if calls:
             parts.append(block("text", " ".join(str(_CALL_HINTS[call]) for call in calls)))
             parts.append(self.buttons(reply_to, [(str(_CALL_BUTTONS[call]), call) for call in calls]))
-        return parts
+        return parts + (self._order_for_next_turn(reply_to, cheapest) if bids else [])
+
+    def _order_for_next_turn(self, reply_to: str, cheapest: Sequence[SpanJson]) -> list[Part]:
+        """Offer to call a quantity that is well above the expected count, alone or with a bid of the best face."""
+        total = sum(player["dice"] for player in self.view["players"])
+        best = max(cheapest, key=lambda span: (span["face"] != 1, self._you["hand"].count(span["face"])))
+        quantity = max(total // (3 if self.round["aces_wild"] else 6) + 2, best["min"] + 1)
+        if quantity > total:
+            return []
+        # Translators: A command that games.mail.parse understands.
+        order = gettext("dudo if {quantity} or more").format(quantity=quantity)
+        hint = gettext("To settle your next turn now, add an order under your move, such as “{order}”.")
+        bid = _format_bid(best["min"], best["face"])
+        with_bid = gettext("{bid}, then Doodoo at {quantity} or more").format(bid=bid, quantity=quantity)
+        alone = gettext("Only the order")
+        replies = [(with_bid, f"{bid.replace('×', 'x')}\r\n{order}"), (alone, order)]
+        return [block("text", hint.format(order=order)), self.buttons(reply_to, replies)]
 
 
 def reply_buttons(reply_to: str, subject: str, replies: list[tuple[str, str]]) -> Buttons:

@@ -1,7 +1,6 @@
 """Notifications about a game in play: a turn, a bid, a reminder, a timeout, elimination, a restore, and the result."""
 
 from datetime import datetime
-from functools import partial
 
 from django.utils import timezone, translation
 from django.utils.translation import gettext, ngettext
@@ -9,12 +8,14 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.notifications import check_recipient, unsubscribe_link
 from games.engine.clock import TurnClock
-from games.mail.compose import base
+from games.mail.compose import base, digest
+from games.mail.compose.chat import UnreadChat
+from games.mail.compose.late_mail import deadline_after_outages, recheck_clock_if_late
 from games.mail.compose.position import GameDescription
+from games.mail.compose.terms import stakes
 from games.mail.reply_addresses import new_reply_address
-from games.models import Game, Recheck, Seat
+from games.models import Game, Seat
 from games.models.game import Status
-from games.play.outages import uptime
 from games.play.state import GameState
 from games.play.turns import quiet_hours
 from perudo_api.common.languages import format_local_time
@@ -43,6 +44,9 @@ def compose(notification: Notification) -> Message:
     game, seat = state.game, state.require_seat(user)
     if kind in _KINDS_FOR_ONE_TURN:
         _require_current(notification, state, seat)
+    if digest.is_due(notification, state, user):
+        with translation.override(user.language):
+            return digest.compose(notification, user)
     quiet = quiet_hours(user)
     if kind in ("turn", "nudge"):  # These are urgent, so they wait only for quiet hours that also stop the clock.
         quiet = TurnClock.from_json(game.turn_clock).with_quiet(quiet, timezone.now()).quiet if game.pace.slow else None
@@ -53,24 +57,32 @@ def compose(notification: Notification) -> Message:
         headline = _headline(notification, description)
         if notification.channel != Channel.MAIL:
             if not notification.attempts:
-                _recheck_clock_if_late(notification, game)
-            return base.game_alert(game, headline, turn=notification.data.get("turn", game.turn))
+                recheck_clock_if_late(notification)
+            turn = notification.data.get("turn", game.turn)
+            return base.game_alert(game, headline, subject=description.subject, turn=turn)
 
-        parts: list[Part] = [block("heading", headline)]
         shows_position = kind in _KINDS_FOR_ONE_TURN
-        reply_to = new_reply_address(game, user, shows_position=shows_position) if description.playing else ""
+        reply_to = new_reply_address(game, user, shows_position=shows_position)
+        chat = UnreadChat(state, user, reply_to)
+        parts: list[Part] = [block("heading", headline), *chat.parts]
+        if kind == "nudge":
+            parts.append(block("text", stakes(game, seat.timeouts)))
         if shows_position:
-            parts += description.position(reply_to, _deadline_after_outages(state))
+            parts += description.position(reply_to, deadline_after_outages(state))
         else:
             parts += [block("text", *_explanation(notification, description, game, seat))]
-            parts += description.standings() if kind == "game_over" else []
+            parts += [*description.standings(), *description.rematch(reply_to)] if kind == "game_over" else []
             parts += description.reveal() if kind != "timed_out" else []
-        parts.append(base.table_button(game))
-        if reply_to:
-            parts.append(base.commands_note())
+        parts += [base.table_button(game), base.commands_note() if description.playing else base.after_game_note()]
+
+        def after_sending() -> None:
+            chat.mark_sent()
+            recheck_clock_if_late(notification)
+
         unsubscribe = unsubscribe_link(user.email, user.language)
-        recheck = partial(_recheck_clock_if_late, notification, game)
-        return base.game_email(game, parts, reply_to=reply_to, unsubscribe=unsubscribe, after_sending=recheck)
+        return base.email(
+            description.subject, parts, reply_to=reply_to, unsubscribe=unsubscribe, after_sending=after_sending
+        )
 
 
 def _require_current(notification: Notification, state: GameState, seat: Seat) -> None:
@@ -81,25 +93,11 @@ def _require_current(notification: Notification, state: GameState, seat: Seat) -
         raise Drop("A later reminder took its place.")
 
 
-def _recheck_clock_if_late(notification: Notification, game: Game) -> None:
-    """If we were late in announcing a turn, have the sweep add the delay to the player's clock."""
-    if notification.kind == "turn" and notification.is_late(timezone.now()):
-        Recheck.objects.create(game=game)
-
-
-def _deadline_after_outages(state: GameState) -> datetime:
-    """The delay in sending this email extends the deadline, but the stored deadline does not include it yet."""
-    clock = TurnClock.from_json(state.game.turn_clock)
-    return clock.with_outages(uptime(state, since=clock.began, now=timezone.now()).outages).deadline
-
-
 def _headline(notification: Notification, description: GameDescription) -> str:
     if notification.kind == "bid":
         return gettext("{name} has bid").format(name=description.name(description.round["bids"][-1]["seat"]))
     if notification.kind == "game_over":
-        if description.view["winner"] == description.seat:
-            return gettext("You won!")
-        return gettext("Game over: {name} won").format(name=description.winner())
+        return description.result()
     if notification.data.get("action") == "substituted":
         return gettext("A bot is keeping your seat")
     return str(_HEADLINES[notification.kind])
@@ -137,13 +135,13 @@ def compose_restored(notification: Notification) -> Message:
             base.hold_during_quiet_hours(notification, quiet_hours(user))
         headline = gettext("This game was restored from a backup")
         if notification.channel != Channel.MAIL:
-            return base.game_alert(game, headline, turn=game.turn)
+            return base.game_alert(game, headline, subject=description.subject, turn=game.turn)
         when = format_local_time(datetime.fromisoformat(notification.data["backup_at"]), user.timezone)
         parts = [block("heading", headline), *_restore_explanation(game, when)]
-        reply_to = new_reply_address(game, user, shows_position=True) if description.playing else ""
-        if reply_to:
+        reply_to = new_reply_address(game, user, shows_position=description.playing)
+        if description.playing:
             parts += [*description.position(reply_to), base.commands_note()]
-        return base.game_email(game, [*parts, base.table_button(game)], reply_to=reply_to)
+        return base.email(description.subject, [*parts, base.table_button(game)], reply_to=reply_to)
 
 
 def _restore_explanation(game: Game, when: str) -> list[Part]:

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import datetime, timedelta
 
 from django.db import InterfaceError, OperationalError, transaction
@@ -12,7 +12,9 @@ from django.utils import timezone
 from games.clocks.failures import record_failed_move
 from games.clocks.in_flight import FailedMove, tracker
 from games.mail.inbound.bounces import bounce_to_return_address
+from games.mail.inbound.game_lists import divide, part_of
 from games.mail.inbound.handle import handle_reply
+from games.mail.inbound.public import handle_public_mail, is_public_address
 from games.mail.parse.message import Reply, read_message
 from games.mail.reply_addresses import find_reply_address
 from games.models import InboundMail, ReplyAddress
@@ -28,7 +30,9 @@ RETRY = timedelta(minutes=1)
 
 
 def is_ours(recipient: str) -> bool:
-    return bool(find_reply_address(recipient) or bounced_notification(recipient) or is_test_address(recipient))
+    if is_public_address(recipient) or is_test_address(recipient):
+        return True
+    return bool(find_reply_address(recipient) or bounced_notification(recipient))
 
 
 def receive(raw: bytes, recipients: list[str], *, null_sender: bool = False) -> bool:
@@ -37,26 +41,48 @@ def receive(raw: bytes, recipients: list[str], *, null_sender: bool = False) -> 
         raw = b"Return-Path: <>\r\n" + raw
     arrived_at = timezone.now()
     reply, accepted = read_message(raw), False
-    for recipient in (recipients or reply.recipients)[:MAX_RECIPIENTS]:
+    identity = (
+        f"{reply.message_id} {reply.sender} {reply.text}" if reply.message_id else hashlib.sha256(raw).hexdigest()
+    )
+    recipients = list(recipients or reply.recipients)[:MAX_RECIPIENTS]
+    for recipient in recipients:
         if address := find_reply_address(recipient):
-            identity = (
-                f"{reply.message_id} {reply.sender} {reply.text}"
-                if reply.message_id
-                else hashlib.sha256(raw).hexdigest()
-            )
-            with _tracked(address, arrived_at), transaction.atomic():
-                # Without a timeout, the sender's retry would block on this transaction if this process froze.
-                run(f"SELECT {SET_IDLE_TIMEOUT}", idle_timeout())
-                mail, new = InboundMail.objects.get_or_create(key=digest(address.pk + identity), reply_address=address)
-                if new:
-                    _process(mail, reply, raw)
+            for own, number in divide(address, reply):
+                with _tracked(own, arrived_at) if own.game_id else nullcontext():
+                    _receive_reply(own, number, digest(own.pk + identity), reply, raw)
             accepted = True
         elif notification := bounced_notification(recipient):
             bounce_to_return_address(notification, reply)
             accepted = True
+        elif is_public_address(recipient):
+            # "Reply to all" writes to both addresses, perhaps in two deliveries. Only the reply address acts on it.
+            if not any(map(find_reply_address, [*recipients, *reply.recipients[:MAX_RECIPIENTS]])):
+                _receive_public_mail(digest(identity), reply)
+            accepted = True
         elif is_test_address(recipient):
             accepted = True
     return accepted
+
+
+def _receive_reply(address: ReplyAddress, number: int | None, key: str, reply: Reply, raw: bytes) -> None:
+    with transaction.atomic():
+        # Without a timeout, the sender's retry would block on this transaction if this process froze.
+        run(f"SELECT {SET_IDLE_TIMEOUT}", idle_timeout())
+        mail, new = InboundMail.objects.get_or_create(key=key, reply_address=address, game_number=number)
+        if new:
+            _process(mail, address, reply, raw)
+
+
+def _receive_public_mail(key: str, reply: Reply) -> None:
+    """Only a mail that is answered is recorded, so spam takes no space. After an error, the sender retries."""
+    with transaction.atomic():
+        run(f"SELECT {SET_IDLE_TIMEOUT}", idle_timeout())
+        mail, new = InboundMail.objects.get_or_create(key=key)
+        if new and (outcome := handle_public_mail(reply)):
+            mail.outcome = outcome
+            mail.save()
+        else:
+            transaction.set_rollback(True)
 
 
 @contextmanager
@@ -75,21 +101,22 @@ def retry_failed() -> None:
     due = InboundMail.objects.filter(due_at__lte=timezone.now())
     for key in due.order_by("received_at").values_list("pk", flat=True)[:20]:
         with transaction.atomic():
-            if mail := due.select_for_update(skip_locked=True).filter(pk=key).first():
-                _process(mail, read_message(bytes(mail.raw)), bytes(mail.raw))
+            if (mail := due.select_for_update(skip_locked=True).filter(pk=key).first()) and mail.reply_address:
+                _process(mail, mail.reply_address, read_message(bytes(mail.raw)), bytes(mail.raw))
 
 
-def _process(mail: InboundMail, reply: Reply, raw: bytes) -> None:
+def _process(mail: InboundMail, address: ReplyAddress, reply: Reply, raw: bytes) -> None:
     """The move is played in the transaction that stores the mail, so the turn cannot time out between the two."""
     try:
         with transaction.atomic():
-            mail.outcome, mail.raw, mail.due_at = handle_reply(mail.reply_address, reply), b"", None
+            mail.outcome, mail.raw, mail.due_at = handle_reply(address, part_of(reply, mail.game_number)), b"", None
     except (OperationalError, InterfaceError):
         raise
     except Exception as error:
-        logger.exception("A reply in game %s could not be acted on. It is kept.", mail.reply_address.game_id)
+        logger.exception("A reply in game %s could not be acted on. It is kept.", address.game_id)
         mail.raw, mail.due_at = raw, timezone.now() + RETRY
-        if user_id := mail.reply_address.user_id:
-            game_id = str(mail.reply_address.game_id)
-            record_failed_move(FailedMove(game_id, user_id, mail.received_at, type(error).__name__))
+        if address.user_id and address.game_id:
+            record_failed_move(
+                FailedMove(str(address.game_id), address.user_id, mail.received_at, type(error).__name__)
+            )
     mail.save()

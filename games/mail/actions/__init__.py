@@ -1,0 +1,1 @@
+"""Carrying out the commands of a reply, through the same functions as the API."""

@@ -1,0 +1,96 @@
+"""A game that has not started: who is seated, a refused invitation, and its cancellation."""
+
+from django.utils import translation
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from accounts.notifications import check_recipient, unsubscribe_link
+from games.engine.rules import MIN_PLAYERS
+from games.mail import questions
+from games.mail.compose import base
+from games.mail.compose.position import GameDescription
+from games.mail.parse.commands import Start
+from games.mail.reply_addresses import ReplyContext, new_reply_address
+from games.models import Invitation
+from games.models.game import Status
+from games.play.state import GameState
+from games.play.turns import quiet_hours
+from perudo_api.outbox.messages import Drop, Message, Part, block
+from perudo_api.outbox.models import Channel, DeliveryStatus, Notification
+
+_WHY_CANCELLED = {
+    "expired": _("It did not get its players in time."),
+    "by_host": _("Its host has cancelled it."),
+}
+
+
+def compose(notification: Notification) -> Message:
+    user, state = check_recipient(notification), base.state_of(notification)
+    game, seat = state.game, state.seat_of(user)
+    if notification.kind == "declined" and (game.status != Status.WAITING or not seat or seat.number != game.host):
+        raise Drop("The game no longer waited for you.")
+    base.hold_during_quiet_hours(notification, quiet_hours(user))
+    with translation.override(user.language):
+        description, headline = GameDescription(state, user), _headline(notification, user)
+        if notification.channel != Channel.MAIL:
+            return base.game_alert(game, headline, subject=description.subject)
+        # With a question stored, a no leaves things as they are. Otherwise it would give up the host's seat.
+        context: ReplyContext = {"asks": questions.to_json(Start())} if notification.kind == "declined" else {}
+        reply_to = new_reply_address(game, user, shows_position=False, context=context)
+        if notification.kind == "declined":
+            parts = [*waiting_room(state, user, description, reply_to), base.table_button(game)]
+        else:
+            parts = [block("text", str(_WHY_CANCELLED.get(notification.data["reason"], "")))]
+        parts = [block("heading", headline), *parts, base.after_game_note()]
+        unsubscribe = unsubscribe_link(user.email, user.language)
+        return base.email(description.subject, parts, reply_to=reply_to, unsubscribe=unsubscribe)
+
+
+def _headline(notification: Notification, user: User) -> str:
+    if notification.kind == "cancelled":
+        return gettext("This game was cancelled")
+    if notification.data["invitation"] is None:
+        return gettext("Everyone has answered")
+    invitation = Invitation.objects.filter(pk=notification.data["invitation"]).first()
+    # A push shows on a lock screen and passes through third parties, so it never has an address.
+    if (
+        invitation
+        and (notification.channel == Channel.MAIL or not invitation.address)
+        and (name := _invitee(invitation, user))
+    ):
+        return gettext("{name} has declined").format(name=name)
+    return gettext("An invitation was declined")
+
+
+def waiting_room(state: GameState, user: User, description: GameDescription, reply_to: str) -> list[Part]:
+    game = state.game
+    seated = ", ".join(description.name(seat.number, mark=True) for seat in state.seats)
+    lines = [gettext("The game has not started yet. We will write when it is your turn.")]
+    lines.append(gettext("Seated: {names}.").format(names=seated))
+    pending = list(
+        game.invitations.filter(state=Invitation.State.PENDING).select_related("user").order_by("created_at")
+    )
+    if pending:
+        names = ", ".join(_invitee(invitation, user) or gettext("a player") for invitation in pending)
+        lines.append(gettext("Yet to answer: {names}.").format(names=names))
+    bounced = Notification.objects.filter(topic=str(game.pk), kind="invitation", user=None, fate=DeliveryStatus.BOUNCED)
+    if addresses := list(bounced.filter(asked_by=user.pk).values_list("address", flat=True)):
+        lines.append(gettext("The invitation to {names} could not be delivered.").format(names=", ".join(addresses)))
+    if description.seat != game.host:
+        return [block("text", *lines)]
+    if len(state.seats) >= MIN_PLAYERS:
+        lines.append(gettext("To play now with those who are seated, reply “start”."))
+        return [block("text", *lines), description.buttons(reply_to, [(gettext("Start the game"), "start")])]
+    if pending:
+        return [
+            block("text", *lines, gettext("Once someone has accepted, you can reply “start” to go without the rest."))
+        ]
+    return [block("text", *lines[1:], gettext("Nobody else is invited. To call the game off, reply “resign”."))]
+
+
+def _invitee(invitation: Invitation, viewer: User) -> str:
+    """Only the inviter is shown an address, and never whose account has it."""
+    if invitation.address:
+        return invitation.address if invitation.inviter_id == viewer.pk else ""
+    return invitation.user.username if invitation.user else ""
