@@ -7,7 +7,7 @@ from typing import Any
 from django.contrib.auth.password_validation import validate_password
 from rest_framework.exceptions import ValidationError
 
-from accounts.addresses import MAX_EMAIL_LENGTH, validate_address
+from accounts import addresses
 from accounts.models import User
 from accounts.names import MAX_LENGTH, MIN_LENGTH, validate_username
 from accounts.passwords import MAX_PASSWORD_LENGTH
@@ -33,7 +33,7 @@ class Email(Text):
 
     def __init__(self) -> None:
         optional: dict[str, Any] = {"required": False, "allow_null": True, "allow_blank": True}
-        super().__init__(max_length=MAX_EMAIL_LENGTH, validators=[validate_address], **optional)
+        super().__init__(max_length=addresses.MAX_EMAIL_LENGTH, validators=[addresses.validate_address], **optional)
 
     def run_validation(self, data: Any = None) -> str:
         return super().run_validation(data) or ""
@@ -101,7 +101,7 @@ class Deletion(Input):
 
 
 class Credentials(Input):
-    username = Text(max_length=MAX_EMAIL_LENGTH, help_text="The username, or the verified address.")
+    username = Text(max_length=addresses.MAX_EMAIL_LENGTH, help_text="The username, or the verified address.")
     password = Password()
 
 
@@ -131,7 +131,7 @@ class ProfileChanges(Input):
 
 
 class NewAddress(Input):
-    email = Text(max_length=MAX_EMAIL_LENGTH, validators=[validate_address])
+    email = Text(max_length=addresses.MAX_EMAIL_LENGTH, validators=[addresses.validate_address])
 
 
 class VacationPlan(Input):
@@ -143,7 +143,7 @@ class LinkToken(Input):
 
 
 class ResetRequest(Input):
-    email = Text(max_length=MAX_EMAIL_LENGTH)
+    email = Text(max_length=addresses.MAX_EMAIL_LENGTH)
 
 
 class PasswordReset(LinkToken):

@@ -56,9 +56,9 @@ def _for_pause(state: GameState, happened: Sequence[GameEvent]) -> list[Notifica
             case events.PauseAgreed():
                 actor = event.seat
                 if len(state.game.pause_votes) == 1:
-                    news = {"what": "proposed", "seat": actor, "until": event.until}
+                    news = {"what": "proposed", "by": actor, "until": event.until}
             case events.PauseDeclined():
-                actor, news = event.seat, {"what": "declined", "seat": event.seat}
+                actor, news = event.seat, {"what": "declined", "by": event.seat}
             case events.GamePaused() if event.agreed:
                 news = {"what": "paused", "until": event.until}
     others = [seat for seat in state.seats if news and seat.number != actor and not (seat.automatic or seat.out)]

@@ -19,7 +19,7 @@ accounts.api.addresses -> accounts.api.views
 accounts.api.blocks -> accounts.api.views
 accounts.api.endpoints -> accounts.api.notifications
     AddedEndpoint,Endpoint=.adapters:serializer(accounts.api.notifications:*Json)
-accounts.api.inputs MAX_QUIET=accounts.profiles:MAX_QUIET
+accounts.api.inputs MAX_QUIET=accounts.profiles:* MAX_EMAIL_LENGTH=accounts.addresses:*
 accounts.api.notifications Notification=.adapters:serializer(accounts.api.notifications:NotificationJson)
 accounts.api.outputs
     Account,AccountWithToken,Bounce,Device,IssuedToken,Ticket,Vacation=.adapters:serializer(accounts.api.outputs:*Json)

@@ -113,14 +113,17 @@ def test_other_links(clock, dee, most, seconds, kind, path):
     assert_a_mail_quota(clock, most, seconds, lambda _: dee.post(path, body), mails(kind))
 
 
-@row("Answers to a player's replies in a turn")
-def test_an_auto_responder_cannot_keep_a_loop_going(dee, ann, most):
-    match = rigged(dee, ann)
+@row("Answers to a player's replies in a turn", "most, seconds")
+def test_an_auto_responder_cannot_keep_a_loop_going(clock, dee, ann, most, seconds):
+    match = rigged(dee, ann, clock={"turn_seconds": 10 * seconds})
     answers, mails = 0, [first := dee.inbox.one()]
     while mails and answers <= most:
         dee.inbox.reply(mails[0], "Thank you for contacting us. Your ticket is open.")
         mails = dee.inbox.new()
         answers += len(mails)
+        assert all(("this is the last" in mail.text) == (answers == most) for mail in mails)
     assert answers == most
+    clock.skip(seconds)
+    assert dee.inbox.ask(first, "status").headline == "The game as it stands"
     dee.inbox.reply(first, "3x4")
     assert match.view()["turn"] == 1

@@ -158,6 +158,11 @@ def remove_her_from_a_lobby(scene):
     assert (yield request(scene.bo, "POST", f"{match.path}/remove", {"seat": 1})) in (200, 400)
 
 
+@case("accounts.ExtraAddress.user")
+def she_adds_an_address(scene):
+    assert (yield request(scene.zoe, "POST", "/me/addresses", {"email": "work@example.org"})) in (201, 401)
+
+
 @case("accounts.Block.user", "accounts.Block.blocked")
 def block_her(scene):
     assert (yield request(scene.bo, "PUT", f"/me/blocks/{scene.name}")) in (204, 404)

@@ -6,6 +6,8 @@ import uuid
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import parseaddr
+from html import unescape
+from urllib.parse import parse_qs, urlsplit
 
 from aiosmtpd.controller import Controller
 
@@ -14,6 +16,17 @@ from accounts.tokens import issue_token
 from games.mail.inbound.receive import receive
 from tests.support.client import Client
 from tests.support.system import free_port
+
+PUBLIC = "perudo@perudo.localhost"
+
+
+def new_mail(sender, to, text, **headers):
+    message = EmailMessage()
+    fields = {"From": sender, "To": to, "Message-ID": f"<{uuid.uuid4()}@example.org>"}
+    for name, value in (fields | {name.replace("_", "-"): value for name, value in headers.items()}).items():
+        message[name] = value
+    message.set_content(text)
+    return message.as_bytes(policy=policy.SMTP)
 
 
 class Mail:
@@ -28,12 +41,13 @@ class Mail:
         return re.search(rf"https?://\S+/{kind}/[\w-]+", self.text)[0]
 
     def reply(self, words, sender=None, **headers):
-        message = EmailMessage()
-        fields = {"From": sender or self.to, "To": self.reply_to, "Message-ID": f"<{uuid.uuid4()}@example.org>"}
-        for name, value in (fields | {name.replace("_", "-"): value for name, value in headers.items()}).items():
-            message[name] = value
-        message.set_content(f"{words}\n\nOn Monday, Perudo wrote:\n" + re.sub("(?m)^", "> ", self.text))
-        return message.as_bytes(policy=policy.SMTP)
+        text = f"{words}\n\nOn Monday, Perudo wrote:\n" + re.sub("(?m)^", "> ", self.text)
+        return new_mail(sender or self.to, self.reply_to, text, **headers)
+
+    def button(self, label):
+        """Return the address and the text of the reply that a button opens."""
+        url = urlsplit(unescape(re.search(rf'href="(mailto:[^"]+)"[^>]*>{label}', self.html)[1]))
+        return url.path, parse_qs(url.query)["body"][0]
 
 
 class Inbox:
@@ -57,6 +71,15 @@ class Inbox:
 
     def reply(self, mail, words, **options):
         assert receive(mail.reply(words, **options), [mail.reply_to])
+
+    def ask(self, mail, words, **options):
+        """Reply, and return the one mail that comes back."""
+        self.reply(mail, words, **options)
+        return self.one()
+
+    def write(self, words, to=PUBLIC, **headers):
+        """Send a mail that answers none of ours."""
+        assert receive(new_mail(self.address, to, words, **headers), [to])
 
 
 class MailPlayer(Client):

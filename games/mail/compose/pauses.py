@@ -39,7 +39,7 @@ def compose(notification: Notification) -> Message:
             ),
             "declined": (gettext("There will be no pause"), gettext("{name} has turned it down or withdrawn it.")),
         }[what]
-        values = {"name": description.name(data["seat"]) if "seat" in data else "", "when": when}
+        values = {"name": description.name(data["by"]) if "by" in data else "", "when": when}
         if notification.channel != Channel.MAIL:
             return base.game_alert(game, headline.format(**values), subject=description.subject, turn=game.turn)
         context: ReplyContext = {"pause_until": data["until"]} if what == "proposed" else {}

@@ -52,7 +52,7 @@ def test_two_who_ask_for_a_rematch_a_day_apart_meet_in_one_game(clock, dee, eve,
     match.play("resign", dee)
     offered = eve.post(f"{match.path}/rematch")
     assert eve.post(f"{match.path}/rematch") == offered
-    assert "eve invites you to play Perudo" in dee.inbox.headlines()
+    assert "eve offers you a rematch" in dee.inbox.headlines()
     assert cy.send("POST", f"/games/{offered['id']}/join").refusal == (409, "game_full")
     clock.run(DAY)
     joined = dee.post(f"{match.path}/rematch")

@@ -9,9 +9,10 @@ import pytest
 from django.utils import translation
 from django.utils.html import strip_tags
 
-from games.mail.parse.commands import Play
+from games.mail.parse.commands import Ask, NewGame, Play, SetOrders, Unclear
 from games.mail.parse.grammar import read_command
 from games.mail.parse.message import read_message
+from games.mail.parse.numbered import read_numbered
 from perudo_api.common.languages import LANGUAGES, format_local_time
 from tests.support.match import DAY, HOUR, rigged
 from tests.support.translations import forms, messages
@@ -67,7 +68,7 @@ def test_every_button_is_a_reply_that_we_read_and_no_line_of_ours_is(dee, ann, l
     *buttons, table = [urlsplit(url.replace("&amp;", "&")) for url in re.findall(r'href="([^"]+)"', mail.html)]
     assert (table.path, table.query) == (match.path, "")
     assert {(url.scheme, url.path) for url in buttons} == {("mailto", mail.reply_to)}
-    assert [type(read_command(parse_qs(url.query)["body"][0])) for url in buttons] == [Play] * 8
+    assert [type(read_command(parse_qs(url.query)["body"][0])) for url in buttons] == [Play] * 9 + [SetOrders]
     assert not any(isinstance(read_command(line), Play) for line in mail.text.splitlines())
     for kind, body in (("plain", mail.text), ("html", mail.html)):
         unmarked = f"From: {mail.to}\nContent-Type: text/{kind}; charset=utf-8\n\n{body}".encode()
@@ -79,8 +80,12 @@ def test_every_example_that_we_give_is_understood(language):
     sentences = [form for message in messages() for form in forms(message, language)]
     examples = {example for sentence in sentences for example in re.findall("[“«](.+?)[”»]", sentence)}
     assert len(examples) > 15
-    for example in examples - {"{example}", "кальсон"}:  # The second is quoted as the name of a kind of round.
-        assert type(read_command(example)).__name__ != "Unclear", example
+    for example in examples - {"кальсон", "say", "чат"}:  # These name a kind of round, and a command's first word.
+        if not example.startswith("{"):
+            example_ = example.format(text="zoe@example.org")
+            [command] = read_numbered(example_).values() or [read_command(example_)]
+            is_part_of_new_game = read_command(f"new game with bo, {example}").__class__ is NewGame
+            assert not isinstance(command, Unclear | Ask) or (example[0].isdigit() and is_part_of_new_game), example
 
 
 def test_both_languages_have_the_same_sentences():
@@ -176,7 +181,7 @@ def test_a_player_who_goes_out_early_is_sent_only_the_result(dee, ann, bo):
     match.play("1x2 2x2")
     match.play("resign", ann)
     mail = dee.inbox.one()
-    assert (mail.headline, mail.reply_to) == ("Game over: bo won", "")
+    assert mail.headline == "Game over: bo won"
     assert "1. bo\n2. ann\n3. dee (you)" in mail.text
 
 

@@ -12,18 +12,6 @@ SAMPLES = DATA / "mail"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
 
 
-@pytest.fixture
-def match(dee, ann, bo):
-    match = rigged(ann, dee, bo, hands="11234 15566 22333")
-    match.play("2x6")
-    return match
-
-
-@pytest.fixture
-def mail(match, dee):
-    return dee.inbox.one()
-
-
 def last_bid(match):
     bid = match.view()["round"]["bids"][-1]
     return bid["seat"], bid["quantity"], bid["face"]

@@ -38,6 +38,9 @@ GET    /me/notifications                   401 200 200 200 403
 GET    /me/endpoints                       401 200 200 200 403
 POST   /me/endpoints                       401 201 201 201 403 {"channel": "webhook", "url": "https://example.org"}
 DELETE /me/endpoints/{endpoint}            401 404 404 204 403
+GET    /me/addresses                       401 200 200 200 403
+POST   /me/addresses                       401 409 409 409 403 {"email": "other@example.org"}
+DELETE /me/addresses/{address}             401 404 404 204 403
 GET    /me/blocks                          401 200 200 200 403
 PUT    /me/blocks/{name}                   401 204 204 204 403
 DELETE /me/blocks/{name}                   401 204 204 204 403
@@ -112,6 +115,7 @@ def scene(ann, bo, cy):
         "code": lobby.view()["join_code"],
         "move": game.send(ann, "1x2").json["move"]["id"],
         "sent": ann.post(f"{lobby.path}/invitations", {"username": "known"})["id"],
+        "address": ann.user.extra_addresses.create(address="a@example.org", key="a@example.org").pk,
         "device": ann.all("/me/devices")[0]["id"],
         "endpoint": ann.post("/me/endpoints", {"channel": "webhook", "url": "https://example.org/a"})["id"],
     }
