@@ -4,11 +4,11 @@ import argparse
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 
-from perudo_api.cli.operations.doctor import Finding, Level, failure
+from perudo_api.cli.operations.doctor import Finding, Level, cause, failure
 from perudo_api.common.data_folder import DataFolder, LocalError
 
 _NEED_NO_DATA = {"help", "--help", "-h", "version", "--version", "diffsettings", "spectacular", "startapp"}
@@ -148,19 +148,41 @@ def configure_manage(parser: argparse.ArgumentParser) -> None:
 
 def run_manage(args: argparse.Namespace) -> int:
     """Run a Django management command against the same data, whether or not the server is up."""
-    parser = argparse.ArgumentParser(prog="perudo manage", add_help=False, allow_abbrev=False)
-    parser.add_argument("--data-dir")
-    ours, arguments = parser.parse_known_args(args.arguments)
-    folder = chosen_folder(ours)
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "perudo_api.settings")
-    try:
-        _execute_django_command(folder, arguments)
-    except LocalError as error:
-        if arguments[:1] != ["ingest_mail"]:
-            raise
-        print(f"perudo: {error}", file=sys.stderr)
-        return os.EX_TEMPFAIL  # The mail server then retries. On any other status it would bounce the email.
+    with _failures_as_temporary() if "ingest_mail" in args.arguments else nullcontext():
+        parser = argparse.ArgumentParser(prog="perudo manage", add_help=False, allow_abbrev=False)
+        parser.add_argument("--data-dir")
+        parser.add_argument("--env-file", type=Path)
+        ours, arguments = parser.parse_known_args(args.arguments)
+        if ours.env_file:
+            _read_env_file(ours.env_file)
+        os.environ.setdefault("DJANGO_SETTINGS_MODULE", "perudo_api.settings")
+        _execute_django_command(chosen_folder(ours), arguments)
     return 0
+
+
+@contextmanager
+def _failures_as_temporary() -> Iterator[None]:
+    """A mail server retries after EX_TEMPFAIL. After any other failure of its pipe, it bounces the player's move."""
+    try:
+        yield
+    except SystemExit as stop:
+        if stop.code in (None, os.EX_OK, os.EX_NOUSER, os.EX_DATAERR):
+            raise
+        sys.exit(os.EX_TEMPFAIL)
+    except (Exception, KeyboardInterrupt) as error:
+        print(f"perudo: {error if isinstance(error, LocalError) else cause(error)}", file=sys.stderr)
+        sys.exit(os.EX_TEMPFAIL)
+
+
+def _read_env_file(path: Path) -> None:
+    """Variables that are already set keep their values."""
+    import environ
+
+    try:
+        with path.open() as file:
+            environ.Env.read_env(file)
+    except OSError as error:
+        raise LocalError(f"Cannot read {path}: {error.strerror}.") from None
 
 
 def _execute_django_command(folder: DataFolder, arguments: list[str]) -> None:
@@ -168,11 +190,15 @@ def _execute_django_command(folder: DataFolder, arguments: list[str]) -> None:
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
 
-    from perudo_api.cli.embedded.postgres import database
+    from perudo_api.cli.embedded.postgres import database, is_embedded
 
+    piped = arguments[:1] == ["ingest_mail"]  # A mail server gives its pipe none of our variables, and maybe no home.
+    if piped and is_embedded() and not folder.cluster.exists():
+        raise LocalError(f"{folder.path} has no database. Give the server's settings with --env-file.")
     with ExitStack() as stack:
         if arguments and arguments[0] not in _NEED_NO_DATA:
-            folder.prepare()
+            if is_embedded() or not piped:
+                folder.prepare()
             stack.enter_context(database(folder))
         try:
             settings.INSTALLED_APPS  # noqa: B018 (the first access loads them)

@@ -1,3 +1,4 @@
+import logging
 import os
 import sys
 from argparse import ArgumentParser
@@ -8,6 +9,8 @@ from django.core.management import BaseCommand, CommandError
 from django.db import InterfaceError, OperationalError
 
 from games.mail.inbound.receive import receive
+
+logger = logging.getLogger(__name__)
 
 
 class Command(BaseCommand):
@@ -24,7 +27,11 @@ class Command(BaseCommand):
         if len(raw) > settings.MAX_MAIL_BYTES:
             raise CommandError(f"The mail is over {settings.MAX_MAIL_BYTES // 2**20} MiB.", returncode=os.EX_DATAERR)
         try:
-            if not receive(raw, options["to"]):
-                raise CommandError("The mail is not addressed to any game of ours.", returncode=os.EX_NOUSER)
+            ours = receive(raw, options["to"])
         except (OperationalError, InterfaceError):
             raise CommandError("The database is down. Try again later.", returncode=os.EX_TEMPFAIL) from None
+        except Exception:
+            logger.exception("A piped mail could not be taken")
+            raise CommandError("The mail could not be taken. Try again later.", returncode=os.EX_TEMPFAIL) from None
+        if not ours:
+            raise CommandError("The mail is not addressed to any game of ours.", returncode=os.EX_NOUSER)

@@ -1,8 +1,10 @@
 """`perudo manage`."""
 
+import io
 import os
 
 import pytest
+from django.core.management import CommandError, call_command
 
 from perudo_api.cli.main import main
 from perudo_api.common.data_folder import DataFolder
@@ -32,3 +34,24 @@ def test_root_does_not_take_a_stopped_servers_database_from_its_owner(tmp_path, 
     os.chown(cluster, 4321, 4321)
     assert main(command) == 1
     assert "belongs to the user 4321" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [([], "has no database"), (["--env-file", "missing.env"], "Cannot read"), (["--env-file"], "expected one")],
+    ids=["no settings", "no file", "bad option"],
+)
+def test_a_pipe_that_is_not_set_up_creates_nothing_and_is_retried(tmp_path, monkeypatch, capsys, options, reason):
+    monkeypatch.setenv("PERUDO_DATA_DIR", str(tmp_path / "data"))
+    with pytest.raises(SystemExit) as stop:
+        main(["manage", "ingest_mail", *options])
+    assert (stop.value.code, list(tmp_path.iterdir())) == (os.EX_TEMPFAIL, [])
+    assert reason in capsys.readouterr().err
+
+
+def test_an_unexpected_error_in_the_pipe_is_retried(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"To: a@example.org")))
+    monkeypatch.setattr("games.management.commands.ingest_mail.receive", lambda *given: 1 / 0)
+    with pytest.raises(CommandError) as stop:
+        call_command("ingest_mail")
+    assert stop.value.returncode == os.EX_TEMPFAIL
