@@ -239,6 +239,21 @@ def test_malformed_smtp_commands_are_limited_too(talk):
     assert talk(conversation) == [500, 421]
 
 
+@pytest.mark.parametrize(("lines", "code"), [(30, 250), (32, None)])
+def test_a_slow_but_steady_mail_is_taken_for_half_an_hour(talk, lines, code):
+    async def conversation(connect):
+        sender = await connect()
+        await sender.say(*OPENING, RECIPIENT, b"DATA")
+        with suppress(ConnectionError):
+            for _ in range(lines):
+                sender.writer.write(b"x\r\n")
+                await skip(0)
+                await skip(smtp.IDLE_SECONDS - 1)
+            return await sender.say(b".")
+
+    assert talk(conversation) == code
+
+
 @row("Idle time in SMTP")
 def test_an_idle_smtp_connection_is_closed(talk, most):
     async def conversation(connect):

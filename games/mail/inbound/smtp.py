@@ -28,6 +28,7 @@ logger = logging.getLogger(__name__)
 MAX_CONNECTIONS = 100
 MAX_COMMANDS = 100  # Of each kind, on one connection.
 IDLE_SECONDS = 60
+MAX_DATA_SECONDS = 30 * 60  # For the text of one mail, however steadily it comes.
 GRACE_SECONDS = 10  # At shutdown, how long to wait for a mail that is still being received.
 _REPLACE_SECONDS = 0.05
 _TRY_LATER = "451 4.3.0 We cannot take mail just now. Please try again."
@@ -70,6 +71,7 @@ class _Connection(SMTP):
     _open: dict["_Connection", str] = {}  # Each one's network, oldest first.
     _replaced_at = 0.0
     _malformed = 0
+    _data_deadline = 0.0
 
     @classmethod
     def admits(cls, network: str) -> bool:
@@ -93,12 +95,19 @@ class _Connection(SMTP):
         self._open.pop(self, None)
         super().connection_lost(error)
 
+    def data_received(self, data: bytes) -> None:
+        """aiosmtpd restarts its idle timer only for each command."""
+        if self.loop.time() < self._data_deadline:
+            self._reset_timeout()
+        super().data_received(data)
+
     @syntax("DATA")
     async def smtp_DATA(self, arg: str) -> None:
         if arg or not (self.session and self.envelope and self.envelope.rcpt_tos):
             await super().smtp_DATA(arg)  # It refuses the command.
             return
         await self.push("354 End data with <CR><LF>.<CR><LF>")
+        self._data_deadline = self.loop.time() + MAX_DATA_SECONDS
         try:
             self.envelope.original_content = await read_data(
                 self._reader, max_bytes=settings.MAX_MAIL_BYTES, max_line=self.line_length_limit
@@ -106,7 +115,7 @@ class _Connection(SMTP):
             status = await self.event_handler.handle_DATA(self, self.session, self.envelope)
         except Refused as refusal:
             status = str(refusal)
-        self.envelope = Envelope()
+        self.envelope, self._data_deadline = Envelope(), 0.0
         await self.push(status)
 
     async def push(self, status: AnyStr) -> None:
