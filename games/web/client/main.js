@@ -20,6 +20,8 @@ watchMyTurn();
 resumeSending();
 startTicking();
 install();
+// Mail to the player may have stopped, or started again, while the tab was hidden.
+document.addEventListener("visibilitychange", () => !document.hidden && session.me && refreshAccount().catch(() => {}));
 // Errors are ignored: neither call is urgent, and both run again on the next page load.
 if (session.me)
   refreshAccount()

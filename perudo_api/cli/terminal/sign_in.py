@@ -70,6 +70,11 @@ def sign_in(api: Api, console: Console, username: str | None) -> bool:
     store.save(name, token)
     guest = ", a guest" if account.get("kind") == "guest" else ""
     console.say(f"You are {console.paint(name, 'bold')}{guest}, at {api.address}.")
+    if account.get("email_bounce"):
+        console.warn(
+            f"Mail to {account.get('email')} has bounced, so you get no mail about your turns. "
+            f"To restart it, confirm or change your address at {api.address}/settings"
+        )
     return newcomer
 
 

@@ -430,3 +430,23 @@ def test_every_screen_is_accessible_fits_a_phone_and_shows_text_as_text(new_pers
       document.querySelector("h1").style.cssText = "width: 500px; color: light-dark(#000, #111)";
     }""")
     assert {fault.split(":")[0] for fault in audit(person)} == {"button-name", "color-contrast", "too wide"}
+
+
+def test_a_player_whose_mail_has_stopped_is_told_on_every_screen(new_person, system):
+    player = system.player(email="gone@example.org")
+    match = Match(player, system.player())
+    person = new_person(player=player).open(match.path)
+    notice = person.page.get_by_role("alert").filter(has_text="Our mail to you bounces")
+    expect(notice).to_have_count(0)
+    manage(
+        system,
+        "from perudo_api.outbox.mailboxes import stop_mail_to\n"
+        "User.objects.filter(email='gone@example.org').update(email_verified=True)\n"
+        "stop_mail_to('gone@example.org', 'No such user.')",
+    )
+    person.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(notice).to_be_in_viewport()
+    assert audit(person) == []
+    person.tap("Check your address")
+    person.sees("Send the link again")
+    expect(notice).to_be_visible()

@@ -531,6 +531,8 @@ export default {
   "account.mail_reset": "Set one by a mailed link instead",
   "account.unverified": "Open the link that we mailed to confirm this address.",
   "account.bounced": "Our mail to your address bounced, so we have stopped writing.",
+  "mail_stopped.notice": "Our mail to you bounces, so you get none about your turns.",
+  "mail_stopped.action": "Check your address",
   "account.resend": "Send the link again",
   "account.resent": "The link is on its way.",
   "account.sign_out": "Sign out",

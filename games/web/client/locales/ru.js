@@ -545,6 +545,8 @@ export default {
   "account.mail_reset": "Задать пароль по ссылке из письма",
   "account.unverified": "Чтобы подтвердить адрес, откройте ссылку из нашего письма.",
   "account.bounced": "Наше письмо не дошло, и мы перестали писать на ваш адрес.",
+  "mail_stopped.notice": "Наши письма до вас не доходят, и мы больше не пишем о ваших ходах.",
+  "mail_stopped.action": "Проверить адрес",
   "account.resend": "Прислать ссылку снова",
   "account.resent": "Ссылка уже в пути.",
   "account.sign_out": "Выйти",

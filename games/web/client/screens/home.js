@@ -109,7 +109,6 @@ function reminders() {
     me && [
       me.kind === "guest" && reminder(t("register.reminder"), "register.title", "/keep"),
       me.vacation.until && reminder(t("vacation.on", { when: when(me.vacation.until) }), "vacation.title"),
-      me.email_bounce && reminder(t("account.bounced"), "nav.settings"),
     ]
   );
 }

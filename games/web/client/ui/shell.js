@@ -1,4 +1,4 @@
-// The layout around every screen: the header, the navigation and the offline banner.
+// The layout around every screen: the header, the navigation and the banners.
 
 import { myTurnGames } from "../lib/my-turn.js";
 import { find, h } from "../lib/dom.js";
@@ -22,9 +22,17 @@ const NAV_LINKS = /** @type {const} */ ([
 export function shell({ body, bare }, visit) {
   return [
     h("div.offline", { role: "status" }, !connected() && h("p", t("offline"))),
+    h("div.mail-stopped", { role: "alert" }, mailStopped()),
     !bare && header(),
     h("main", { key: visit, tabindex: -1, class: bare ? "bare" : "page" }, body),
   ];
+}
+
+function mailStopped() {
+  return (
+    session.me?.email_bounce &&
+    h("p", t("mail_stopped.notice"), " ", h("a", { href: "/settings" }, t("mail_stopped.action")))
+  );
 }
 
 function header() {

@@ -56,3 +56,12 @@ def test_the_client_needs_only_the_standard_library():
     probe = "import sys; known = set(sys.modules); import perudo_api.cli.play; print(*set(sys.modules) - known)"
     loaded = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True).stdout.split()
     assert {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names == {"perudo_api"}
+
+
+def test_a_player_whose_mail_has_stopped_is_told(server, api, capsys):
+    TokenStore(api.address).save("ann", "token")
+    account = {"username": "ann", "email": "ann@example.org"}
+    for bounce in (None, {"detail": "No such user."}):
+        server.answers.append((200, account | {"email_bounce": bounce}))
+        sign_in(api, Console(), None)
+        assert ("Mail to ann@example.org has bounced" in capsys.readouterr().out) == bool(bounce)
