@@ -141,7 +141,8 @@ def mail_backend() -> dict[str, Any]:
             raise ImproperlyConfigured(
                 "PERUDO_EMAIL_URL must name a provider of Anymail's, as anymail://postmark does."
             )
-        options = {f"{provider}_{name}".upper(): value for name, value in parse_qsl(parts.query)}
+        query = parse_qsl(parts.query.replace("+", "%2B"))  # Keys in base 64 have plus signs, and none has a space.
+        options = {f"{provider}_{name}".upper(): value for name, value in query}
         return {"ANYMAIL": anymail | options, "EMAIL_BACKEND": f"anymail.backends.{provider}.EmailBackend"}
     if not parts.hostname:
         raise ImproperlyConfigured("PERUDO_EMAIL_URL must name a host, as smtp+tls://NAME:PASSWORD@HOST does.")

@@ -10,8 +10,8 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from perudo_api.outbox import email, endpoints, lanes, queues
-from perudo_api.outbox.errors import Gone, Refused, TryLater, Undelivered
-from perudo_api.outbox.mailboxes import stop_mail_to
+from perudo_api.outbox.errors import Bounced, Gone, Refused, TryLater, Undelivered
+from perudo_api.outbox.mailboxes import count_bounce, stop_mail_to
 from perudo_api.outbox.messages import Drop, Email, Message, NotBefore
 from perudo_api.outbox.models import Channel, DeliveryStatus, Endpoint, Notification
 
@@ -47,6 +47,10 @@ def _attempt(notification: Notification) -> bool:
         _hold(notification, reason)
     except Gone as reason:
         _give_up_on_recipient(notification, reason)
+    except Bounced as reason:
+        with transaction.atomic():
+            _record(notification, DeliveryStatus.BOUNCED, reason)
+            count_bounce(notification.address, str(reason), hard=False)
     except Refused as reason:
         _record(notification, DeliveryStatus.FAILED, reason)
     except TryLater as reason:

@@ -10,22 +10,16 @@ from django.conf import settings
 from django.core.mail import EmailMessage, EmailMultiAlternatives, get_connection
 from django.template.loader import render_to_string
 
-from perudo_api.outbox.errors import Gone, Refused, TryLater, Undelivered
-from perudo_api.outbox.messages import Block, Buttons, Email, Part
+from perudo_api.outbox import mail_errors
+from perudo_api.outbox.errors import Refused, TryLater, Undelivered
+from perudo_api.outbox.messages import Block, Buttons, Email, Part, block
 from perudo_api.outbox.models import Notification
 from perudo_api.outbox.smtp_backend import SmtpBackend
 
 logger = logging.getLogger(__name__)
 
 _BOUNCE_ADDRESS = re.compile(r"bounce-([0-9a-f]{32})@.+", re.IGNORECASE)
-_NO_SUCH_MAILBOX = re.compile(
-    r"\b5\.1\.(?:[1236]|10)\b|\b5\.2\.1\b"
-    r"|no such (?:user|mailbox)|(?:user|recipient) unknown|unknown (?:user|recipient)",
-    re.IGNORECASE,
-)
-_NOT_ABOUT_THE_MAILBOX = re.compile(
-    r"\b5\.7\.\d|\b5\.1\.[78]\b|relaying|relay (?:not|access)|authenticat|sender", re.IGNORECASE
-)
+_REFUSED_HEADERS = {"anymail.backends.mailjet.EmailBackend": ["Message-ID"]}
 _TEST_MAIL_ID = UUID(int=0)
 
 
@@ -34,23 +28,10 @@ class ServerDown(TryLater):
 
 
 def send(notification: Notification, email: Email) -> None:
-    headers = _headers(notification, email)
-    sender = settings.DEFAULT_FROM_EMAIL
-    if _by_smtp():  # A provider reports bounces by webhook instead.
-        headers["From"], sender = sender, _bounce_address(notification.pk)
-    message = EmailMultiAlternatives(
-        " ".join(email.subject.split()),
-        as_text(email),
-        sender,
-        [notification.address],
-        headers=headers,
-        reply_to=[f"Perudo <{email.reply_to}>"] if email.reply_to else None,
-        alternatives=[(as_html(email), "text/html")],
-    )
+    message = _message(notification, email)
     if error := _submit(message):
         raise _classify_error(error, notification) from error
-    if status := getattr(message, "anymail_status", None):
-        notification.provider_id = str(status.message_id or "")
+    notification.provider_id = mail_errors.provider_id(message)
 
 
 def bounced_notification(recipient: str) -> Notification | None:
@@ -76,6 +57,24 @@ def as_text(email: Email) -> str:
 
 def as_html(email: Email) -> str:
     return render_to_string("outbox/email.html", {"email": email})
+
+
+def _message(notification: Notification, email: Email) -> EmailMessage:
+    headers = _headers(notification, email)
+    sender = settings.DEFAULT_FROM_EMAIL
+    if _by_smtp():  # A provider reports bounces by webhook instead.
+        headers["From"], sender = sender, _bounce_address(notification.pk)
+    for name in _REFUSED_HEADERS.get(settings.EMAIL_BACKEND, ()):
+        del headers[name]
+    return EmailMultiAlternatives(
+        " ".join(email.subject.split()),
+        as_text(email),
+        sender,
+        [notification.address],
+        headers=headers,
+        reply_to=[f"Perudo <{email.reply_to}>"] if email.reply_to else None,
+        alternatives=[(as_html(email), "text/html")],
+    )
 
 
 def _headers(notification: Notification, email: Email) -> dict[str, str]:
@@ -111,7 +110,8 @@ def _submit(message: EmailMessage) -> Exception | None:
         raise _server_down(error) from error
     try:
         message.send()
-    except smtplib.SMTPSenderRefused as error:
+        mail_errors.require_accepted(message)
+    except (smtplib.SMTPHeloError, smtplib.SMTPSenderRefused) as error:
         raise _server_down(error) from error
     except Exception as error:
         return error
@@ -123,51 +123,38 @@ def _submit(message: EmailMessage) -> Exception | None:
 
 def _classify_error(error: Exception, notification: Notification) -> Undelivered:
     """A failure is permanent only if the address is clearly bad. The rest are retried, so a bad setting loses none."""
-    if isinstance(error, UnicodeError):
-        return Refused("This address cannot be written in a mail.")
-    # Compared by name, so that Anymail is imported only when it is configured.
-    if type(error).__name__ in ("AnymailRecipientsRefused", "AnymailInvalidAddress"):
-        return Gone("The mail provider refuses this address.")
-    code, text = _reply(error)
+    if refusal := mail_errors.recipient_refusal(error):
+        return refusal
+    code, text = mail_errors.reply(error)
     detail = f"The mail server said: {code} {text}".strip() if code else "The mail server did not take this mail."
-    refused_for_good = isinstance(error, smtplib.SMTPRecipientsRefused) and code >= 500
-    if refused_for_good and _NO_SUCH_MAILBOX.search(text) and not _NOT_ABOUT_THE_MAILBOX.search(text):
-        return Gone(detail)
     # A failure that was already found to be this recipient's needs no second test mail.
-    if detail == notification.detail or not _fails_for_all(error):
-        return TryLater(detail)
-    return _server_down(error)
+    if mail_errors.blames_us(error) or (detail != notification.detail and _fails_for_all(error)):
+        return _server_down(error)
+    if detail != notification.detail:
+        logger.warning("Notification %s was not taken: %s", notification.pk, mail_errors.describe(error))
+    if mail_errors.is_unwritable_address(error):
+        return Refused("This address cannot be written in a mail.")
+    return TryLater(detail)
 
 
 def _server_down(error: Exception) -> ServerDown:
-    # Log only the first line: the rest of a provider's error quotes the email.
-    logger.warning("Mail cannot be sent: %s: %s", type(error).__name__, str(error).partition("\n")[0])
+    logger.warning("Mail cannot be sent: %s", mail_errors.describe(error))
     return ServerDown("Our mail server is not taking mail.")
 
 
 def _fails_for_all(error: Exception) -> bool:
-    """Sends a test mail to our own address, and returns whether it fails in the same way.
+    """Sends a test mail to our own address, with every header of a real one, and returns whether it fails alike.
 
     The reply alone cannot tell: a server gives the same codes for its own faults as for one recipient's, and may quote
     text that the recipient controls.
     """
-    sender, headers = settings.DEFAULT_FROM_EMAIL, {"Auto-Submitted": "auto-generated"}
     address = _bounce_address(_TEST_MAIL_ID)
-    if _by_smtp():
-        headers["From"], sender = sender, address
-    other = _submit(EmailMessage("Perudo: delivery test", "No answer is needed.", sender, [address], headers=headers))
-    return other is not None and type(other) is type(error) and _reply(other)[0] == _reply(error)[0]
-
-
-def _reply(error: Exception) -> tuple[int, str]:
-    """The SMTP reply, or a provider's HTTP status with no text. The code is 0 if there was no reply."""
-    if isinstance(error, smtplib.SMTPRecipientsRefused):
-        code, text = next(iter(error.recipients.values()))
-    elif isinstance(error, smtplib.SMTPDataError) and isinstance(error.smtp_error, bytes):
-        code, text = error.smtp_code, error.smtp_error
-    else:
-        code, text = getattr(error, "status_code", None) or 0, b""
-    return code, text.decode(errors="replace")
+    parts, link = [block("text", "No answer is needed.")], ("Perudo", f"{settings.SITE_URL}/")
+    test = Email("Perudo: delivery test", parts, "en", reply_to=address, unsubscribe=link)
+    other = _submit(_message(Notification(pk=_TEST_MAIL_ID, address=address, topic="test"), test))
+    return (
+        type(other) is type(error) and other is not None and mail_errors.reply(other)[0] == mail_errors.reply(error)[0]
+    )
 
 
 def _lines(part: Part) -> list[str]:

@@ -17,5 +17,9 @@ class Refused(Undelivered):
     """A permanent failure of this message. Later messages to the same recipient may succeed."""
 
 
+class Bounced(Refused):
+    """The mail provider refuses this recipient for now. It counts as a bounce of the address."""
+
+
 class Gone(Undelivered):
     """The endpoint or address no longer exists, and should be disabled."""

@@ -164,8 +164,10 @@ class Mailbox(models.Model):
     key = models.TextField(primary_key=True)
     unsubscribe_token = models.CharField(max_length=30, default=_unsubscribe_token, unique=True, editable=False)
     wants_no_invitations = models.BooleanField(default=False)
-    bounced_at = models.DateTimeField(null=True)
+    bounced_at = models.DateTimeField(null=True)  # When mail to it was stopped.
     bounce_detail = models.TextField(blank=True)
+    bounce_days = models.PositiveSmallIntegerField(db_default=0, default=0)  # Since the last sign of life.
+    last_bounce_on = models.DateField(null=True)
 
     def __str__(self) -> str:
         return self.key

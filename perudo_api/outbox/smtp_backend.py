@@ -12,3 +12,7 @@ class SmtpBackend(EmailBackend):
     def connection_class(self) -> Any:
         connect = smtplib.SMTP_SSL if self.use_ssl else smtplib.SMTP
         return lambda *address, **options: connect(*address, **options | {"local_hostname": settings.MAIL_DOMAIN})
+
+    def greet(self) -> None:
+        if self.connection:
+            self.connection.ehlo_or_helo_if_needed()

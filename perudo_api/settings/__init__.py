@@ -141,8 +141,10 @@ OUTBOX_COMPOSERS = {
     "add_address": "games.mail.compose.extra_addresses.compose",
     "restored": "games.mail.compose.turns.compose_restored",
     "notice": "games.mail.compose.moderation.compose",
+    "mail_stopped": "games.mail.stopped.compose",
     "answer": "games.mail.compose.answers.compose",
 }
+OUTBOX_ON_MAIL_STOPPED = "games.mail.stopped.notify"
 
 AUTH_USER_MODEL = "accounts.User"
 PASSWORD_HASHERS = ["accounts.passwords.Argon2Hasher"]

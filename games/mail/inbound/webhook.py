@@ -11,12 +11,12 @@ from django.core.exceptions import ImproperlyConfigured
 from django.http import HttpRequest, HttpResponse
 from django.urls import Resolver404, resolve
 
-from games.mail.inbound.anymail_memory import leave_raw_mail_unparsed, raw_mail, read_form
-from games.mail.inbound.receive import receive
+from games.mail.inbound.anymail_memory import read_form
+from games.mail.inbound.anymail_messages import keep_mail_as_bytes
+from games.mail.inbound.receive import MAX_RECIPIENTS, is_ours, receive
+from games.mail.inbound.tracking import on_delivery_status
 from perudo_api.common import problems
 from perudo_api.common.api.errors import problem_response
-from perudo_api.outbox.mailboxes import record_bounce
-from perudo_api.outbox.models import DeliveryStatus, Notification
 from perudo_api.outbox.provider import is_mail_provider
 
 logger = logging.getLogger(__name__)
@@ -50,24 +50,16 @@ def provider_webhook(request: HttpRequest, provider: str, hook: str) -> HttpResp
 @cache
 def _connect_signals() -> None:
     signals = import_module("anymail.signals")  # Imported late: Anymail is large, and most servers never need it.
-    leave_raw_mail_unparsed()
+    keep_mail_as_bytes()
     signals.inbound.connect(_on_inbound)
-    signals.tracking.connect(_on_delivery_status)
+    signals.tracking.connect(on_delivery_status)
 
 
-def _on_inbound(event: Any, **_: Any) -> None:
+def _on_inbound(event: Any, esp_name: str, **_: Any) -> None:
     message = event.message
-    raw = raw_mail(message)
-    if len(raw) > settings.MAX_MAIL_BYTES:
+    if len(message.unparsed) > settings.MAX_MAIL_BYTES:
         raise problems.too_large(settings.MAX_MAIL_BYTES)
-    recipients = re.findall(r"[^\s,<>]+", message.envelope_recipient or "")
-    receive(raw, recipients, null_sender=message.envelope_sender == "<>")
-
-
-def _on_delivery_status(event: Any, **_: Any) -> None:
-    sent = Notification.objects.filter(provider_id=str(event.message_id)).exclude(provider_id="")
-    if event.event_type == "delivered":
-        sent.filter(fate=DeliveryStatus.SENT).update(fate=DeliveryStatus.DELIVERED)
-    elif event.event_type in ("bounced", "rejected", "complained") and (notification := sent.first()):
-        hard = event.event_type == "complained" or event.reject_reason in ("bounced", "invalid")
-        record_bounce(notification, f"The mail provider reports it as {event.event_type}.", hard=hard)
+    # For forwarded mail the provider names its own inbound address. With no recipient, `receive` reads the headers.
+    named = re.findall(r"[^\s,<>]+", message.envelope_recipient or "")[:MAX_RECIPIENTS]
+    if not receive(message.unparsed, list(filter(is_ours, named)), null_sender=message.envelope_sender in ("", "<>")):
+        logger.warning("A mail from %s's webhook is for no address of ours, and is discarded.", esp_name)

@@ -5,13 +5,15 @@ import smtplib
 import ssl
 import time
 from collections.abc import Iterator
+from email.utils import getaddresses
 from typing import Any
 
 import psycopg
 from django.conf import settings
 from django.core import checks
-from django.core.exceptions import ImproperlyConfigured
+from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.core.mail import get_connection
+from django.core.validators import validate_email
 from django.db import Error, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
@@ -26,6 +28,7 @@ from perudo_api.common import environment
 from perudo_api.common.database.base import is_direct_connection
 from perudo_api.outbox.models import Channel
 from perudo_api.outbox.push.fcm import Credentials
+from perudo_api.outbox.smtp_backend import SmtpBackend
 from perudo_api.server import health
 from perudo_api.server.listener import CHECK_SECONDS, listen_parameters
 
@@ -208,18 +211,32 @@ def check_mail(*, with_database: bool) -> Iterator[Finding]:
         if settings.MAIL_DOMAIN.endswith(".localhost"):
             fix = "Set PERUDO_MAIL_DOMAIN to a domain whose MX record leads here."
             yield failure(f"Replies go to {settings.MAIL_DOMAIN}, which nobody can reach.", fix)
+    yield from _sender()
     if with_database:
         yield from _mail_traffic()
+
+
+def _sender() -> Iterator[Finding]:
+    try:
+        [(_, address)] = getaddresses([settings.DEFAULT_FROM_EMAIL])
+        validate_email(address)
+    except (ValueError, ValidationError):
+        fix = 'Set PERUDO_MAIL_FROM like `Perudo <perudo@play.example.org>`. Put a name with a comma in "quotes".'
+        yield failure(f"The sender {settings.DEFAULT_FROM_EMAIL!r} is not one mail address.", fix)
 
 
 def _smtp_server() -> Finding:
     server = f"{settings.EMAIL_HOST}:{settings.EMAIL_PORT}"
     try:
-        with get_connection(timeout=10):
+        with SmtpBackend(timeout=10) as backend:
+            backend.greet()
             return ok(f"{server} answers{', and takes the password' * bool(settings.EMAIL_HOST_USER)}.")
     except (smtplib.SMTPAuthenticationError, UnicodeError) as error:
         fix = "Correct the name and password in PERUDO_EMAIL_URL. Percent-encode any @ / ? # in them."
         return failure(f"{server} does not sign us in: {cause(error)}.", fix)
+    except smtplib.SMTPHeloError as error:
+        fix = "Set PERUDO_MAIL_DOMAIN to a domain that it accepts in EHLO."
+        return failure(f"{server} refuses our greeting: {cause(error)}.", fix)
     except (smtplib.SMTPNotSupportedError, ssl.SSLError) as error:
         fix = "Check PERUDO_EMAIL_URL's scheme (smtp+tls for 587, smtps for 465), and the server's certificate."
         return failure(f"{server} cannot be used: {cause(error)}.", fix)

@@ -67,7 +67,7 @@ def test_message_id(value, expected):
         "Precedence: Bulk",
         "List-Id: <dice.example.org>",
         "X-Autoreply: yes",
-        "X-Auto-Response-Suppress: All",
+        "X-Auto-Response-Suppress: All\nSubject: Automatiskt svar: Perudo: Friday",
         "From: MAILER-DAEMON@example.org",
         "Subject: =?utf-8?b?" + base64.b64encode("Автоответ: ход".encode()).decode() + "?=",
         "Content-Type: multipart/report; report-type=disposition-notification",
