@@ -33,7 +33,7 @@ def is_due(notification: Notification, state: GameState, user: User) -> bool:
     if notification.kind not in (*_TURN_KINDS, *_RESULT_KINDS):
         return False
     local = notification.created_at.astimezone(ZoneInfo(user.timezone))
-    day = local.date() + timedelta(days=local.time() > user.digest_at)
+    day = local.date() + timedelta(days=local.time() >= user.digest_at)
     moment = datetime.combine(day, user.digest_at, local.tzinfo).astimezone(UTC)
     deadline = state.game.deadline if notification.kind in _TURN_KINDS else None
     if deadline and deadline < moment + TIME_TO_ANSWER:

@@ -9,12 +9,14 @@ import pytest
 from django.utils import translation
 from django.utils.html import strip_tags
 
+from games.mail.compose.outcomes import EXPLANATIONS, HEADINGS
 from games.mail.parse.commands import Ask, NewGame, Play, SetOrders, Unclear
 from games.mail.parse.grammar import read_command
 from games.mail.parse.message import read_message
 from games.mail.parse.numbered import read_numbered
 from perudo_api.common.languages import LANGUAGES, format_local_time
 from tests.support.match import DAY, HOUR, rigged
+from tests.support.paths import ROOT
 from tests.support.translations import forms, messages
 
 NIGHT = {"start": "11:00", "end": "15:00"}
@@ -80,7 +82,7 @@ def test_every_example_that_we_give_is_understood(language):
     sentences = [form for message in messages() for form in forms(message, language)]
     examples = {example for sentence in sentences for example in re.findall("[“«](.+?)[”»]", sentence)}
     assert len(examples) > 15
-    for example in examples - {"кальсон", "say", "чат"}:  # These name a kind of round, and a command's first word.
+    for example in examples - {"кальсон", "Кости лжеца", "say", "чат"}:  # These are names, or only a command's start.
         if not example.startswith("{"):
             example_ = example.format(text="zoe@example.org")
             [command] = read_numbered(example_).values() or [read_command(example_)]
@@ -210,7 +212,7 @@ def test_the_end_of_a_pause_is_announced(dee, ann):
     match = rigged(dee, ann)
     for player in (dee, ann):
         player.post(f"{match.path}/pause")
-    assert dee.inbox.new() == []
+    assert dee.inbox.headlines() == ["The game is paused"]
     ann.ok("DELETE", f"{match.path}/pause")
     assert dee.inbox.headlines() == ["It is your turn"]
 
@@ -225,3 +227,22 @@ def test_a_timeout_that_takes_the_last_die_says_so(clock, dee, ann):
     dee.inbox.one()
     clock.run(DAY + 60)
     assert "That was their last die" in " ".join(" ".join(mail.text for mail in dee.inbox.new()).split())
+
+
+def test_every_command_in_the_manual_is_understood():
+    rows = [line.split("|")[2:4] for line in (ROOT / "docs/mail.md").read_text().splitlines() if line.startswith("|")]
+    examples = re.findall("`(.+?)`", "".join(cell for row in rows for cell in row))
+    assert len(examples) > 80
+    for example in examples:
+        command = read_message(
+            f"From: a@example.org\nContent-Type: text/plain; charset=utf-8\n\n{example}".encode()
+        ).command
+        assert not isinstance(command, Unclear | Ask), example
+
+
+def test_every_outcome_that_a_command_can_have_has_words():
+    sources = "".join(path.read_text() for path in (ROOT / "games/mail").glob("[ai]*/*.py"))
+    calls = re.findall(r"\b(?:Outcome|about|with_note|_change)\((.*)", sources)
+    codes = {code for call in calls for code in re.findall(r'(?:^|user, |else )"([a-z_]+)"', call)}
+    assert len(codes) > 60
+    assert codes - {*HEADINGS, *EXPLANATIONS} == {"question", "unauthenticated"}  # The second has no one to answer.

@@ -39,7 +39,7 @@ def test_a_second_tap_makes_no_second_game(clock, over, dee, eve):
     ("words", "why"),
     [
         ("eve, nobody", "No player is called “nobody”"),
-        ("eve, x@y", "“x@y” is not a mail address"),
+        ("eve, x@y.z", "“x@y.z” is not a mail address"),
         ("dee", "at least one other player"),
         ("eve, 9 dice", "1 to 5 dice"),
         ("eve, 0 dice", "1 to 5 dice"),
