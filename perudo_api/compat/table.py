@@ -111,14 +111,15 @@ games.moderation.staff -> games.moderation.permissions
 games.notifications -> games.play.notifications news=.adapters:news
 games.pages -> games.web.views delete=confirm_deletion
 games.play.store LockedGame.emit=.adapters:emit LockedGame.watch=track
-games.replies -> games.mail.parse +automatic +body +commands +decoding +doubts +grammar +markup +message +mime +quotes
+games.replies -> games.mail.parse +automatic +body +commands +decoding +grammar +markup +message +mime +quotes
     +sentences +signatures
 games.replies.bounces -> games.mail.parse.automatic
-games.replies.courtesy -> games.mail.parse.grammar
+games.replies.courtesy -> perudo_api.compat.replies
+games.replies.doubts -> perudo_api.compat.replies
 games.replies.headers -> games.mail.parse.mime
 games.replies.moves -> games.mail.parse.moves read_faint_move=read_loose_move
 games.replies.numbers -> games.mail.parse.moves
-games.replies.orders -> games.mail.parse.moves
+games.replies.orders -> games.mail.parse.orders
 games.replies.requests -> games.mail.parse.requests
 games.selectors -> -
 games.selectors.chat -> games.play.chat message_view=message_json

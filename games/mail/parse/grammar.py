@@ -1,223 +1,175 @@
-"""Parsing what a player wrote into one command. Anything ambiguous gives `Unclear`, never a guess.
+"""Deciding what a reply commands.
 
-A sentence is a command only if all of it matches, apart from greetings and filler words. Any other sentence is chat,
-which is ignored unless it may retract the command, make it conditional, or name another move.
+A command is carried out only if all the rest of the player's text is recognised as harmless. So a word that is on no
+list can turn a move into a question, but never the reverse.
 """
 
 import re
-from dataclasses import dataclass
-from enum import Enum, auto
+from dataclasses import replace
 
-from games.engine.moves import CALZA, DUDO
-from games.engine.orders import MAX_ORDERS
-from games.mail.parse import doubts
-from games.mail.parse.commands import (
-    DOUBTFUL,
-    EMPTY,
-    SEVERAL,
-    UNKNOWN,
-    Appeal,
-    Ask,
-    Command,
-    Help,
-    Play,
-    Say,
-    SetOrders,
-    Status,
-)
-from games.mail.parse.doubts import hedges, mentions_move
-from games.mail.parse.moves import CALZA_NAMES, DUDO_NAMES, read_loose_move, read_move, read_orders
-from games.mail.parse.requests import read_answer, read_request, read_typed
-from games.mail.parse.sentences import plain, sentences
+from games.engine.moves import MoveType
+from games.engine.orders import MAX_ORDERS, Order
+from games.mail.parse import commands
+from games.mail.parse.chat import split_chat
+from games.mail.parse.commands import NOT_ALONE, SEVERAL, UNKNOWN, Ask, Command, Play, SetOrders, Unclear
+from games.mail.parse.courtesy import is_courtesy
+from games.mail.parse.markup import CUT_SHORT
+from games.mail.parse.mentions import mentions_move, mentions_palifico
+from games.mail.parse.moves import read_possible_call
+from games.mail.parse.names import NO_NAMES, Names, is_known
+from games.mail.parse.requests import read_typed
+from games.mail.parse.sentences import plain
+from games.mail.parse.signatures import APPEAL, MAX_CHARS, has_only_mottos, own_text, split_at_signature
+from games.mail.parse.statements import READ_ONLY, Statement, read_statements, with_addressee
 
-MAX_CHARS = 12_000
-_MAX_COMMAND_CHARS = 600
-
-# Greetings, thanks and filler words may appear in the same sentence as a command.
-_GREETING = (
-    r"hi|hello|hey|dear|good (?:morning|afternoon|evening)|morning|hola|hallo|bonjour"
-    r"|привет|здравствуй(?:те)?|добрый (?:день|вечер)|доброе утро"
-)
-_THANKS = (
-    r"(?:many )?thanks(?: a lot)?|thank you(?: very much)?|thx|ty|cheers|(?:best |kind )?regards|good luck|sorry|bye"
-    r"|nice try|your (?:turn|move|go)|over to you"
-    r"|(?:большое )?спасибо|удачи|с уважением|(?:твой|ваш) ход|извини(?:те)?"
-)
-_FILLER = (
-    r"please|pls|plz|ok|okay|alright|all right|(?:oh )?well|so|then|now|fine|hm+|um+|(?:ha)+h?|lol|gg|gl|all|everyone"
-    r"|p ?s|this time|of course|good game|well played|have fun|here goes|go on|(?:my )?(?:standing )?orders(?= ,)"
-    r"|пожалуйста|ок|ладно|хорошо|ну|тогда|итак|хм+|(?:ха)+|эх|что ж|всем|приказы(?= ,)"
-)
-# These are ignored only when punctuation separates them from the rest of the sentence.
-_ASIDE = (
-    r"yes|yeah|sure|right|best|no way|(?:you )?liar|you'?re (?:bluffing|lying)|i doubt (?:it|that)|beat that|take that"
-    r"|i (?:don'?t|do not) believe (?:you|it|that)|my friend|mate|see you|i'?d love to|sounds (?:fun|good|great)"
-    r"|(?:sorry|apologies) for the (?:delay|wait|late reply)|(?:thanks|thank you) for (?:the|your) (?:game|invit\w+)"
-    r"|here you go|here it is|my turn|my (?:answer|reply)"
-    r"|да|конечно|не верю|врешь|блефуешь|пока|с удовольствием|спасибо за (?:игру|приглашение)"
-)
-_NOT_A_NAME = r"kidding|joking|later|tomorrow|yesterday|wait|help|status|off|завтра|потом|шучу|шутка"
-_ANY = rf"(?:{_GREETING}|{_THANKS}|{_FILLER})"
-_LEADING = re.compile(rf"{_ANY}(?: , | |$)")
-_TRAILING = re.compile(rf"(?: ,)? (?:{_ANY}|xx+|xoxo)$")
-_GREETING_WITH_CALL_AS_NAME = re.compile(
-    rf"(?:{_GREETING}|{_THANKS}) (?:{DUDO_NAMES}|{CALZA_NAMES})$"
-)  # Jonti is also a name.
-_CLAUSE = re.compile(rf"{_ASIDE}|{_ANY}|(?:{_GREETING}|{_THANKS})(?P<name>(?: [^\W\d]+){{1,2}})")
-_NAME_AT_END = re.compile(r"(?:,| -) ?([A-ZА-ЯЁ][a-zа-яё]+)[.! ]*$")
-_MAX_COURTESIES = 6
+__all__ = ["MAX_CHARS", "is_harmless", "read_command", "read_lines", "read_text", "unconfirmed"]
 
 
-class _Kind(Enum):
-    COMMAND = auto()
-    LOOSE_MOVE = auto()  # Such as "3 4", which counts as a move only if the reply has no chat.
-    ANSWER = auto()  # Yes or no, which counts only if the reply has no command.
-    CHAT = auto()
+def read_command(text: str, names: Names = NO_NAMES) -> Command:
+    """The text may have a signature, but no quote."""
+    return read_lines(re.split(r"\r\n?|\n", text), names)[1]
 
 
-@dataclass(frozen=True, slots=True)
-class _Sentence:
-    text: str
-    kind: _Kind = _Kind.CHAT
-    command: Command = UNKNOWN
+def read_lines(lines: list[str], names: Names) -> tuple[str, Command, str]:
+    """Return the player's own text, its command and its chat message."""
+    text = own_text(lines, names)
+    command, chat = read_text(text, names)
+    # A slogan in a signature turns every move into a question. If it also spoiled the answer, its owner could not play.
+    if command == NOT_ALONE and has_only_mottos(lines, names):
+        answer, said = read_text(split_at_signature(text)[0], names)
+        if isinstance(answer, commands.Accept | commands.Decline | commands.Unsubscribe | commands.Say):
+            return text, answer, said
+    return text, command, chat
 
 
-def read_command(text: str) -> Command:
-    return read_text(text)[0]
+def read_text(text: str, names: Names = NO_NAMES) -> tuple[Command, str]:
+    """Return the command and the chat message in a text from `own_text`."""
+    if not text:
+        return commands.EMPTY, ""
+    if CUT_SHORT in text.split("\n"):
+        return UNKNOWN, ""
+    names = with_addressee(text, names)
+    if appeal := APPEAL.match(_without_opening(text, names)):
+        return commands.Appeal(appeal.string[appeal.end() :]), ""
+    body, afterthought = split_at_signature(text)
+    body, chat, clear = split_chat(body, names)
+    if chat and not afterthought and is_harmless(body, names):
+        alone = _read_body(chat, "", NO_NAMES)
+        return (unconfirmed(alone), "") if _is_move(alone) else (commands.Say(), chat)
+    command = _read_body(body, afterthought, names)
+    if not chat or isinstance(command, READ_ONLY):
+        return command, ""
+    if not _is_move(command) and not isinstance(command, Ask):
+        return NOT_ALONE, ""
+    return command if clear else unconfirmed(command), chat
 
 
-def read_text(text: str) -> tuple[Command, str]:
-    """Return the command and the chat message."""
-    if found := re.match(r"(?is)(?:appeal|апелляция)\b[\s:,.-]*(.*)", text):
-        return Appeal(found[1]), ""
-    say = re.compile(r"(?im)^(?:say|скажи|чат):? (.+)")
-    chat, rest = " ".join(say.findall(text)), say.sub("", text)
-    if chat and not rest.strip():
-        return (Ask(Play(move)), "") if (move := read_move(plain(chat))) else (Say(), chat)
-    command = read_typed(rest) or _read_command(rest)
-    return command, chat if isinstance(command, Play | SetOrders) else ""
+def unconfirmed(command: Command) -> Command:
+    """Return what becomes of a command that has other text beside it."""
+    if isinstance(command, Play | SetOrders) and _is_move(command):
+        return Ask(command)
+    return command if isinstance(command, (Ask, Unclear, *READ_ONLY)) else NOT_ALONE
 
 
-def _read_command(text: str) -> Command:
-    if not text.strip():
-        return EMPTY
-    if len(text) > MAX_CHARS:
-        return UNKNOWN
-    parsed = [sentence for sentence in map(_read_sentence, sentences(text)) if sentence.text]
-    chat = [sentence.text for sentence in parsed if sentence.kind == _Kind.CHAT]
-    candidates = [sentence for sentence in parsed if sentence.kind in (_Kind.COMMAND, _Kind.LOOSE_MOVE)]
-    candidates = candidates or [sentence for sentence in parsed if sentence.kind == _Kind.ANSWER]
-    if not candidates:
-        return _why_unclear(chat)
-    command = _combine([sentence.command for sentence in candidates])
-    if command == SEVERAL or isinstance(command, Help | Status):
-        return command
-    if all(sentence.kind == _Kind.LOOSE_MOVE for sentence in candidates) and not all(map(is_only_courtesy, chat)):
-        return UNKNOWN
-    return _reason_to_reject(command, parsed, candidates) or command
+def is_harmless(text: str, names: Names = NO_NAMES) -> bool:
+    return all(is_courtesy(statement.text, names) for statement in read_statements(text, names))
 
 
-def _reason_to_reject(command: Command, parsed: list[_Sentence], candidates: list[_Sentence]) -> Command | None:
-    first = parsed.index(candidates[0])
-    before = [sentence.text for sentence in parsed[:first]]
-    after = [sentence.text for sentence in parsed[first:] if sentence not in candidates]
-    if any(map(doubts.corrects, after)) or any(map(doubts.qualifies, before + after)):
-        return DOUBTFUL
-    if isinstance(command, SetOrders) and any(map(doubts.may_be_an_order, before + after)):
-        return DOUBTFUL
-    move = command.move if isinstance(command, Play) else None
-    if move in (DUDO, CALZA):
-        before = [text for text in before if not doubts.disbelieves_bid(text, before_call=True)]
-        after = [text for text in after if not doubts.disbelieves_bid(text, before_call=False)]
-    if other_moves := [text for text in before + after if doubts.may_be_another_move(text, move)]:
-        return DOUBTFUL if any(map(doubts.hedges, other_moves)) else SEVERAL
-    return None
+def _is_move(command: Command | None) -> bool:
+    """Orders count as a move here. A resignation does not."""
+    if isinstance(command, Play):
+        return command.move.type != MoveType.RESIGN
+    return isinstance(command, SetOrders) and bool(command.orders)
 
 
-def _read_sentence(sentence: str) -> _Sentence:
-    text = plain(sentence)
-    if len(text) > _MAX_COMMAND_CHARS:
-        return _Sentence(text)
-    if zone := read_typed(sentence):
-        return _Sentence(text, _Kind.COMMAND, zone)
-    phrases = list(dict.fromkeys([*readings(text), *readings(plain(without_name(sentence)))]))
-    for phrase in phrases:
-        if command := _read_phrase(phrase):
-            return _Sentence(text, _Kind.COMMAND, command)
-    for phrase in phrases:
-        if move := read_loose_move(phrase):
-            return _Sentence(text, _Kind.LOOSE_MOVE, Play(move))
-    answers = {answer for answer in map(read_answer, [*phrases, *text.split(" , ")]) if answer}
-    if len(answers) == 1 and any(map(read_answer, phrases)):
-        return _Sentence(text, _Kind.ANSWER, answers.pop())
-    return _Sentence(text)
+def _is_opening(line: str, names: Names) -> bool:
+    return line != "--" and is_courtesy(plain(line), names)
 
 
-def _read_phrase(phrase: str) -> Command | None:
-    if orders := read_orders(phrase):
-        return SetOrders(orders)
-    unbroken = phrase.replace(" , ", " ")
-    if move := read_move(unbroken):
-        return Play(move)
-    if unbroken.rstrip(" ?") != unbroken:
-        asked = read_request(unbroken.rstrip(" ?"))
-        return asked if isinstance(asked, Help | Status) else None
-    if request := read_request(unbroken):
-        return request
-    moves = [read_move(piece) for piece in phrase.replace(" and ", " , ").replace(" и ", " , ").split(" , ")]
-    return _combine([Play(move) for move in moves if move]) if all(moves) else None
+def _without_opening(text: str, names: Names) -> str:
+    lines = text.split("\n")
+    return "\n".join(lines[next((n for n, line in enumerate(lines) if not _is_opening(line, names)), 0) :])
 
 
-def _combine(commands: list[Command]) -> Command:
-    lists = [command.orders for command in commands if isinstance(command, SetOrders) and command.orders]
-    if len(lists) == len(commands):
-        orders = tuple(dict.fromkeys(order for given in lists for order in given))
-        return SetOrders(orders) if len(orders) <= MAX_ORDERS else SEVERAL
-    plays = [command for command in commands if isinstance(command, Play)]
-    if len(plays) == 1 and lists and len(lists) + 1 == len(commands):
-        return Play(plays[0].move, tuple(order for given in lists for order in given))
-    return commands[0] if len(set(commands)) == 1 else SEVERAL
+def _read_body(body: str, afterthought: str, names: Names) -> Command:
+    lines = _without_opening(body, names).split("\n")
+    # A line that is only a name may be a player of a new game, so only courtesies without one are dropped.
+    while len(lines) > 1 and is_courtesy(last := plain(lines[-1]), names, "banter") and not is_known(last, names):
+        lines.pop()
+    statements = read_statements(body, names)
+    later = [replace(statement, certain=False, answer=None) for statement in read_statements(afterthought, names)]
+    typed = read_typed("\n".join(lines))
+    has_move = any(_is_move(statement.command) for statement in statements + later)
+    if typed and typed != commands.SetVacation(None) and not (has_move and isinstance(typed, Unclear)):
+        return unconfirmed(typed) if afterthought else typed
+    if has_move:
+        return _read_moves(statements + later, names, doubtful=bool(afterthought))
+    command = _read_request(statements, names, hesitant="..." in body or "…" in body)
+    return unconfirmed(command) if afterthought else command
 
 
-def _why_unclear(chat: list[str]) -> Command:
-    return DOUBTFUL if any(doubts.mentions_move(text) and doubts.hedges(text) for text in chat) else UNKNOWN
+def _read_moves(statements: list[Statement], names: Names, *, doubtful: bool) -> Command:
+    given = [statement for statement in statements if _is_move(statement.command)]
+    plays = [statement for statement in given if statement.move]
+    stated = [statement for statement in plays if statement.certain]
+    # Beside a move, "Five sixes?" and "No way" are remarks.
+    plays = [s for s in plays if s.certain or not ("?" in s.text or read_possible_call(s.text))] or plays
+    orders = _orders(given)
+    moves = {statement.move for statement in stated}
+    if len(orders) > MAX_ORDERS or any(s.move and s.certain and not _is_move(s.command) for s in statements):
+        return SEVERAL
+    if len(moves) > 1 and all(statement.certain and statement.core == statement.text for statement in statements):
+        return SEVERAL
+    first = statements.index(given[0])
+    doubtful = doubtful or len(moves) > 1 or not _rest_is_harmless(statements, first, names)
+    move = plays[-1].move if plays else None
+    if move is None:
+        return Ask(SetOrders(orders)) if doubtful else SetOrders(orders)
+    if move.type == MoveType.BID and any(mentions_palifico(s.text) and not s.certain for s in statements):
+        move = replace(move, palifico=True)
+    # A call ends the round, so orders beside it suggest that it was not meant for now.
+    if doubtful or (orders and (move.type != MoveType.BID or any(order.then == move for order in orders))):
+        return Ask(Play(move, orders))
+    return Play(move, orders)
 
 
-def readings(phrase: str) -> list[str]:
-    """Return the phrase, then each result of stripping one more courtesy from it. The last is "" if nothing remains."""
-    found = [phrase]
-    for _ in range(_MAX_COURTESIES):
-        first, _, after = phrase.partition(" , ")
-        before, _, last = phrase.rpartition(" , ")
-        if before and _is_courtesy(last):
-            phrase = before
-        elif after and _is_courtesy(first):
-            phrase = after
-        elif (leading := _LEADING.match(phrase)) and not _GREETING_WITH_CALL_AS_NAME.match(phrase):
-            phrase = phrase[leading.end() :]
-        elif _TRAILING.search(phrase):
-            phrase = _TRAILING.sub("", phrase)
+def _orders(statements: list[Statement]) -> tuple[Order, ...]:
+    lists = [statement.command.orders for statement in statements if isinstance(statement.command, Play | SetOrders)]
+    return tuple(dict.fromkeys(order for orders in lists for order in orders))
+
+
+def _rest_is_harmless(statements: list[Statement], first: int, names: Names) -> bool:
+    """A yes, a no or a "hmm" is harmless only before the first move."""
+    for index, statement in enumerate(statements):
+        if statement.command:
+            harmless = statement.certain and _is_move(statement.command) and not (statement.answer and index > first)
+        elif index < first:
+            harmless = bool(statement.answer) or is_courtesy(statement.text, names)
         else:
-            break
-        found.append(phrase)
-    return found
+            harmless = is_courtesy(statement.text, names, "banter")
+        if not harmless:
+            return False
+    return True
 
 
-def is_only_courtesy(phrase: str) -> bool:
-    rest = readings(phrase)[-1]
-    return not rest or rest.isalpha() or _is_courtesy(phrase)
-
-
-def without_name(sentence: str) -> str:
-    """Remove a trailing name, whether of the addressee or the sender, as in "Dudo, Bo!"."""
-    found = _NAME_AT_END.search(sentence)
-    if "resign" in sentence.lower():  # "Resign, Bo!" is a taunt.
-        return sentence
-    if not found or hedges(name := found[1].lower()) or mentions_move(name) or re.fullmatch(_NOT_A_NAME, name):
-        return sentence
-    return sentence[: found.start()]
-
-
-def _is_courtesy(clause: str) -> bool:
-    found = _CLAUSE.fullmatch(clause)
-    return bool(found and not (found["name"] and (hedges(found["name"]) or mentions_move(found["name"]))))
+def _read_request(statements: list[Statement], names: Names, *, hesitant: bool) -> Command:
+    """Read a text that has no move, other than a resignation."""
+    meanings = [statement.command for statement in statements]
+    if not any(meanings):
+        meanings = [statement.answer for statement in statements]
+    found = set(filter(None, meanings))
+    if not found:
+        return commands.DOUBTFUL if any(mentions_move(statement.text) for statement in statements) else UNKNOWN
+    if len(found) > 1:
+        return SEVERAL
+    command = found.pop()
+    first = meanings.index(command)
+    # "Resign, haha" and "Vacation :)" are not meant, so these two allow no banter.
+    costly = isinstance(command, Play) or command == commands.SetVacation(None)
+    for index, (statement, meaning) in enumerate(zip(statements, meanings, strict=True)):
+        kind = "polite" if costly else "opening" if index < first else "banter"
+        rest = statement.text.replace(statement.core, "", 1) if meaning else statement.text
+        taunt = statement.core == "resign" and (hesitant or rest.strip(", ") not in ("", "please"))  # "Resign, Bo!"
+        if taunt or ((costly or not meaning) and not is_courtesy(rest, names, kind)):
+            return command if isinstance(command, READ_ONLY) else NOT_ALONE
+    return command

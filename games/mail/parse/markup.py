@@ -23,10 +23,8 @@ _BLOCK = re.compile(r"p|div|tr|td|th|li|ul|ol|dd|dt|table|h[1-6]|blockquote|pre|
 _VOID = re.compile(r"br|hr|img|meta|link|input|col|area|base|wbr")
 _QUOTE = re.compile(r"yahoo_quoted|protonmail_quote|moz-cite-prefix|zmail_extra|moz-forward-container")
 _REST_IS_QUOTE = re.compile(r"divrplyfwdmsg|olk_src_body_section|mail-editor-reference-message")
-_NOT_SHOWN = re.compile(
-    r"display: ?none|line-through|href=.?mailto:[^ >]{0,300}body="
-    r"|gmail_signature|moz-signature|data-signature-widget|(?:composer_|applemail|id=.?)signature"
-)
+_NOT_SHOWN = re.compile(r"display: ?none|line-through|href=.?mailto:[^ >]{0,300}body=")
+_SIGNATURE = re.compile(r"gmail_signature|moz-signature|data-signature-widget|(?:composer_|applemail|id=.?)signature")
 _LONG_NUMBER = re.compile(r"&#[xX]?[0-9a-fA-F]{9,}")
 _SPACE = re.compile(r"\s+")
 
@@ -79,6 +77,9 @@ class _Page:
             role = "hidden"
         elif tag == "blockquote" or _QUOTE.search(attributes):
             role = "quote"
+        elif _SIGNATURE.search(attributes) and not (self.inside["quote"] or self.inside["hidden"]):
+            self.end_line()
+            self.lines.append("--")
         if tag == "br" or role == "quote" or _BLOCK.fullmatch(tag):
             self.end_line(even_empty=tag == "br")
         if not _VOID.fullmatch(tag):

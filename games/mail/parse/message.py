@@ -1,17 +1,15 @@
 """Parsing a whole message: its sender, whether it is automatic, and its command."""
 
-import re
 from dataclasses import dataclass
 
 from games.mail.parse import mime
 from games.mail.parse.automatic import Bounce, is_automatic, read_bounce
 from games.mail.parse.body import body_lines
-from games.mail.parse.commands import EMPTY, UNKNOWN, Command
-from games.mail.parse.grammar import read_text
-from games.mail.parse.markup import CUT_SHORT
+from games.mail.parse.commands import EMPTY, Command
+from games.mail.parse.grammar import read_lines
 from games.mail.parse.mime import read_mime
+from games.mail.parse.names import sender_names
 from games.mail.parse.quotes import unquoted
-from games.mail.parse.signatures import without_signature
 
 __all__ = ["MAX_TEXT_CHARS", "Bounce", "Reply", "read_message"]
 
@@ -36,9 +34,8 @@ class Reply:
 def read_message(raw: bytes) -> Reply:
     """Parse any bytes in linear time, without raising."""
     message = read_mime(raw)
-    lines = without_signature(unquoted(body_lines(message)))
-    text = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
-    command, chat = (UNKNOWN, "") if CUT_SHORT in lines else read_text(text)
+    names = sender_names(mime.display_name(message), mime.sender(message))
+    text, command, chat = read_lines(unquoted(body_lines(message)), names)
     automatic = is_automatic(message, text)
     return Reply(
         sender=mime.sender(message),

@@ -7,6 +7,8 @@ boundary, and raises on some headers.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from email.errors import MessageError
+from email.header import decode_header, make_header
 from itertools import islice
 
 MAX_MESSAGE_BYTES = 10 * 1024 * 1024
@@ -127,6 +129,14 @@ def addresses(value: str) -> list[str]:
 def sender(message: Part) -> str:
     found = {address.lower(): address for value in message.fields.get("from", ()) for address in addresses(value)}
     return next(iter(found.values())) if len(found) == 1 else ""
+
+
+def display_name(message: Part) -> str:
+    name = re.sub(r"<[^<>]*+>|\S*@\S*", " ", message.header("from")[:300])
+    try:
+        return str(make_header(decode_header(name)))
+    except (MessageError, LookupError, ValueError):
+        return name
 
 
 def recipients(message: Part) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Parsing moves, with numbers in digits or words, and standing orders such as "dudo if 6 or more".
+"""Parsing moves, with numbers in digits or words.
 
 Each `read_` function takes a whole phrase from `sentences.plain`.
 """
@@ -7,7 +7,6 @@ import re
 
 from games.engine.dice import FACES
 from games.engine.moves import CALZA, DUDO, MAX_QUANTITY, Move, MoveType, bid
-from games.engine.orders import ORDER_MOVES, Order
 
 _ONE_TO_NINETEEN = (
     "one один одна одну одного",
@@ -50,17 +49,31 @@ FACE = rf"(?:{'|'.join(_FACE_NAMES)}|[0-9](?:'?s|-?(?:к[аиу]|ок|ек)))"
 
 DUDO_NAMES = r"dudo+|doo-? ?doo+|doodo|dudoo|dudu|дудо|дуду"
 CALZA_NAMES = r"calza|calzo|jonti|jontie|jonty|кальса|кальза|калза|кальца|джонти|йонти|хонти"
-PALIFICO_NAMES = r"palifico|palafico|calzon|палифико|кальсон|кальзон|калзон"
+PALIFICO_NAMES = (
+    r"palifico|palafico|calzon|палифико|кальсон|кальзон|калзон|obligo|obliga[dr]o?|maputo|maputa|мапут[оа]|облиго"
+)
 RESIGN_NAMES = r"resign|сдаюсь|сдаться"
 
 _I = r"(?:(?:i|(?:i think )?i(?:'?ll| will)|i'?m (?:going to|gonna)|i(?: want|'?d like| would like) to|let'?s|я) )?"
 _SAY = (
     rf"{_I}(?:(?:bid|bet|call|say|play|try|raise(?: it| you)?(?: to)?|go(?: with| for)?|open(?: with)?|make it"
-    r"|(?:i'?m |i am )?(?:bidding|calling|raising(?: to)?|going with)"
+    r"|(?:i'?m |i am )?(?:bidding|calling|raising(?: to)?|going(?: with| for)?|upping it to)"
+    r"|put me down for|risk(?: an?)?"
     r"|(?:here'?s |here is )?(?:my )?(?:bid|move|call)(?: is)?"
-    r"|ставлю|поставлю|говорю|скажу|объявляю|хожу|(?:повышаю|поднимаю)(?: до)?|(?:моя )?ставка|(?:мой )?ход) )"
+    r"|пусть будет|рискну|ставлю|поставлю|говорю|скажу|объявляю|хожу"
+    r"|(?:повышаю|поднимаю)(?: до)?|(?:моя )?ставка|(?:мой )?ход) )"
 )
-_CALL = re.compile(rf"(?:{_SAY}|я )?(?:(?P<dudo>(?:{DUDO_NAMES})(?: (?:{DUDO_NAMES}))*)|{CALZA_NAMES})(?: it is)?")
+_THE_BID = r"(?: (?:it|that|bs|bullshit|(?:your|the|that) (?:bid|bluff)))?"
+EVERYDAY_DUDO = (
+    rf"(?:call|challenge|doubt){_THE_BID}|(?:i'?m |i am )?calling{_THE_BID}|(?:you )?liar|bluff"
+    r"|(?:you'?re|you are) (?:bluffing|lying|a liar)|(?:i )?(?:don'?t|do not) believe (?:you|it|that)"
+    r"|не верю|вскрываемся|вскрываю(?:сь)?|вскрывай(?:ся)?|вскрываться|(?:ты )?(?:врешь|блефуешь)|блеф"
+)
+EVERYDAY_CALZA = r"spot[ -]?on|(?:it )?exact|dead on|в точку"
+_CALL = re.compile(
+    rf"(?:{_SAY}|{_I})(?:(?P<dudo>(?:{DUDO_NAMES})(?: (?:{DUDO_NAMES}))*|{EVERYDAY_DUDO})"
+    rf"|{CALZA_NAMES}|{EVERYDAY_CALZA})(?: it is| on (?:that|you))?"
+)
 _RESIGN = re.compile(rf"{_I}(?:{RESIGN_NAMES})(?: (?:from )?(?:the|this) game)?")
 _PALIFICO = rf"(?:(?:(?:i )?declare|with|and) )?(?:{PALIFICO_NAMES})"
 _BID = re.compile(
@@ -72,31 +85,12 @@ _DICE = re.compile(
 )
 _TWO_NUMBERS = re.compile(rf"({NUMBER}) ({NUMBER})")
 _BID_WORD = re.compile(rf"\b(?:bid|bidding|raise|ставлю|ставка|{PALIFICO_NAMES})\b")
-_EVERYDAY_DUDO = re.compile(r"doubt|(?:я )?не верю")
-
-_IF = r"(?:if|when|если|при)"
-_MOVE_FIRST = re.compile(rf"(.+?) {_IF} (.+)")
-_SUBJECT = re.compile(
-    r"^(?:(?:the )?(?:bid|quantity)(?: is| reaches| gets to)?|it'?s|it (?:is|reaches|gets to)"
-    r"|(?:anyone|someone|anybody|somebody) bids|ставка|ставке|будет|поставят) "
+_POSSIBLE_DUDO = re.compile(
+    r"no way|nonsense|rubbish|bullshit|bs|lies?|(?:i |i'?ll )?call you|liar,? liar.*|проверяю|prove it"
+    r"|show (?:me|them|'?em|your dice)|lift(?: (?:them|'?em|the cups))?"
+    r"|too (?:high|many)|сомневаюсь|не может быть|вранье|ложь|врун|лжец|покажи|показывай|открываем(?:ся)?"
 )
-_N = rf"(?P<n>{NUMBER})(?: (?P<face>{FACE}))?"
-_OF = rf"(?: (?:(?P<last_face>{FACE})|dice|костей))?"
-# A pattern, and the offsets from its number to the minimum and the maximum quantity. None means no bound.
-_BOUNDS = [
-    (re.compile(pattern + _OF), least, most)
-    for pattern, least, most in (
-        (rf"{_N}(?: (?:or|and|или|и) (?:more|higher|above|over|greater|up|больше|более|выше)| ?\+)", 0, None),
-        (rf"{_N} (?:or|and|или|и) (?:less|fewer|lower|below|under|меньше|менее|ниже)", None, 0),
-        (rf"(?:at least |>= ?|не меньше |не менее |от |минимум ){_N}", 0, None),
-        (rf"(?:at most |up to |no more than |<= ?|не больше |не более |максимум ){_N}", None, 0),
-        (rf"(?:(?:more|higher|greater) than |over |above |> ?|(?:больше|более|выше) (?:чем )?){_N}", 1, None),
-        (rf"(?:(?:less|fewer|lower) than |under |below |< ?|(?:меньше|менее|ниже) (?:чем )?){_N}", None, -1),
-        (rf"(?:exactly |ровно ){_N}", 0, 0),
-    )
-]
-_RANGE = re.compile(rf"(?:between |from |от )?({NUMBER})(?: to | and | до |-)({NUMBER})(?: ({FACE}))?")
-_MAX_ORDER_WORDS = 20
+_POSSIBLE_CALZA = re.compile(rf"(?:{_SAY})?(?:exactly|precisely|bang on|on the nose|точно|ровно|точняк)")
 
 
 def number(text: str) -> int:
@@ -137,63 +131,13 @@ def read_move(phrase: str) -> Move | None:
 
 
 def read_loose_move(phrase: str) -> Move | None:
-    """Return the move in a phrase such as "3 4" or "doubt", which could also be chat."""
-    if _EVERYDAY_DUDO.fullmatch(phrase):
-        return DUDO
+    """Return the move in a phrase such as "3 4", which is one only if it stands alone."""
     dice = read_dice(phrase, bare=True)
     return bid(*dice) if dice else None
 
 
-def read_orders(phrase: str) -> tuple[Order, ...]:
-    """Return the orders in a phrase, or none at all if the phrase contains anything else."""
-    if not re.search(rf"\b{_IF}\b", phrase):
-        return ()
-    if order := _read_order(phrase.replace(" , ", " ")):
-        return (order,)
-    orders = [_read_order(piece) for piece in re.split(r" , (?:and )?| (?:and|и) (?=[^,]{1,30}? (?:if|если) )", phrase)]
-    return tuple(filter(None, orders)) if all(orders) else ()
-
-
-def _read_order(phrase: str) -> Order | None:
-    words = phrase.split()
-    if not 2 < len(words) <= _MAX_ORDER_WORDS:
-        return None
-    if not re.fullmatch(_IF, words[0]):
-        found = _MOVE_FIRST.fullmatch(phrase)
-        return _order(found[1], found[2]) if found else None
-    cuts = ((" ".join(words[cut:]), " ".join(words[1:cut])) for cut in range(2, len(words)))
-    readings = {_order(re.sub(r"^(?:then|то|тогда) ", "", move), condition) for move, condition in cuts} - {None}
-    return readings.pop() if len(readings) == 1 else None
-
-
-def _order(move_phrase: str, condition: str) -> Order | None:
-    move = read_move(move_phrase)
-    if move is None or move.type not in ORDER_MOVES or move.palifico:
-        return None
-    tests = _read_condition(_SUBJECT.sub("", condition))
-    if tests is None:
-        return None
-    value, least, most = tests
-    in_range = all(bound is None or 1 <= bound <= MAX_QUANTITY for bound in (least, most))
-    if not in_range or value not in (None, *FACES) or (least or 1) > (most or MAX_QUANTITY):
-        return None
-    return Order(move, value, least, most)
-
-
-def _read_condition(phrase: str) -> tuple[int | None, int | None, int | None] | None:
-    """Return the face, and the least and greatest quantity."""
-    if dice := read_dice(re.sub(r"^(?:exactly|ровно) ", "", phrase)):
-        return dice[1], dice[0], dice[0]
-    if re.fullmatch(FACE, phrase):
-        return face(phrase), None, None
-    if found := _RANGE.fullmatch(phrase):
-        return face(found[3]) if found[3] else None, number(found[1]), number(found[2])
-    for pattern, least, most in _BOUNDS:
-        if (found := pattern.fullmatch(phrase)) and not (found["face"] and found["last_face"]):
-            named, n = found["face"] or found["last_face"], number(found["n"])
-            return (
-                face(named) if named else None,
-                None if least is None else n + least,
-                None if most is None else n + most,
-            )
-    return None
+def read_possible_call(phrase: str) -> Move | None:
+    """Return the call in a phrase such as "exactly" or "no way", which is as likely to be a remark."""
+    if _POSSIBLE_DUDO.fullmatch(phrase):
+        return DUDO
+    return CALZA if _POSSIBLE_CALZA.fullmatch(phrase) else None

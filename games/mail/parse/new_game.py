@@ -29,10 +29,9 @@ _OPTION = re.compile(
     rf"(?:(?P<count>{NUMBER}) ?|an? |(?=\w+{_PER_MOVE}))(?P<unit>{'|'.join(_UNITS)}){_PER_MOVE}?"
     rf"|(?P<dice>{NUMBER}) (?:dice|die|кост(?:ь|и|ей)|кубик(?:а|ов)?)(?: each| per player| у каждого)?"
     rf"|(?:(?:preset|rules|правила):? )?(?P<preset>{'|'.join(_PRESETS.values())})(?: rules| preset| правила)?"
-    r")\.?(?![^\s,;)])",
-    re.IGNORECASE,
+    r")\.?(?![^\s,;)])"
 )
-_SEPARATOR = re.compile(r"[,;&()\n]|(?<!\S)(?:and|и|-)(?!\S)", re.IGNORECASE)
+_SEPARATOR = re.compile(r"[,;&()]|(?<!\S)(?:and|и|-)(?!\S)", re.IGNORECASE)
 _PLAYER = re.compile(rf"(?:[^<>@]*+<(?=.*>$))?({ADDRESS})>?|@?(\w[\w.-]*+)")
 
 
@@ -43,13 +42,18 @@ def read_new_game(text: str) -> Command | None:
         return None
     rest = text[opening.end() :]
     options: dict[str, str | int] = {}
-    # A line may have been wrapped inside an option, so options are found in a copy that has no line breaks.
-    for found in _OPTION.finditer(rest.replace("\n", " ")):
+    # Options are found in a copy of the same length, in lower case, and with no line break to split one.
+    for found in _OPTION.finditer("".join(sign.lower()[0] for sign in rest.replace("\n", " "))):
         key, value = _read_option(found)
         if options.setdefault(key, value) != value:
             return BAD_NEW_GAME
         rest = rest[: found.start()] + "," * len(found[0]) + rest[found.end() :]
-    players = [_read_players(piece.strip(" .!")) for piece in _SEPARATOR.split(rest) if piece.strip(" .!")]
+    if "\n" in opening[0] or rest.startswith("\n"):
+        rest = re.sub(r"(?<!\n)\n(?!\n)", ",", rest)  # One player on each line.
+    pieces = [piece.strip(" .!\n") for piece in _SEPARATOR.split(rest)]
+    players = [_read_players(piece) for piece in pieces if piece]
+    if re.search(r",\.?\n[^\n,@]*+(?:\n|$)", rest) and options and pieces[-1] and "@" not in pieces[-1]:
+        return BAD_NEW_GAME  # A word on a line after the options is more likely a remark than a player.
     if not players or not all(players):
         return BAD_NEW_GAME
     named = tuple(dict.fromkeys(player for group in players for player in group))
@@ -60,11 +64,11 @@ def read_new_game(text: str) -> Command | None:
 
 def _read_option(found: re.Match[str]) -> tuple[str, str | int]:
     if found["dice"]:
-        return "dice", number(found["dice"].casefold())
+        return "dice", number(found["dice"])
     if found["preset"]:
-        return "preset", next(name for name, words in _PRESETS.items() if re.fullmatch(words, found["preset"], re.I))
-    seconds = next(value for words, value in _UNITS.items() if re.fullmatch(words, found["unit"], re.I))
-    return "turn_seconds", seconds * number((found["count"] or "1").casefold())
+        return "preset", next(name for name, words in _PRESETS.items() if re.fullmatch(words, found["preset"]))
+    seconds = next(value for words, value in _UNITS.items() if re.fullmatch(words, found["unit"]))
+    return "turn_seconds", seconds * number(found["count"] or "1")
 
 
 def _read_players(piece: str) -> list[str]:

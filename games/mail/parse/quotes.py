@@ -5,9 +5,9 @@ import re
 MARKERS = {"en": "Reply above this line to play Perudo", "ru": "Чтобы сыграть в Перудо, пишите над этой строкой"}
 
 _MARKER = re.compile("|".join(r"\s++".join(map(re.escape, line.split())) for line in MARKERS.values()), re.IGNORECASE)
-_QUOTED = re.compile(r"\s*+(?:[>|│＞»]|[A-Za-z]{1,10}> )")
+_QUOTED = re.compile(r"\s*+(?:[>|│＞»]|[A-Za-z]{1,10}>(?: |$))")
 _SEPARATOR = re.compile(
-    r"[-_=—]{2,}+ ?[^-_=—]{0,30}(?:original|forwarded|reply message|ursprünglich|weitergeleitet|origine|transféré"
+    r"\*?[-_=—]{2,}+ ?[^-_=—]{0,30}(?:original|forwarded|reply message|ursprünglich|weitergeleitet|origine|transféré"
     r"|oorspronkelijk|reenviado|исходное|пересылаемое|пересланное|原始|元の|원본)[^-_=—]{0,30}[-_=—]{2}"
     r"|(?:begin forwarded message|начало переадресованного сообщения|original message):?$",
     re.IGNORECASE,
@@ -26,19 +26,22 @@ _TIME = re.compile(r"\d[:.h]\d\d\b")
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)|\d[./]\d\d?[./]\d\d")
 # The start of an attribution ("On 5 May, Perudo wrote:"): a word followed by a date, or a weekday, or a date.
 _OPENING = (
-    r"(?:On|Am|Le|El|Il(?: giorno)?|Em|Op|Den|W dniu|Dne) (?:[^\W\d]{2,12}\.?,? ){0,2}\d"
+    r"(?:On|Am|Le|El|Il(?: giorno)?|Em|Op|Den|W dniu|Dnia|Dne|In a message dated) (?:[^\W\d]{2,12}\.?,? ){0,2}\d"
     r"|(?i:пн|вт|ср|чт|пт|сб|вс|понедельник|вторник|среда|четверг|пятница|суббота|воскресенье), \d"
+    r"|(?i:man|tir|ons|tor|fre|lør|søn|mån|tis|tors|lör|sön)\.? \d\d?\.? [a-z]{3}"
     r"|\d\d?[./]\d\d?[./]20\d\d|20\d\d[-/年]|\d\d? [а-я]{3,8}\.? 20\d\d"
 )
 _OPENS = re.compile(rf"(?<!\S)(?:{_OPENING})")
 _LOTUS_NOTES_DATE = re.compile(r"\d\d?[./]\d\d?[./]20\d\d \d\d?:\d\d(?: [AP]M)?")
 _RUNS_INTO_QUOTE = re.compile(r"@[\w.-]{1,200}> ?wrote: \S")
+_OPEN_ADDRESS = re.compile(r"<[^\s<>@]++@[^\s<>@]++\s?$")
+_CLOSES_ADDRESS = re.compile(r">[^:>]{0,30}:\s?")
 _LONGEST_ATTRIBUTION = 400
 
 
 def unquoted(lines: list[str]) -> list[str]:
     """Return the lines that are not quoted with `>`. Stop at the first quote that has no such prefix."""
-    lines = _above_marker([_normalized(line) for line in lines])
+    lines = _above_marker([_normalized(line) for line in _with_whole_addresses(lines)])
     own: list[str] = []
     index = 0
     while index < len(lines):
@@ -58,6 +61,17 @@ def unquoted(lines: list[str]) -> list[str]:
             own.append("" if line == ">" else line)
             index += 1
     return own
+
+
+def _with_whole_addresses(lines: list[str]) -> list[str]:
+    """Gmail may wrap an attribution before the ">" that closes its address, which then looks like a quoted line."""
+    joined: list[str] = []
+    for line in lines:
+        if joined and _CLOSES_ADDRESS.fullmatch(line) and _OPEN_ADDRESS.search(joined[-1][-300:]):
+            joined[-1] += line
+        else:
+            joined.append(line)
+    return joined
 
 
 def _before_attribution(line: str) -> str:

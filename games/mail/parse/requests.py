@@ -28,9 +28,11 @@ _PHRASES: dict[str, Command] = {
     rf"{_LANGUAGE}?(?:(?:in )?russian|русский|по-русски)|{_LANGUAGE}ru": SetLanguage("ru"),
 }
 _ANSWERS: dict[str, Command] = {
-    r"yes+|y|yeah?|yep|yup|aye|sure|ok|okay|of course|absolutely|definitely|(?:i )?(?:agreed?|confirm(?:ed)?)"
+    r"yes+|y|yeah?|yep|yup|aye|sure(?: thing)?|ok|okay|of course|absolutely|definitely"
+    r"|(?:i )?(?:agreed?|confirm(?:ed)?)"
     r"|(?:that'?s |that is )?correct|(?:that'?s|that is) right|go ahead|do it|play it|yes (?:i do|i did|it is)"
-    r"|(?:i )?(?:accept|join)(?: (?:the |your )?(?:game|invitation|invite))?|accepted|i'?ll join|i'?m in|count me in"
+    r"|(?:i )?(?:accept|join)(?: (?:the |your )?(?:game|invitation|invite))?|(?:challenge )?accepted"
+    r"|i'?ll join|i'?m in|count me in"
     r"|да+|ага|угу|ок|окей|хорошо|конечно|давай(?:те)?|(?:все )?(?:верно|правильно)|подтверждаю|(?:я )?соглас(?:ен|на)"
     r"|(?:я )?(?:принимаю|принять)(?: приглашение)?|(?:я )?(?:играю|присоединяюсь|в игре)|присоединиться": Accept(),
     r"no+|n|nope|nah|(?:i )?decline(?: (?:the |your )?(?:invitation|invite))?|declined|count me out|not this time"

@@ -4,9 +4,12 @@ import re
 import unicodedata
 
 from games.mail.parse.decoding import visible
-from games.mail.parse.doubts import hedges
 from games.mail.parse.moves import PALIFICO_NAMES
 
+SMILE = "☺"  # It stands for a smiley or a friendly emoji. Any other emoji is kept, as an unknown word.
+WRAPPED_LENGTH = 55
+
+_FRIENDLY = frozenset("☺🙂😀😃😄😁😆😅😂🤣😊😉😎😇😈😏😘🥰😍🤗😬🤞👍👋👌💪🙏🙌👏✌🎲🍀🎉🔥✨❤♥🎄🍻🍺☕🏻🏼🏽🏾🏿")
 _SIGNS = str.maketrans(
     {
         **dict.fromkeys("×✕✖⨯", "x"),
@@ -38,7 +41,6 @@ _NEGATING = re.compile(r"(?:\b(?:not|never|to|не)|n't)$", re.IGNORECASE)
 _LIST_NUMBER = re.compile(r"^ ?\d\d?[.)] (?=.{0,40}\b(?:if|если) )", re.IGNORECASE | re.MULTILINE)
 _DECLARATION = re.compile(rf"^ ?({PALIFICO_NAMES}|calzón|palífico)[!.\s]++", re.IGNORECASE | re.MULTILINE)
 _CONTINUES = re.compile(r"(?:if|unless|when|or|from|is|was|would|means|если|или|когда)\b")
-_WRAPPED_LENGTH = 55
 _CLAUSE_BREAK = re.compile(r"[,;()\[\]]|(?<!\d):|:(?!\d)|(?<!\S)-++(?!\S)|(?<!\w)-++(?!\d)|[•·]")
 _DECORATION = re.compile(r"""[*_"«»“”„]|(?<!\w)'|'(?!\w)|!|\.(?!\d)|(?<!\S)/(?=[a-z])""")
 
@@ -47,8 +49,8 @@ def sentences(text: str) -> list[str]:
     """Return the sentences, with their letter case kept. A line break ends a sentence unless it clearly continues."""
     text = visible(re.sub("\r\n?", "\n", text)).replace("…", "...").translate(_SIGNS)
     text = unicodedata.normalize("NFKC", _RUN_OF_ACCENTS.sub(r"\g<0> ", text))
-    text = _ABBREVIATION.sub(lambda found: found[1].replace(".", ""), _SMILEY.sub(" , ", text))
-    text = "".join(" , " if _is_emoji(sign) else sign for sign in text)
+    text = _ABBREVIATION.sub(lambda found: found[1].replace(".", ""), _SMILEY.sub(SMILE, text))
+    text = "".join(f" , {SMILE if sign in _FRIENDLY else sign} , " if _is_emoji(sign) else sign for sign in text)
     text = _DECLARATION.sub(r"\1 ", _LIST_NUMBER.sub("", text))
     runs: list[list[str]] = []
     previous = ""
@@ -66,6 +68,11 @@ def _is_emoji(sign: str) -> bool:
     return sign > "\u2000" and sign != "\ufffd" and unicodedata.category(sign) in ("So", "Sk")
 
 
+def is_unfinished(line: str) -> bool:
+    """Return whether the line ends in a word that seldom ends a sentence."""
+    return bool(_UNFINISHED.search(line[-20:]) or _NEGATING.search(line[-20:]))
+
+
 def _runs_on(line: str, following: str, *, gap: bool) -> bool:
     if line[-1] in ".!?":
         return False
@@ -73,9 +80,7 @@ def _runs_on(line: str, following: str, *, gap: bool) -> bool:
         return True
     if gap:
         return False
-    if _UNFINISHED.search(line[-20:]):
-        return True
-    if len(line) >= _WRAPPED_LENGTH and (following[0].islower() or hedges(line.lower())):
+    if is_unfinished(line) or (len(line) >= WRAPPED_LENGTH and following[0].islower()):
         return True
     # A line that opens with "if" may be an order of its own, after another.
     return bool(_CONTINUES.match(following)) and not re.search(r"\b(?:if|если)\b", line, re.IGNORECASE)

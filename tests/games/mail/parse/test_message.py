@@ -4,7 +4,7 @@ import random
 import pytest
 
 from games.engine.moves import bid
-from games.mail.parse.commands import Command, Play, Unclear
+from games.mail.parse.commands import Ask, Command, Play, Unclear
 from games.mail.parse.message import Bounce, read_message
 from tests.support.paths import DATA
 
@@ -195,3 +195,19 @@ def test_damaged_messages_never_raise():
         reply = read_message(bytes(raw))
         assert isinstance(reply.command, Command)
         assert b"\0" not in "".join([reply.text, reply.sender, reply.message_id, *reply.recipients]).encode()
+
+
+def test_references_are_nearest_first():
+    assert read("In-Reply-To: <c@x>\nReferences: <a@x>\n <b@x> <c@x> <я@x>").references == ("<c@x>", "<b@x>", "<a@x>")
+
+
+@pytest.mark.parametrize("sender", ["=?utf-8?q?Kw=C3=A1me_O?= <k@x.org>", "kwáme.o+dice@x.org"])
+def test_the_senders_name_is_a_signature(sender):
+    body = "3x4\n\nKwáme".encode()
+    assert read(f"From: {sender}", body).command == THREE_FOURS
+    assert read("From: =?nothing?q?x?= <k@x.org>", body).command == Ask(THREE_FOURS)
+
+
+def test_a_player_called_jonti_does_not_call_by_signing():
+    assert read("From: Jonti Lee <j@x.org>", b"3x4\n\nJonti").command == THREE_FOURS
+    assert isinstance(read("From: Jonti Lee <j@x.org>", b"Jonti").command, Ask)

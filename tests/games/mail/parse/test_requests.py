@@ -68,3 +68,31 @@ REQUESTS = {
 )
 def test_request(text, command):
     assert read_command(text) == command
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name your price",
+        "Thanks\nName: Ann",
+        "stop",
+        "Start without me",
+        "Pause for thought",
+        "Appealing game!",
+        "new game with Bo\nasap",
+        "new game with Bo, 4 dice\nmaybe",
+        "new game with Bo, fıve dice",
+        "yes and no",
+        "ok wait",
+    ],
+)
+def test_no_request(text):
+    assert isinstance(read_command(text), c.Unclear)
+
+
+@pytest.mark.parametrize("command", [command for command in REQUESTS if not isinstance(command, c.Appeal)], ids=ascii)
+def test_a_request_must_be_the_whole_text_apart_from_courtesies(command):
+    text = REQUESTS[command].split("|")[0]
+    assert read_command(f"Hi Bo,\n\n{text}\n\nThanks,\nAnn\nTel 020 7946 0356") == command
+    if command != c.ListGames():
+        assert isinstance(read_command(f"{text}\n\nwould be a silly idea"), c.Unclear)

@@ -3,7 +3,7 @@
 import pytest
 
 from games.engine.moves import bid
-from games.mail.parse.commands import Play, Unclear
+from games.mail.parse.commands import Ask, Play, Unclear
 from games.mail.parse.message import read_message
 from games.mail.parse.quotes import MARKERS
 
@@ -39,12 +39,12 @@ TEXT = {
     "aol": f"@@\n\nIn a message dated 1/1/2027 9:30:00 AM, turns@example.net writes:\n\n{OURS}",
     "qq": f"@@\n\n------------------ 原始邮件 ------------------\n发件人: {US}\n\n{OURS}",
     "roundcube-below": f"W dniu 2027-01-01 10:30, Perudo napisał(a):\n{QUOTED}\n@@\n",
-    "gnus-below": f"{US} writes:\n\n{QUOTED}\n@@\n\n-- \nresign\n",
+    "gnus-below": f"{US} writes:\n\n{QUOTED}\n@@\n\n-- \nAnn\n",
     "supercite": "".join(f"    Perudo> {line}\n" for line in OURS.splitlines()) + "\n@@\n",
     "no-blank-line": f"@@\nOn 1 Jan 2027, Perudo wrote:\n{QUOTED}",
     "no-date": f"@@\nPerudo wrote:\n{OURS}",
     "signature-then-quote": f"@@\n\nС уважением,\nАня Перьева\nОтдел 5х2\n\n01.01.2027 12:30, Perudo пишет:\n{QUOTED}",
-    "signature-same-line": f"@@\n\nCheers, Ann\n4x4 Adventures\n\n{QUOTED}",
+    "signature-same-line": f"@@\n\nCheers, Ann\nBlue Harbour\n\n{QUOTED}",
     "signature-without-closing": f"@@\n\nAnn Quill\nQuill 4x4 Hire\nTel 555 0146\n\n{QUOTED}",
     "phone-on-the-same-line": f"@@ Sent from my iPhone\n\n{QUOTED}",
     "typed-below-phone-line": f"Sent from my iPhone\n@@\n\n{QUOTED}",
@@ -92,7 +92,9 @@ SHAPES |= {f"html-{name}": ("html", body) for name, body in HTML.items()}
 
 
 def read(body, subtype="plain"):
-    return read_message(f"From: ann@example.org\nContent-Type: text/{subtype}; charset=utf-8\n\n{body}".encode())
+    return read_message(
+        f"From: Ann Quill <ann@example.org>\nContent-Type: text/{subtype}; charset=utf-8\n\n{body}".encode()
+    )
 
 
 @pytest.mark.parametrize("name", SHAPES)
@@ -116,7 +118,13 @@ def test_only_the_players_move_is_read(name):
     ],
 )
 def test_a_correction_further_down_stops_the_move(body):
-    assert isinstance(read(body).command, Unclear)
+    assert isinstance(read(body).command, Ask | Unclear)
+
+
+def test_text_typed_in_an_html_signature_is_read():
+    body = "<div>3x4</div><div class='gmail_signature'>Ann Quill<br>Tel 020 7946 0356{}</div>"
+    assert read(body.format(""), "html").command == Play(bid(3, 4))
+    assert read(body.format("<br>PS make it 4x4"), "html").command == Ask(Play(bid(4, 4)))
 
 
 @pytest.mark.parametrize(

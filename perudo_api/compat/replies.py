@@ -1,9 +1,11 @@
-"""Detecting text that may retract or qualify a command. Each function takes a sentence from `sentences.plain`."""
+"""Released functions that judged the text around a command by lists of words. The parser no longer calls them."""
 
 import re
 
 from games.engine.moves import Move
+from games.mail.parse.courtesy import cores, is_courtesy
 from games.mail.parse.moves import CALZA_NAMES, DUDO_NAMES, FACE, NUMBER, PALIFICO_NAMES, RESIGN_NAMES, read_move
+from games.mail.parse.names import NO_NAMES, is_known
 
 _CALLS = rf"{DUDO_NAMES}|{CALZA_NAMES}|{PALIFICO_NAMES}|{RESIGN_NAMES}"
 _NAMED_MOVE = rf"{_CALLS}|\d{{1,4}}x\d\d?(?:'?s)?|{NUMBER} {FACE}|(?:bid|ставлю|ставка|make it) {NUMBER}"
@@ -100,3 +102,16 @@ def disbelieves_bid(sentence: str, *, before_call: bool) -> bool:
     """Return whether the sentence only explains a call, as "No way there are five sixes" and "Five sixes?" do."""
     disbelief = bool(_DISBELIEF.search(sentence)) or (before_call and sentence.endswith("?"))
     return disbelief and not re.search(_CALLS, sentence) and not _INTENTION.search(sentence)
+
+
+def readings(phrase: str) -> list[str]:
+    return [*cores(phrase), ""] if is_courtesy(phrase) else cores(phrase)
+
+
+def is_only_courtesy(phrase: str) -> bool:
+    return is_courtesy(phrase)
+
+
+def without_name(sentence: str) -> str:
+    found = re.search(r"(?:,| -) ?(\w+)[.! ]*$", sentence)
+    return sentence[: found.start()] if found and is_known(found[1], NO_NAMES) else sentence
