@@ -7,7 +7,8 @@ from games.mail.parse.names import Names, is_name
 from games.mail.parse.sentences import WRAPPED_LENGTH, is_unfinished, plain
 from games.mail.parse.statements import read_statements
 
-_SAY = re.compile(r"(?:(?:say|скажи|чат)(?: ?: ?| )|chat ?: ?)(?![,?])(.*+)", re.IGNORECASE)
+_IDIOM = r"(?:what|again|no more|when)\W*+$"
+_SAY = re.compile(rf"(?:(?:say|скажи|чат)(?: ?: ?| )|chat ?: ?)(?![,?]|{_IDIOM})(.*+)", re.IGNORECASE)
 _SIGN_OFF = re.compile(rf"(?<=[.!?)]) (?:(?:{CLOSING}), |[-—–] ?)(?P<name>[^,.!]{{1,40}})\.?$", re.IGNORECASE)
 _NARROWEST, _WIDEST = 65, 100  # The widths at which mail programs wrap plain text.
 _REPORTS = re.compile(r"\b(?:call|called|bid|was|not|сказала?)$", re.IGNORECASE)

@@ -15,7 +15,7 @@ GREETING = (
 CLOSING = (
     r"(?:with )?(?:(?:very )?best |kind(?:est)? |warm(?:est)? )?(?:regards|wishes)|(?:yours )?(?:sincerely|faithfully)"
     r"|yours(?: truly)?|(?:all (?:the )?)?best|warmly|cheers|(?:many )?thanks(?: a lot| again| so much| in advance)?"
-    r"|thank you(?: (?:very|so) much)?|thx|ty|ta|br|rgds|(?:lots of |much )?love|hugs|take care|(?:good)?bye|ciao"
+    r"|thank you(?: (?:very|so) much)?|thx|ty|ta|br|bw|rgds|(?:lots of |much )?love|hugs|take care|(?:good)?bye|ciao"
     r"|(?:talk|speak|chat) soon|see (?:you|ya)(?: soon)?|good ?night"
     r"|с уважением|с наилучшими пожеланиями|всего (?:доброго|хорошего|наилучшего)|(?:большое |заранее )?спасибо"
     r"|спасибо большое|спс|благодарю|обнимаю|целую|до (?:встречи|связи|свидания)"
@@ -45,7 +45,8 @@ _POLITE = (
 _BANTER = (
     rf"{SMILE}|(?:ha){{1,5}}h?|hehe|lol|nice (?:try|one)|your (?:turn|move|go)|(?:over|back) to you"
     r"|(?:beat|take|top) that"
-    r"|fingers crossed|here (?:goes(?: nothing)?|we go|you go|it is)|let'?s (?:go|play|do (?:it|this))|bring it on"
+    r"|enjoy|obviously|fingers crossed"
+    r"|here (?:goes(?: nothing)?|we go|you go|it is)|let'?s (?:go|play|do (?:it|this))|bring it on"
     r"|this time|of course|then|my friend|mate|great|perfect|cool|for me|from me"
     r"|(?:твой|ваш) ход|(?:ха){1,5}|ахах\w{0,4}|поехали|конечно|отлично|супер|тогда|друг"
 )

@@ -33,6 +33,7 @@ _PLACE = (
 _LABEL = (
     r"tel|telephone|phone|mobile|mob|cell|fax|direct|dial|line|office|work|home|main|ext|e|mail|email|web|website|[tmfwpoc]"
     r"|skype|twitter|linkedin|facebook|instagram|telegram|whatsapp|github|blog|pronouns|name|address|call|or|text|pgp|key"
+    r"|behalf"
     r"|тел|телефон|моб|раб|факс|доб|вн|почта|сайт|адрес|of|and|for|the|at|in|on|de|st|nd|rd|th|и|по|в"
 )
 _KNOWN = re.compile(f"{_JOB}|{_PLACE}|{_LABEL}")

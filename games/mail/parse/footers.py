@@ -23,7 +23,9 @@ _DEVICE_WORD = re.compile(
 _MARKUP = re.compile(
     r"[-_=*~]{3,}|\[(?:cid|image):[^\]]*+\]?(?: ?<\S++)?|-----BEGIN PGP SIGNED MESSAGE-----|hash: sha\d+|\ufffc", re.I
 )
-_ADVERTISEMENT = re.compile(r"Yahoo Mail: Search, Organi[sz]e, Conquer|Virus-free\.?(?:www\.\w+\.com)?")
+_FIXED_TEXT = re.compile(
+    r"Yahoo Mail: Search, Organi[sz]e, Conquer|Virus-free\.?|via mobile|(?:Classification|Sensitivity): [A-Z]\w+"
+)
 _ENDING = re.compile(r" ?(?:Sent from my (?:iPhone|iPad|Galaxy|phone)|Отправлено с (?:iPhone|iPad))$")
 _BANNER = re.compile(
     r"\W{0,3}(?:caution|warning|external(?: e-?mail| sender)?|внимание)\W.{0,60}(?:outside|external|внешн).{0,250}"
@@ -60,7 +62,7 @@ def without_footer(line: str) -> str:
         return line
     text = re.sub(LINK, "", line).strip()
     found = _SENT_FROM.fullmatch(text)
-    added = (found and _is_device(found["device"])) or _BANNER.fullmatch(text) or _ADVERTISEMENT.fullmatch(text)
+    added = (found and _is_device(found["device"])) or _BANNER.fullmatch(text) or _FIXED_TEXT.fullmatch(text)
     return "" if _MARKUP.fullmatch(line) or (added and not mentions_move(plain(text))) else _ENDING.sub("", line)
 
 

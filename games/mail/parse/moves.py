@@ -56,7 +56,8 @@ RESIGN_NAMES = r"resign|сдаюсь|сдаться"
 
 _I = r"(?:(?:i|(?:i think )?i(?:'?ll| will)|i'?m (?:going to|gonna)|i(?: want|'?d like| would like) to|let'?s|я) )?"
 _SAY = (
-    rf"{_I}(?:(?:bid|bet|call|say|play|try|raise(?: it| you)?(?: to)?|go(?: with| for)?|open(?: with)?|make it"
+    rf"{_I}(?:(?:bid|bet|call|say|play|try|raise(?: it| you)?(?: to)?|go(?: with| for)?|open(?: with)?"
+    r"|start with|opening bid|make it"
     r"|(?:i'?m |i am )?(?:bidding|calling|raising(?: to)?|going(?: with| for)?|upping it to)"
     r"|put me down for|risk(?: an?)?"
     r"|(?:here'?s |here is )?(?:my )?(?:bid|move|call)(?: is)?"

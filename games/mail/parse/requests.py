@@ -4,6 +4,7 @@ import re
 
 from games.mail.parse import commands
 from games.mail.parse.commands import Accept, Command, Decline, EveryBid, SetLanguage, SetTimezone
+from games.mail.parse.names import NO_NAMES, is_known
 from games.mail.parse.new_game import ADDRESS, read_new_game
 from games.mail.parse.times import OFF, ON, read_timed
 
@@ -87,7 +88,8 @@ def read_typed(text: str) -> Command | None:
     if found := _ADDRESS_CHANGE.fullmatch(line):
         return (commands.AddAddress if found["add"] else commands.RemoveAddress)(found["address"])
     if "\n" not in text and (found := _NAME.fullmatch(line)):
-        return commands.SetName(found["name"])
+        is_a_word = re.fullmatch("[а-яё]+", found["name"]) and not is_known(found["name"], NO_NAMES)  # "Имя забыла".
+        return None if is_a_word else commands.SetName(found["name"])
     return read_new_game(text) or read_timed(line.casefold()) or read_timezone(text)
 
 

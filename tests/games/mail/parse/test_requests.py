@@ -76,6 +76,8 @@ def test_request(text, command):
         "name your price",
         "Thanks\nName: Ann",
         "stop",
+        "Имя забыла",
+        "Say what?",
         "Start without me",
         "Pause for thought",
         "Appealing game!",
