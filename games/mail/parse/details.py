@@ -15,7 +15,7 @@ _CONTACT = re.compile(
     r"(?:com|org|net|edu|gov|io|co|uk|ru|de|рф|example)\b\S*+"
     r"|(?<![\d:])\+?\(?\d(?:[ ().-]{0,2}\d){6,}+(?: ?(?:x|ext\.? ?)\d+)?"
     r"|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b\d{5,6}\b"
-    r"|\(?\b(?i:(?:she|he|they) ?/ ?(?:her|him|them)(?: ?/ ?\w+)?)\)?"
+    r"|\b(?:[0-9A-F]{4} ?){4,10}\b|\(?\b(?i:(?:she|he|they) ?/ ?(?:her|him|them)(?: ?/ ?\w+)?)\)?"
 )
 _JOB = (
     r"manager|director|engineer|developer|officer|president|founder|partner|consultant|analyst|assistant|associate"

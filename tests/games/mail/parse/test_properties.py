@@ -28,6 +28,7 @@ SIGN_OFFS = ["", "Thanks!", "Cheers,\nTiberius", "Best, Tib", "- T.", "Good luck
 SIGNATURES = [
     "",
     "Sent from my iPhone",
+    "-- \nTiberius\nPGP: 4F2A 99C1 0B7D 22E4",
     "Отправлено из мобильной Почты Mail.ru",
     "-- \nTiberius Okonkwo\nSenior software engineer | Larkmoor Freight Ltd\nT +44 20 7946 0356\nwww.example.org",
     "Tiberius Okonkwo, PhD (he/him)\nDepartment of Chemistry\n12 Lantern Wharf, Suite 5x2\nSpringfield, IL 62701",
