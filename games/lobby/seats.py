@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from accounts.blocks import blocked_either_way
@@ -28,6 +28,7 @@ from perudo_api.common import problems
 from perudo_api.common.feeds import notify
 from perudo_api.common.text import new_code
 from perudo_api.outbox.enqueue import enqueue
+from perudo_api.outbox.models import Mailbox
 
 MAX_OPEN_GAMES = 500
 
@@ -105,7 +106,7 @@ def join(
                 _require_allowed_to_join(locked, player)
             _add_entropy(locked, entropy)
             take_seat(locked, user=player, entropy=entropy)
-            if held and not game.held_seats and game.invitations.filter(state=Invitation.State.DECLINED).exists():
+            if held and _waits_only_for_the_host(game):
                 tell_host_of_answers(locked, declined=None)
     return locked
 
@@ -163,6 +164,18 @@ def release_seat(locked: LockedGame, invitation_id: UUID, state: Invitation.Stat
         game.held_seats -= 1
         if game.status == Status.WAITING:
             locked.add_event(events.SeatsHeld(held_seats=game.held_seats))
+
+
+def undeliverable_invitations(game: Game) -> QuerySet[Invitation]:
+    stopped = Mailbox.objects.filter(key=OuterRef("address_key"), bounced_at__isnull=False)
+    return game.invitations.filter(Exists(stopped), state=Invitation.State.PENDING)
+
+
+def _waits_only_for_the_host(game: Game) -> bool:
+    """Return whether an invitee has declined or cannot be reached, and all the others have answered."""
+    if game.status != Status.WAITING or game.held_seats > (unreachable := undeliverable_invitations(game).count()):
+        return False
+    return bool(unreachable) or game.invitations.filter(state=Invitation.State.DECLINED).exists()
 
 
 def tell_host_of_answers(locked: LockedGame, *, declined: Invitation | None) -> None:

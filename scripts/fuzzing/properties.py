@@ -12,7 +12,7 @@ from games.engine.moves import PLAYER_MOVES, Move, MoveType, read_move
 from games.engine.narration import narrate
 from games.engine.orders import read_orders
 from games.engine.replay import replay
-from games.mail.parse.commands import EMPTY, Command, Play, SetOrders, Unclear
+from games.mail.parse.commands import EMPTY, Ask, Command, Play, SetOrders, Unclear
 from games.mail.parse.grammar import read_command
 from games.mail.parse.message import read_message
 from perudo_api.cli.terminal import session as terminal
@@ -27,11 +27,11 @@ def typed_move(data: bytes) -> None:
     _assert_the_engine_accepts(command)
     assert read_command(text.replace("\r\n", "\n").replace("\n", "\r\n")) == command, "CRLF changes the command"
     if isinstance(command, Play):
-        assert read_command(_spelled(command.move)) == command, "The move cannot be spelled plainly"
+        assert read_command(_spelled(command.move)) == Play(command.move), "The move cannot be spelled plainly"
         for respelled in (read_command(text.upper()), read_command(text.lower())):
-            assert respelled == command or isinstance(respelled, Unclear), "Letter case changes the move"
+            assert respelled == command or isinstance(respelled, Ask | Unclear), "Letter case changes the move"
         other = "59x2" if command.move.quantity != 59 else "58x2"
-        assert isinstance(read_command(f"{text}\n\nI bid {other}"), Unclear), "One of two moves is played"
+        assert isinstance(read_command(f"{text}\n\nI bid {other}"), Ask | Unclear), "One of two moves is played"
 
 
 def terminal_move(data: bytes) -> None:

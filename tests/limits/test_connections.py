@@ -239,8 +239,11 @@ def test_malformed_smtp_commands_are_limited_too(talk):
     assert talk(conversation) == [500, 421]
 
 
-@pytest.mark.parametrize(("lines", "code"), [(30, 250), (32, None)])
-def test_a_slow_but_steady_mail_is_taken_for_half_an_hour(talk, lines, code):
+@row("Time to send a mail's text in SMTP")
+@pytest.mark.parametrize(("more", "code"), [(0, 250), (2, None)])
+def test_a_slow_but_steady_mail_is_taken(talk, most, more, code):
+    lines = most // smtp.IDLE_SECONDS + more
+
     async def conversation(connect):
         sender = await connect()
         await sender.say(*OPENING, RECIPIENT, b"DATA")

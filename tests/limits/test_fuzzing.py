@@ -3,7 +3,7 @@
 import pytest
 
 from games.engine.moves import DUDO
-from games.mail.parse.commands import Play
+from games.mail.parse.commands import Ask, Play
 from games.mail.parse.grammar import read_command
 from scripts.fuzzing import properties
 from scripts.fuzzing.run import dictionary, seeds
@@ -32,4 +32,4 @@ def test_a_reader_that_plays_the_first_of_two_moves_is_caught(monkeypatch):
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_a_hidden_character_between_two_line_ends_does_not_make_them_one(end):
-    assert read_command(f"I have\r\0{end}dudo") == Play(DUDO)
+    assert read_command(f"I have\r\0{end}dudo") == Ask(Play(DUDO))

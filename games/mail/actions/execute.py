@@ -5,7 +5,7 @@ from django.utils import timezone
 from accounts import notifications
 from accounts.models import User
 from games.clocks import late_players
-from games.engine.moves import MoveType
+from games.engine.moves import CALZA, MoveType
 from games.mail import questions
 from games.mail.actions import account, lobby, table
 from games.mail.actions.outcome import CHAT_POSTED, PLAYED, Outcome
@@ -33,6 +33,8 @@ def execute_command(address: ReplyAddress, user: User | None, command: Command, 
             command, chat = questions.from_json(context_of(address)["asks"]), context_of(address).get("chat", "")
             if refusal := _use_question(address, command):
                 return refusal
+        elif "asks" in context_of(address) and command == commands.Play(CALZA):
+            command = _unless_it_may_mean_yes(address, commands.Play(CALZA))
         outcome = _execute(address, user, command, chat)
     except Problem as problem:
         outcome = Outcome(problem.code)
@@ -43,6 +45,11 @@ def execute_command(address: ReplyAddress, user: User | None, command: Command, 
     if outcome.code in (PLAYED, "orders") and user and address.game_id:
         return outcome.with_note(table.post_chat(address.game_id, user, chat))
     return outcome.with_note("chat_not_posted")
+
+
+def _unless_it_may_mean_yes(address: ReplyAddress, jonti: commands.Play) -> Command:
+    """ "Spot on" calls Jonti, but in reply to "Did you mean 3×4?" it may mean yes, so we ask again."""
+    return jonti if questions.from_json(context_of(address)["asks"]) == jonti else commands.Ask(jonti)
 
 
 def _use_question(address: ReplyAddress, command: Command) -> Outcome | None:

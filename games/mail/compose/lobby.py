@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from accounts.notifications import check_recipient, unsubscribe_link
 from games.engine.rules import MIN_PLAYERS
+from games.lobby.seats import undeliverable_invitations
 from games.mail import questions
 from games.mail.compose import base
 from games.mail.compose.position import GameDescription
@@ -17,7 +18,7 @@ from games.models.game import Status
 from games.play.state import GameState
 from games.play.turns import quiet_hours
 from perudo_api.outbox.messages import Drop, Message, Part, block
-from perudo_api.outbox.models import Channel, DeliveryStatus, Notification
+from perudo_api.outbox.models import Channel, Notification
 
 _WHY_CANCELLED = {
     "expired": _("It did not get its players in time."),
@@ -52,6 +53,8 @@ def _headline(notification: Notification, user: User) -> str:
         return gettext("This game was cancelled")
     if notification.data["invitation"] is None:
         return gettext("Everyone has answered")
+    if notification.data.get("bounced"):
+        return gettext("An invitation could not be delivered")
     invitation = Invitation.objects.filter(pk=notification.data["invitation"]).first()
     # A push shows on a lock screen and passes through third parties, so it never has an address.
     if (
@@ -71,12 +74,13 @@ def waiting_room(state: GameState, user: User, description: GameDescription, rep
     pending = list(
         game.invitations.filter(state=Invitation.State.PENDING).select_related("user").order_by("created_at")
     )
-    if pending:
+    undeliverable = list(undeliverable_invitations(game).filter(inviter=user))
+    if pending := [invitation for invitation in pending if invitation not in undeliverable]:
         names = ", ".join(_invitee(invitation, user) or gettext("a player") for invitation in pending)
         lines.append(gettext("Yet to answer: {names}.").format(names=names))
-    bounced = Notification.objects.filter(topic=str(game.pk), kind="invitation", user=None, fate=DeliveryStatus.BOUNCED)
-    if addresses := list(bounced.filter(asked_by=user.pk).values_list("address", flat=True)):
-        lines.append(gettext("The invitation to {names} could not be delivered.").format(names=", ".join(addresses)))
+    if undeliverable:
+        names = ", ".join(invitation.address for invitation in undeliverable)
+        lines.append(gettext("The invitation to {names} could not be delivered.").format(names=names))
     if description.seat != game.host:
         return [block("text", *lines)]
     if len(state.seats) >= MIN_PLAYERS:
@@ -86,7 +90,9 @@ def waiting_room(state: GameState, user: User, description: GameDescription, rep
         return [
             block("text", *lines, gettext("Once someone has accepted, you can reply “start” to go without the rest."))
         ]
-    return [block("text", *lines[1:], gettext("Nobody else is invited. To call the game off, reply “resign”."))]
+    return [
+        block("text", *lines[1:], gettext("Nobody else can join by invitation. To call the game off, reply “resign”."))
+    ]
 
 
 def _invitee(invitation: Invitation, viewer: User) -> str:

@@ -116,7 +116,8 @@ EXPLANATIONS = {
     "game_not_finished": _("A rematch comes after the end of a game."),
     "not_alone": _(
         "Your reply may hold a command, among other words. "
-        "To resign, to start a game or to change a setting, please send the command and nothing else."
+        "To resign, to start a game or to change a setting, please send the command and nothing else, not even a long "
+        "signature."
     ),
     "not_confirmed": _("Very well, we have done nothing."),
     "no_question": _("A yes or a no counts only as a reply to the mail that asked, sent to its own reply address."),

@@ -1,6 +1,9 @@
 // Types only: no browser loads this. "api-schema" is generated from the server's OpenAPI schema by scripts/lint.
 import type { components, paths } from "api-schema";
-import type english from "./locales/en.js";
+import type account from "./locales/en/account.js";
+import type common from "./locales/en/common.js";
+import type lobby from "./locales/en/lobby.js";
+import type table from "./locales/en/table.js";
 
 type Json<Content> = Content extends { content: { "application/json": infer Body } } ? Body : undefined;
 type Operation<M extends Method, P extends Path> = NonNullable<paths[`/api/v1${P}`][M]>;
@@ -24,7 +27,7 @@ declare global {
     Operation<M, P> extends { responses: infer All } ? Json<All[keyof All & (200 | 201 | 204)]> : never;
   type Listed<P extends Path> = Result<"get", P> extends { results: (infer Item)[] } ? Item : never;
 
-  type MessageKey = keyof typeof english;
+  type MessageKey = keyof (typeof account & typeof common & typeof lobby & typeof table);
   type Child = Node | string | number | false | null | undefined | Child[];
   interface Props {
     onclick?: (event: MouseEvent) => unknown;

@@ -3,7 +3,7 @@
 import pytest
 
 from games.models import Game, Invitation
-from perudo_api.outbox.mailboxes import DAILY_QUOTAS
+from perudo_api.outbox.mailboxes import DAILY_QUOTAS, stop_mail_to
 from tests.support.match import DAY, rigged
 
 
@@ -109,3 +109,13 @@ def test_a_rematch(over, dee, eve, by_invitation):
 
 def test_there_is_no_rematch_before_the_end(mail, dee):
     assert "after the end of a game" in dee.inbox.ask(mail, "rematch").text
+
+
+def test_the_host_learns_of_an_invitation_that_bounces_and_of_an_address_that_did_before(over, dee, eve):
+    dee.inbox.ask(over[0], "new game with eve, typo@example.org")
+    stop_mail_to("typo@example.org", "No such user.")
+    told = dee.inbox.one()
+    assert "Yet to answer: eve.\nThe invitation to typo@example.org could not be" in told.text
+    eve.inbox.ask(eve.inbox.one(), "accept")
+    assert dee.inbox.headlines() == ["Everyone has answered"]
+    assert "could not be delivered" in dee.inbox.ask(told, "new game with typo@example.org").text

@@ -109,3 +109,10 @@ def test_every_command_survives_being_stored():
 def test_a_stored_question_keeps_its_meaning():
     stored = {"command": "NewGame", "players": ["bo"], "turn_seconds": None, "dice": 2, "preset": None}
     assert questions.from_json(stored) == commands.NewGame(("bo",), dice=2)
+
+
+def test_spot_on_in_reply_to_a_question_is_not_taken_for_jonti(match, mail, dee):
+    second = dee.inbox.ask(dee.inbox.ask(mail, MUSING), "Spot on")
+    assert (second.headline, match.view()["turn"]) == ("Did you mean Jonti (exactly right)?", 1)
+    dee.inbox.reply(second, "Spot on")
+    assert match.view()["last_round"]["call"] == "calza"

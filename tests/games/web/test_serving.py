@@ -49,7 +49,7 @@ def test_the_page_names_every_module_that_it_will_need_under_one_version(client)
 def test_a_change_to_any_file_changes_every_url_and_other_versions_are_not_served(client, tmp_path):
     folder = shutil.copytree(CLIENT, tmp_path / "client")
     assert read_bundle(folder).version == bundle().version
-    (folder / "locales/ru.js").write_text("export default {};")
+    (folder / "locales/ru/common.js").write_text("export default {};")
     other = read_bundle(folder)
     assert other.files["worker.js"] != bundle().files["worker.js"]
     moved = set(named_in(other.files["index.html"].plain.decode())) - {"/app.webmanifest"}

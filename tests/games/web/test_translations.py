@@ -18,9 +18,15 @@ UNTRANSLATED_ERRORS = {
 
 
 def read_messages(language):
+    files = [read_file(path) for path in (CLIENT / "locales" / language).glob("*.js")]
+    messages = {key: message for file in files for key, message in file.items()}
+    assert len(messages) == sum(map(len, files)), "A key is in two files."
+    return messages
+
+
+def read_file(path):
     """Without its comments and with every key quoted, the file's object is a Python literal."""
-    source = (CLIENT / f"locales/{language}.js").read_text()
-    source = re.sub(r"(?m)^ *//.*", "", source).strip().removeprefix("export default ").removesuffix(";")
+    source = re.sub(r"(?m)^ *//.*", "", path.read_text()).strip().removeprefix("export default ").removesuffix(";")
     return ast.literal_eval(re.sub(r"(?m)^  (\w+):", r'  "\1":', source))
 
 

@@ -41,7 +41,7 @@ def test_three_players_start_a_game_chat_play_it_out_and_have_a_rematch(postfix,
         )
         ann.send(ann.wait(headed("Please confirm")).reply("yes"))
         ann.wait(headed("Your game is set up"))
-        assert "could not be delivered" in ann.wait(headed(f"The invitation to {typo}")).headline
+        assert f"The invitation to {typo} could not" in ann.wait(headed("An invitation could not be delivered")).text
         for player in (bo, cy):
             player.send(player.wait(headed("ann invites you")).reply("Accept, thanks!"))
             player.wait(headed("You have a seat"))

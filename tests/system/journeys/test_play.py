@@ -72,7 +72,7 @@ def test_the_web_clients_files_are_served(system):
     """scripts/check-wheel runs this on an installed wheel, whose version is a hash of the files that it has."""
     with httpx.Client(base_url=system.url, trust_env=False) as http:
         assert http.get("/").content == bundle().files["index.html"].plain
-        assert http.get(f"/client/{bundle().version}/locales/ru.js").status_code == 200
+        assert http.get(f"/client/{bundle().version}/locales/ru/common.js").status_code == 200
 
 
 def test_the_docs_and_their_scripts_are_served(system):

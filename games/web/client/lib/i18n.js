@@ -8,12 +8,14 @@ export const language = preferred.find((tag) => tag in LANGUAGES) === "ru" ? "ru
 /** With the browser's region, so that dates and times look as they do elsewhere on the device. */
 export const locale = navigator.languages.find((tag) => new RegExp(`^${language}-[A-Z]{2}$`).test(tag)) ?? language;
 
+const AREAS = ["common", "table", "lobby", "account"];
 const plurals = new Intl.PluralRules(language);
 /** @type {Record<string, string | string[]>} */
 let messages = {};
 
 export async function loadMessages() {
-  messages = (await (language === "ru" ? import("../locales/ru.js") : import("../locales/en.js"))).default;
+  const files = await Promise.all(AREAS.map((area) => import(`../locales/${language}/${area}.js`)));
+  messages = Object.assign({}, ...files.map((file) => file.default));
   document.documentElement.lang = language;
 }
 

@@ -3,6 +3,7 @@ import { h } from "../../lib/dom.js";
 import { refreshAccount, session } from "../../lib/session.js";
 import { t } from "../../lib/i18n.js";
 import { accountCard, devicesCard, signOutButton } from "./account.js";
+import { addressesCard } from "./addresses.js";
 import { dataCard } from "./data.js";
 import { deviceCard } from "./device.js";
 import { notificationsCard } from "./notifications.js";
@@ -15,13 +16,14 @@ function load() {
     allPages(api("get", "/me/devices")),
     allPages(api("get", "/me/blocks")),
     allPages(api("get", "/me/sanctions")),
+    allPages(api("get", "/me/addresses")),
     refreshAccount(),
   ]);
 }
 
 /** @type {Loader} */
 export async function settings() {
-  const [preferences = {}, devices = [], blocks = [], sanctions = []] = session.me ? await load() : [];
+  const [preferences = {}, devices = [], blocks = [], sanctions = [], addresses = []] = session.me ? await load() : [];
   return () => {
     const { me } = session;
     return {
@@ -32,6 +34,7 @@ export async function settings() {
         deviceCard(),
         me && [
           notificationsCard(me, preferences),
+          me.email_verified && addressesCard(addresses),
           timeCard(me),
           vacationCard(me),
           devicesCard(devices),

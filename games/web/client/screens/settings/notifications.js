@@ -1,8 +1,9 @@
 import { api } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { t } from "../../lib/i18n.js";
-import { card, toggle } from "../../ui/controls.js";
+import { card, field, form, toggle } from "../../ui/controls.js";
 import { pushSwitch } from "../../ui/push-switch.js";
+import { change } from "./account.js";
 
 const KINDS = /** @type {const} */ (["turn", "nudge", "timed_out", "bid", "out", "game_over", "invitation"]);
 const WAYS = /** @type {const} */ (["push", "mail"]);
@@ -43,6 +44,17 @@ export function notificationsCard(me, preferences) {
         ),
       ),
     ),
-    !me.email_verified && h("p.muted", t("notify.no_address")),
+    me.email_verified ? digestSwitch(me.digest_at) : h("p.muted", t("notify.no_address")),
   );
+}
+
+/** @param {string | null} at */
+function digestSwitch(at) {
+  const time = field(t("digest.at"), { name: "digest_at", type: "time", required: true, value: at });
+  return [
+    toggle([h("b", t("digest.title")), h("small", t("digest.what"))], Boolean(at), (wanted) =>
+      change({ digest_at: wanted ? "08:00" : null }),
+    ),
+    at && form("digest", time, t("save"), (value) => change({ digest_at: value("digest_at") }), ""),
+  ];
 }
