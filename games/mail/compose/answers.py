@@ -148,6 +148,8 @@ def _list_of_games(user: User, context: ReplyContext) -> _Body:
 def _game(state: GameState, user: User, outcome: str, context: ReplyContext) -> _Body:
     game, description = state.game, GameDescription(state, user)
     reply_to = new_reply_address(game, user, shows_position=description.playing, context=context)
+    if outcome == "question":  # It is kept short.
+        return _Body(description.subject, reply_to, description.summary() if description.playing else [])
     chat = UnreadChat(state, user, reply_to)
     parts = [*chat.parts, *_position(state, user, description, reply_to), base.table_button(game)]
     if outcome == "new_game":

@@ -86,6 +86,8 @@ def waiting_room(state: GameState, user: User, description: GameDescription, rep
     if len(state.seats) >= MIN_PLAYERS:
         lines.append(gettext("To play now with those who are seated, reply “start”."))
         return [block("text", *lines), description.buttons(reply_to, [(gettext("Start the game"), "start")])]
+    if pending and game.seat_count == MIN_PLAYERS:
+        return [block("text", *lines)]
     if pending:
         return [
             block("text", *lines, gettext("Once someone has accepted, you can reply “start” to go without the rest."))

@@ -64,6 +64,9 @@ class GameDescription:
         return self.view["you"]
 
     def position(self, reply_to: str, deadline: datetime | None = None) -> list[Part]:
+        return [*self.summary(deadline), *self._choices(reply_to), *self.reveal()]
+
+    def summary(self, deadline: datetime | None = None) -> list[Part]:
         """The recipient's dice come far enough down that a mail client's preview does not show them."""
         bids = [self._bid_line(bid) for bid in self.round["bids"]]
         shown = bids if len(bids) <= _BIDS_SHOWN else ["…", *bids[-_BIDS_SHOWN:]]
@@ -72,8 +75,6 @@ class GameDescription:
             block("label", gettext("Bids in round {number}").format(number=self.round["number"])),
             block("lines", *shown or [gettext("There are none yet.")]),
             Dice([(gettext("Your dice"), self._you["hand"])], large=True),
-            *self._choices(reply_to),
-            *self.reveal(),
         ]
 
     def reveal(self) -> list[Part]:

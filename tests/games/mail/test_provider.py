@@ -177,7 +177,7 @@ def test_a_mail_of_empty_lines_takes_memory_near_its_size(provider, start, setti
     raw = f"From: dee@example.org\n\nтри четверки\n\n> Your turn{lines}".replace("\n\n\n", "\n>\n")
     path, kind = "postmark/inbound", "application/json"
     if way == "fields":
-        mail.text += f"\n-- {lines}"
+        mail.text += f"\n\n-----Original Message-----{lines}"
     elif way == "attachment":
         mail.attachments = [("text/plain", lines.encode())]
     sent = json.dumps(provider.fields(mail) | ({"RawEmail": raw} if way == "raw" else {}))

@@ -79,7 +79,7 @@ def test_a_move_and_orders_in_one_reply(match, mail, dee):
 def test_orders_are_not_stored_without_their_move_or_for_the_next_round(match, mail, dee):
     assert "were not stored" in dee.inbox.ask(mail, "1x2\ndudo if 6 or more").text
     assert orders(match, dee) == []
-    dee.inbox.reply(mail, "dudo\ndudo if 6 or more")
+    dee.inbox.reply(dee.inbox.ask(mail, "dudo\ndudo if 6 or more"), "yes")
     assert (match.view()["round"]["number"], orders(match, dee)) == (2, [])
 
 
