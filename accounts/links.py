@@ -8,12 +8,14 @@ from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import Q
 from django.utils import timezone, translation
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
+from accounts import rate_limits
 from accounts.models import MailedLink, User
 from accounts.tokens import issue_token
-from perudo_api.common.problems import conflict, invalid_field, rate_limited
-from perudo_api.common.text import digest, name_key
+from perudo_api.common.problems import Problem, conflict, invalid_field, rate_limited
+from perudo_api.common.text import digest, name_key, new_code, read_code
 from perudo_api.outbox.enqueue import enqueue
 from perudo_api.outbox.mailboxes import clear_bounce, within_recipient_quota, within_sender_quota
 from perudo_api.outbox.messages import Buttons, Drop, Email, Part, block
@@ -26,6 +28,8 @@ LINK_LIFE = {
     "delete": timedelta(hours=2),
 }
 UNDO_LIFE = timedelta(days=7)
+CODE_LENGTH = 8
+_CODE_SENTENCE = _("Or type this code where you asked for the link: {code}")
 
 # The title, text, button label and footnote of each kind.
 _SENTENCES = {
@@ -82,7 +86,12 @@ def send_verification(*, user: User) -> bool:
 def resend_verification(*, user: User) -> None:
     if not user.email:
         raise invalid_field("email", "Your account has no address. Set one with PATCH /me.")
-    if not send_verification(user=user):
+    send_mail_or_refuse(user=user, purpose="verify")
+
+
+def send_mail_or_refuse(*, user: User, purpose: str) -> None:
+    """For a user who is signed in, and so may be told that the quota is used up."""
+    if not send_mail(user=user, purpose=purpose):
         detail = "Enough of these mails have been sent today. Look in your spam folder, or try tomorrow."
         raise rate_limited(detail, 3600)
 
@@ -112,8 +121,8 @@ def revoke_links(*, user: User) -> None:
     user.links.exclude(purpose__in=["verify", "undo"]).delete()
 
 
-def _store_link(user: User, purpose: str, address_key: str, expires_at: datetime) -> str:
-    token = secrets.token_urlsafe(24)
+def _store_link(user: User, purpose: str, address_key: str, expires_at: datetime, token: str = "") -> str:
+    token = token or secrets.token_urlsafe(24)
     user.links.create(purpose=purpose, digest=digest(token), address_key=address_key, expires_at=expires_at)
     return token
 
@@ -176,6 +185,29 @@ def sign_in_by_link(*, token: str, device: str) -> str:
         return issue_token(user=user, device=device)
 
 
+def sign_in_by_code(*, address: str, code: str, device: str) -> str:
+    """An attempt is counted first, and for an unknown address too, so the limit reveals nothing."""
+    key = name_key(address)
+    rate_limits.count_request("code", key)
+    try:
+        token = sign_in_by_link(token=_token_of_code(key, read_code(code)), device=device)
+    except Problem:
+        raise invalid_field("code", "This code is wrong, used or too old. Ask for a new one.") from None
+    rate_limits.reset("code", key)
+    return token
+
+
+def _new_sign_in_code(user: User) -> str:
+    code, expires_at = new_code(CODE_LENGTH), timezone.now() + LINK_LIFE["signin"]
+    _store_link(user, "signin", user.email_key, expires_at, _token_of_code(user.email_key, code))
+    return f"{code[:4]}-{code[4:]}".upper()
+
+
+def _token_of_code(address_key: str, code: str) -> str:
+    """A code is stored as a link. The secret key keeps so short a code from being found by its hash."""
+    return salted_hmac("sign-in code", ascii((address_key, code)), algorithm="sha256").hexdigest()
+
+
 def send_mail(*, user: User, purpose: str) -> bool:
     with transaction.atomic():
         allowed = within_sender_quota(kind=purpose, asked_by=user.pk)
@@ -195,10 +227,12 @@ def compose_email(notification: Notification) -> Email:
         raise Drop("The change was undone.")
     with translation.override(user.language):
         title, text, button, note = (sentence.format(name=user.username) for sentence in _SENTENCES[kind])
+        code = [block("text", _CODE_SENTENCE.format(code=_new_sign_in_code(user)))] if kind == "signin" else []
     parts: list[Part] = [
         block("heading", title),
         block("text", text),
         Buttons([(button, _link_for_email(user, notification))]),
+        *code,
         block("note", note),
     ]
     return Email(f"Perudo: {title.lower()}", parts, user.language)

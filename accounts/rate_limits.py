@@ -18,6 +18,7 @@ RATES = {
     "sign_up": (60, 3600, "new accounts from your network"),
     "guess": (10, 900, "wrong passwords"),
     "guess_from_anywhere": (100, 3600, "wrong passwords for this name"),
+    "code": (10, 900, "wrong codes for this address"),
     "chat": (20, 60, "messages"),
     "report": (20, 86400, "reports"),
     "export": (5, 3600, "exports"),

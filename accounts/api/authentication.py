@@ -1,4 +1,4 @@
-"""`Authorization: Bearer TOKEN`, and tickets for a browser's EventSource, which cannot send a header."""
+"""`Authorization: Bearer TOKEN`, the web client's cookie, and tickets for EventSource, which cannot send a header."""
 
 from typing import Any
 
@@ -8,18 +8,26 @@ from rest_framework.exceptions import NotAuthenticated
 from rest_framework.request import Request
 
 from accounts import tokens
+from accounts.api import cookies
 from accounts.models import Token, User
 from perudo_api.common.problems import unauthenticated
 
 
+def given_token(request: Request) -> str | None:
+    """A request that asks for its cookie and has none gets an empty token, so that it learns that it is signed out."""
+    words: list[str] = request.META.get("HTTP_AUTHORIZATION", "").split()
+    if not words:
+        return cookies.read_token(request) if cookies.is_requested(request) else None
+    if len(words) != 2 or words[0].lower() != "bearer":
+        raise unauthenticated("Send the header as `Authorization: Bearer TOKEN`.")
+    return words[1]
+
+
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, Token] | None:
-        words = request.META.get("HTTP_AUTHORIZATION", "").split()
-        if not words:
+        if (text := given_token(request)) is None:
             return None
-        if len(words) != 2 or words[0].lower() != "bearer":
-            raise unauthenticated("Send the header as `Authorization: Bearer TOKEN`.")
-        token = tokens.find_token(words[1])
+        token = tokens.find_token(text)
         if not getattr(request.parser_context["view"], "open_to_the_banned", False):
             tokens.require_not_banned(token.user)
         return token.user, token

@@ -146,5 +146,9 @@ class ResetRequest(Input):
     email = Text(max_length=addresses.MAX_EMAIL_LENGTH)
 
 
+class MailedCode(ResetRequest):
+    code = Text(max_length=40, help_text="In any letter case, with or without its hyphen.")
+
+
 class PasswordReset(LinkToken):
     password = NewPassword()

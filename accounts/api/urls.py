@@ -1,6 +1,6 @@
 from django.urls import path
 
-from accounts.api import extra_addresses, notifications, views
+from accounts.api import extra_addresses, notifications, sessions, views
 
 urlpatterns = [
     path("accounts", views.AccountsView.as_view()),
@@ -8,6 +8,9 @@ urlpatterns = [
     path("tokens/current", views.CurrentTokenView.as_view()),
     path("tokens/links", views.SignInLinksView.as_view()),
     path("tokens/by-link", views.TokenByLinkView.as_view()),
+    path("tokens/by-code", views.TokenByCodeView.as_view()),
+    path("tokens/session", sessions.SessionView.as_view()),
+    path("tokens/cookie", sessions.CookieView.as_view()),
     path("tickets", views.TicketsView.as_view()),
     path("me/devices", views.DevicesView.as_view()),
     path("me/devices/<uuid:id>", views.DeviceView.as_view()),

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts import blocks, links, profiles, rate_limits, tokens
-from accounts.api import inputs, outputs
+from accounts.api import cookies, inputs, outputs
 from accounts.api.authentication import device, signed_in
 from accounts.users import PublicUserJson, get_user_or_404, public_user_json
 from perudo_api.common.api.clients import client_network
@@ -30,7 +30,7 @@ class AccountsView(OpenView):
         """Make an account, and sign in to it. A guest needs only `kind`."""
         given = inputs.NewAccount.read(request.data)
         rate_limits.count_request("sign_up", client_network(request))
-        user, token = profiles.sign_up(device=_device_name(request), **given)
+        user, token = profiles.sign_up(device=device_name(request), **given)
         body: outputs.AccountWithTokenJson = {**outputs.account_json(user), "token": token}
         return _uncached_response(body)
 
@@ -40,7 +40,7 @@ class TokensView(OpenView):
     def post(self, request: Request) -> Response:
         """Get a token for this device."""
         given = inputs.Credentials.read(request.data)
-        token = tokens.sign_in(network=client_network(request), device=_device_name(request), **given)
+        token = tokens.sign_in(network=client_network(request), device=device_name(request), **given)
         return _uncached_response(outputs.IssuedTokenJson(token=token))
 
 
@@ -56,7 +56,16 @@ class TokenByLinkView(OpenView):
     @extend_schema("sign_in_by_link", request=inputs.LinkToken, responses={201: schema_of(outputs.IssuedTokenJson)})
     def post(self, request: Request) -> Response:
         """Get a token for this device, with the link from the mail. It works once."""
-        token = links.sign_in_by_link(device=_device_name(request), **inputs.LinkToken.read(request.data))
+        token = links.sign_in_by_link(device=device_name(request), **inputs.LinkToken.read(request.data))
+        return _uncached_response(outputs.IssuedTokenJson(token=token))
+
+
+class TokenByCodeView(OpenView):
+    @extend_schema("sign_in_by_code", request=inputs.MailedCode, responses={201: schema_of(outputs.IssuedTokenJson)})
+    def post(self, request: Request) -> Response:
+        """Get a token for this device, with the code from the sign-in mail. It works once."""
+        given = inputs.MailedCode.read(request.data)
+        token = links.sign_in_by_code(address=given["email"], code=given["code"], device=device_name(request))
         return _uncached_response(outputs.IssuedTokenJson(token=token))
 
 
@@ -67,7 +76,10 @@ class CurrentTokenView(PrivateView):
     def delete(self, request: Request) -> Response:
         """Sign this device out."""
         tokens.sign_out(token=device(request))
-        return Response(status=204)
+        response = Response(status=204)
+        if cookies.is_requested(request):
+            cookies.set_token(request, response, "")
+        return response
 
 
 class DevicesView(PrivateView):
@@ -111,7 +123,7 @@ class TicketsView(PrivateView):
         return _uncached_response(outputs.TicketJson(ticket=ticket, expires_in=tokens.TICKET_SECONDS))
 
 
-def _device_name(request: Request) -> str:
+def device_name(request: Request) -> str:
     return "".join(filter(str.isprintable, request.headers.get("User-Agent", "")[:200]))
 
 

@@ -1,6 +1,6 @@
 """Profiles, the leaderboard, and the caller's own account, which is here because changing it also changes games."""
 
-from typing import Literal, TypedDict
+from typing import Annotated, Literal, NotRequired, TypedDict
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -63,16 +63,26 @@ class ExportJson(GamesExportJson):
     blocks: list[PublicUserJson]
 
 
+class ChangedAccountJson(AccountJson):
+    quiet_hours_wait_in: NotRequired[
+        Annotated[
+            list[str], "The ids of any games in which your quiet hours and time zone apply only from your next turn."
+        ]
+    ]
+
+
 class MeView(PrivateView):
     @extend_schema("get_account", responses=schema_of(AccountJson))
     def get(self, request: Request) -> Response:
         """Read your account."""
         return Response(account_json(signed_in(request)))
 
-    @extend_schema("change_account", request=ProfileChanges, responses=schema_of(AccountJson))
+    @extend_schema("change_account", request=ProfileChanges, responses=schema_of(ChangedAccountJson))
     def patch(self, request: Request) -> Response:
         """Change the fields that you send."""
         user = availability.change_profile(user=signed_in(request), changes=ProfileChanges.read(request.data))
+        if waiting := [str(game.pk) for game in availability.games_keeping_old_quiet_hours(user)]:
+            return Response(ChangedAccountJson(**account_json(user), quiet_hours_wait_in=waiting))
         return Response(account_json(user))
 
 

@@ -12,6 +12,8 @@ from games.engine.quiet import QuietHours
 
 # Changing one's time zone or quiet hours can start a new quiet period, so only this many changes affect a running turn.
 MAX_QUIET_CHANGES = 2
+# Until quiet hours have stopped the turn's clock for this long, all changes count as one, so setting them up works.
+SETTING_UP = timedelta(hours=1)
 MAX_UNTOLD = timedelta(hours=24)
 
 
@@ -105,11 +107,16 @@ class TurnClock:
 
     def with_quiet(self, quiet: QuietHours | None, now: datetime) -> Self:
         """Apply new quiet hours from `now` on. Earlier quiet periods are kept."""
-        if quiet == self.quiet or self.quiet_changes >= MAX_QUIET_CHANGES:
+        if quiet == self.quiet:
             return self
         past = [stop for stop in self.stops_before(now) if stop.reason == Reason.QUIET_HOURS]
         others = [stop for stop in self.stops if stop.reason != Reason.QUIET_HOURS]
-        changed = replace(self, quiet=quiet, quiet_since=now, quiet_changes=self.quiet_changes + 1)
+        changes = (
+            1 if sum((stop.end - stop.start for stop in past), timedelta()) < SETTING_UP else self.quiet_changes + 1
+        )
+        if changes > MAX_QUIET_CHANGES:
+            return self
+        changed = replace(self, quiet=quiet, quiet_since=now, quiet_changes=changes)
         return changed._with_stops(past + others)
 
     def _with_stops(self, stops: Iterable[Stop]) -> Self:

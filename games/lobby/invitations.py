@@ -27,12 +27,10 @@ from perudo_api.common.feeds import notify
 from perudo_api.common.json_types import Timestamp, format_time
 from perudo_api.common.paging import Page, paginate
 from perudo_api.common.problems import invalid_field, rate_limited
-from perudo_api.common.text import CODE_ALPHABET, name_key, new_code
+from perudo_api.common.text import CODE_ALPHABET, name_key, new_code, read_code
 from perudo_api.outbox.enqueue import enqueue
 from perudo_api.outbox.mailboxes import within_recipient_quota, within_sender_quota
 from perudo_api.outbox.models import Channel, Notification
-
-_TYPING_FIXES = str.maketrans("oil", "011", "- ")
 
 
 class InvitationJson(GameSettingsJson):
@@ -124,7 +122,7 @@ def withdraw(*, game_id: UUID, host: User, invitation_id: UUID) -> None:
 
 
 def find_invitation(*, code: str) -> tuple[GameState, Invitation | None]:
-    code = code.strip().casefold().translate(_TYPING_FIXES)
+    code = read_code(code)
     if set(code) <= set(CODE_ALPHABET):
         with snapshot():
             personal = Invitation.objects.filter(code=code).exclude(state=Invitation.State.WITHDRAWN).first()

@@ -3,10 +3,13 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
 
 from accounts import notifications, profiles, vacations
 from accounts.models import User
-from games.models import Recheck
+from games.engine.clock import TurnClock
+from games.models import Game, Recheck
 from games.models.game import RUNNING
 from games.play import turns
 from games.play.store import LockedGame
@@ -23,6 +26,19 @@ def change_profile(*, user: User, changes: dict[str, Any]) -> User:
         if (_SCHEDULE | {"digest_at"}) & changes.keys():
             notifications.release_held(user=user)
     return user
+
+
+def games_keeping_old_quiet_hours(user: User) -> list[Game]:
+    """Return the games whose running turn takes no more changes, so that the user's quiet hours wait for the next."""
+    quiet, now = turns.quiet_hours(user), timezone.now()
+    to_move = Game.objects.filter(status__in=RUNNING, seats__user=user, seats__number=F("to_move"))
+    return [
+        game
+        for game in to_move.order_by("deadline")
+        if game.pace.slow
+        and game.turn_clock
+        and TurnClock.from_json(game.turn_clock).with_quiet(quiet, now).quiet != quiet
+    ]
 
 
 def set_vacation(*, user: User, days: float | None) -> User:

@@ -40,6 +40,8 @@ POLICY = (
     "manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'; trusted-types worker"
 )
+# JSDoc, and comments that have a line to themselves. Leaving them out makes the first load a tenth smaller.
+_COMMENT = re.compile(rb"/\*\*\s.*?\*/|^ *// [^\n]*", re.DOTALL | re.MULTILINE)
 _ACCEPTS_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))", re.IGNORECASE)
 
 
@@ -66,6 +68,7 @@ def read_bundle(folder: Path) -> Bundle:
     paths = sorted(path for path in folder.rglob("*") if path.suffix in _TYPES)
     sources = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
     version = hashlib.sha256(repr(sources).encode()).hexdigest()[:12]
+    sources |= {name: _COMMENT.sub(_line_breaks, data) for name, data in sources.items() if name.endswith(".js")}
     root = f"/client/{version}/"
     # Every module is preloaded, so a page left open during an upgrade never requests a file of the old release.
     modules = [name for name in sources if name.endswith(".js") and not name.startswith(("locales/", "worker.js"))]
@@ -79,6 +82,11 @@ def read_bundle(folder: Path) -> Bundle:
         name: File(_TYPES[Path(name).suffix], data, gzip.compress(data, mtime=0)) for name, data in sources.items()
     }
     return Bundle(version, files)
+
+
+def _line_breaks(comment: re.Match[bytes]) -> bytes:
+    """Keep the line numbers, for stack traces."""
+    return b"\n" * comment[0].count(b"\n")
 
 
 @require_safe

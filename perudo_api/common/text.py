@@ -30,6 +30,11 @@ def new_code(length: int) -> str:
     return "".join(secrets.choice(CODE_ALPHABET) for _ in range(length))
 
 
+def read_code(typed: str) -> str:
+    """Undo the differences that typing makes to a code: letter case, separators, and letters that look like digits."""
+    return typed.strip().casefold().translate(str.maketrans("oil", "011", "- "))
+
+
 def digest(token: str) -> str:
     """Return the form in which a token is stored. A token is random, so it needs no salt and no slow hash."""
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -7,6 +7,7 @@ from collections.abc import Hashable
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 
+from accounts.api import cookies
 from perudo_api.common.api.clients import client_network
 from perudo_api.common.api.errors import problem_response
 from perudo_api.common.problems import rate_limited
@@ -53,7 +54,7 @@ def read_limit_middleware(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         if not (settings.RATE_LIMITS and _is_new_read(request)):
             return get_response(request)
-        given = request.META.get("HTTP_AUTHORIZATION") or _ticket(request)
+        given = request.META.get("HTTP_AUTHORIZATION") or _ticket(request) or cookies.read_token(request)
         credentials = hash(given)
         # Unknown credentials have their own count, so that anonymous reads cannot keep a network's players out.
         network = client_network(request), bool(given)

@@ -30,7 +30,7 @@ DEBUG = False
 # The Host header is only ever echoed to its sender, in a link to the next page, and not at all once BASE_URL is set.
 ALLOWED_HOSTS = ["*"]
 globals().update(_https := environment.https_settings(BASE_URL))
-# No CSRF middleware is needed: only the dashboard uses cookies, and each of its views checks the CSRF token itself.
+# No CSRF middleware is needed: the dashboard's views check the CSRF token, and the API's cookie needs a custom header.
 SILENCED_SYSTEM_CHECKS = ["security.W003"]
 # HSTS covers subdomains only if the operator opts in, since they may be unrelated sites.
 if _https and not _https["SECURE_HSTS_PRELOAD"]:

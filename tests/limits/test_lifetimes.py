@@ -79,7 +79,8 @@ def test_time_given_back(clock, ann, bo, most, more):
 def test_changes_of_quiet_hours(clock, ann, bo, most):
     match, deadlines = rigged(ann, bo), []
     for hours in range(1, most + 2):
-        ann.ok("PATCH", "/me", {"quiet_hours": {"start": "00:00", "end": f"{hours}:00"}})
-        clock.run(1)
+        ann.ok("PATCH", "/me", {"quiet_hours": {"start": "12:00", "end": f"{16 + hours}:00"}})
+        clock.run()
         deadlines.append(match.deadline)
+        clock.run(3600)
     assert deadlines[-3] < deadlines[-2] == deadlines[-1]

@@ -13,7 +13,9 @@ import { shell } from "./ui/shell.js";
 import { failure } from "./screens/failure.js";
 
 applyTheme();
-await loadMessages();
+// With no account in local storage there may still be a cookie: Safari clears the one and keeps the other.
+const stored = Boolean(session.me);
+await Promise.all([loadMessages(), stored || refreshAccount().catch(() => {})]);
 startRouter({ route, shell, failure });
 startUserStream();
 watchMyTurn();
@@ -23,7 +25,7 @@ install();
 // Mail to the player may have stopped, or started again, while the tab was hidden.
 document.addEventListener("visibilitychange", () => !document.hidden && session.me && refreshAccount().catch(() => {}));
 // Errors are ignored: neither call is urgent, and both run again on the next page load.
-if (session.me)
+if (stored)
   refreshAccount()
     .then(renewPush)
     .catch(() => {});

@@ -63,6 +63,15 @@ def test_changing_quiet_hours_again_and_again_cannot_stall_a_turn():
     assert clock.deadline == began + timedelta(hours=25)
 
 
+def test_changes_that_count_as_one_cannot_stall_a_turn_either():
+    began = at("2027-01-04 00:00")
+    clock = TurnClock(began, HOUR)
+    for minute in range(0, 3000, 10):
+        now = began + timedelta(minutes=minute)
+        clock = clock.with_quiet(quiet(f"{now:%H:%M}-{now + timedelta(hours=12):%H:%M}", "UTC"), now)
+    assert clock.deadline < began + timedelta(hours=15)
+
+
 def test_time_given_back_is_capped_for_undelivered_notifications_but_not_for_outages():
     began = at("2027-01-04 00:00")
     days = [(began + timedelta(days=day), began + timedelta(days=day + 2)) for day in (-1, 1)]

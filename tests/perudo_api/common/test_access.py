@@ -16,6 +16,9 @@ POST   /accounts                           201 201 201 201 201 {"kind": "guest"}
 POST   /tokens                             201 201 201 201 201 {"username": "known", "password": "PASSWORD"}
 POST   /tokens/links                       202 202 202 202 202 {"email": "a@example.org"}
 POST   /tokens/by-link                     400 400 400 400 400 {"token": "x"}
+POST   /tokens/by-code                     400 400 400 400 400 {"email": "a@example.org", "code": "x"}
+GET    /tokens/session                     200 200 200 200 200
+PUT    /tokens/cookie                      401 200 200 200 200
 DELETE /tokens/current                     401 204 204 204 204
 POST   /tickets                            401 201 201 201 403
 POST   /email/verify                       400 400 400 400 400 {"token": "x"}

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.client import Client
+from tests.support.system import eventually
 
 TIMEOUT_MS = 40_000  # Generous, since only a failing test waits this long.
 PHONE, DESKTOP = {"width": 360, "height": 700}, {"width": 1280, "height": 800}
@@ -107,7 +108,8 @@ class Person:
 
     def client(self, url=None):
         """Return an API client with this browser's token."""
-        return Client(json.loads(self.page.evaluate("localStorage['perudo.token']")), url=url or self.url)
+        [cookie] = eventually(lambda: self.context.cookies(self.url))
+        return Client(cookie["value"], url=url or self.url)
 
     @property
     def game_path(self):

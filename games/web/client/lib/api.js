@@ -1,6 +1,6 @@
 // The API client, which makes every request. Paths, bodies and responses are typed by the server's OpenAPI schema.
 
-import { readStored } from "./storage.js";
+import { readStored, storedAccount } from "./storage.js";
 import { backOff, syncClock } from "./time.js";
 
 const ROOT = "/api/v1";
@@ -33,7 +33,7 @@ export function isTransient(error) {
   );
 }
 
-/** session.js sets this callback, which is called when the server rejects the stored token. */
+/** session.js sets this callback, which is called when the server rejects the session. */
 export const authHooks = { onRejected: (/** @type {string} */ _code) => {} };
 
 /** Used instead of `crypto.randomUUID`, which is unavailable over plain HTTP. */
@@ -106,8 +106,11 @@ async function requestJson(url, options) {
 
 /** @param {string} url @param {RequestInit} options */
 export async function request(url, options) {
-  const token = readStored("token", "");
-  const headers = { ...options.headers, ...(token ? { Authorization: `Bearer ${token}` } : {}) };
+  const [token, sender] = [readStored("token", ""), storedAccount()?.id];
+  const headers = new Headers(options.headers);
+  if (token) headers.set("Authorization", `Bearer ${token}`);
+  // The server reads its cookie only with this header, which another site cannot send.
+  if (sender || url.startsWith("/tokens/")) headers.set("X-Perudo-Session", location.protocol.slice(0, -1));
   const response = await fetch(ROOT + url, { ...options, headers, cache: "no-store" }).catch(() => {
     throw new Problem(0);
   });
@@ -115,9 +118,14 @@ export async function request(url, options) {
   if (response.ok) return response;
   const body = await response.json().catch(() => ({}));
   const problem = new Problem(response.status, body, Number(response.headers.get("Retry-After")) || 0);
-  // A wrong password also gives `unauthenticated`, which does not mean that the stored token is invalid.
+  // A wrong password also gives `unauthenticated`, which does not mean that the session is invalid.
   const signingIn = options.method === "POST" && url.startsWith("/tokens");
-  if (token && token === readStored("token", "") && !signingIn && hasCode(problem, "unauthenticated", "banned"))
+  if (
+    (token || sender) &&
+    sender === storedAccount()?.id &&
+    !signingIn &&
+    hasCode(problem, "unauthenticated", "banned")
+  )
     authHooks.onRejected(problem.code);
   throw problem;
 }

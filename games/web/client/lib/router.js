@@ -31,10 +31,10 @@ export function startRouter(parts) {
   reloadScreen();
 }
 
-/** @param {string} path */
-export function navigate(path, replace = false) {
+/** @param {string} path @param {unknown} state What the screen finds in `history.state`. */
+export function navigate(path, replace = false, state = null) {
   if (installation.outdated) return location.assign(path);
-  history[replace || path === location.pathname ? "replaceState" : "pushState"](null, "", path);
+  history[replace || path === location.pathname ? "replaceState" : "pushState"](state, "", path);
   return reloadScreen();
 }
 

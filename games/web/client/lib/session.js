@@ -1,16 +1,16 @@
-// Who is signed in on this browser.
+// Who is signed in on this browser. The token is in a cookie that scripts cannot read.
 
 import { api, authHooks } from "./api.js";
 import { redraw } from "./dom.js";
-import { readStored, writeStored } from "./storage.js";
+import { readStored, storedAccount, writeStored } from "./storage.js";
 import { language } from "./i18n.js";
 
 export const session = {
-  me: readStored("token", "") ? readStored("me", /** @type {Schema["Account"] | null} */ (null)) : null,
+  me: storedAccount(),
   banned: false,
   /** The server has revoked the token, and the sign-in screen has not yet shown that. */
   revoked: false,
-  /** Fires `change` when the signed-in user changes, and `closed` when the server rejects the token. */
+  /** Fires `change` when the signed-in user changes, and `closed` when the server ends, bans or restores it. */
   events: new EventTarget(),
 };
 
@@ -22,7 +22,7 @@ authHooks.onRejected = (code) => {
   session.events.dispatchEvent(new Event("closed"));
 };
 
-addEventListener("storage", ({ key }) => (key === "perudo.token" || key === null) && location.reload());
+addEventListener("storage", () => storedAccount()?.id === session.me?.id || location.reload());
 
 /** @param {Schema["Account"]} account */
 export function setAccount(account) {
@@ -30,30 +30,53 @@ export function setAccount(account) {
   redraw();
 }
 
+/** Ask the server who is signed in. The cookie may outlive local storage, or the other way round. */
 export async function refreshAccount() {
-  setAccount(await api("get", "/me"));
+  const before = session.me?.id;
+  const { account, banned } = await readSession();
+  if (before !== session.me?.id) return; // Someone has signed in or out meanwhile.
+  if (!account) return before ? authHooks.onRejected("unauthenticated") : undefined;
+  if (before && before !== account.id) clearSession();
+  const [lifted, imposed] = [session.banned && !banned, banned && !session.banned];
+  session.banned = banned;
+  setAccount(account);
+  if (lifted || imposed) session.events.dispatchEvent(new Event("closed"));
+  if (lifted || before !== account.id) session.events.dispatchEvent(new Event("change"));
 }
 
-/** @param {string} token @param {Schema["Account"]} [account] */
-export async function startSession(token, account) {
+/** A token stays in local storage only until the cookie is seen to work. */
+async function readSession() {
+  const token = readStored("token", "");
+  const byToken = token ? await api("put", "/tokens/cookie") : null;
+  const byCookie = await api("get", "/tokens/session");
+  if (!byToken) return byCookie;
+  if (byToken.account?.id === byCookie.account?.id && token === readStored("token", "")) writeStored("token", null);
+  return byToken;
+}
+
+/** @param {string} token */
+export async function startSession(token) {
   clearSession();
-  if (account) writeStored("me", (session.me = account));
   writeStored("token", token);
-  if (!account) await refreshAccount();
-  session.events.dispatchEvent(new Event("change"));
+  await refreshAccount();
 }
 
-/** @param {Schema["NewAccount"]} body */
-export async function signUp(body) {
-  const { token, ...account } = await api("post", "/accounts", { body: { ...body, language } });
-  await startSession(token, account);
+/** Sign in to an account that has just been made, and give it this device's time zone. @param {string} token */
+export async function startFirstSession(token) {
+  await startSession(token);
   const timezone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   // Not awaited, so it does not delay the game. If it fails, the settings screen offers this time zone again.
   api("patch", "/me", { body: { timezone } }).then(setAccount, () => {});
 }
 
-/** Create a guest account if nobody is signed in. */
+/** @param {Schema["NewAccount"]} body */
+export async function signUp(body) {
+  await startFirstSession((await api("post", "/accounts", { body: { ...body, language } })).token);
+}
+
+/** Create a guest account if nobody is signed in. It checks first, since a new guest would replace the cookie. */
 export async function ensurePlayer() {
+  if (!session.me) await refreshAccount();
   if (!session.me) await signUp({ kind: "guest" });
 }
 

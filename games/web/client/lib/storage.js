@@ -25,6 +25,11 @@ export function writeStored(name, value) {
   }
 }
 
+/** A copy of the signed-in account, with which a page can be shown before the server answers. */
+export function storedAccount() {
+  return readStored("me", /** @type {Schema["Account"] | null} */ (null));
+}
+
 /**
  * The last event, reveal and message that the player has seen; then what lib/fairness.js has saved, by round.
  * @typedef {{seq?: number, round?: number, chat?: number, entropy?: string, commitment?: string,

@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { locale, t } from "./i18n.js";
+import { storedAccount } from "./storage.js";
 
 export const MINUTE = 60;
 export const HOUR = 3600;
@@ -43,20 +44,33 @@ export function duration(seconds, unitDisplay = "long") {
     .join(" ");
 }
 
+/** The account's time zone. Without one that this browser knows, the device's is used. */
+function zone() {
+  try {
+    return Intl.DateTimeFormat(locale, { timeZone: storedAccount()?.timezone }).resolvedOptions().timeZone;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Format a time, adding the weekday or the date unless it is today. @param {string} moment */
 export function when(moment) {
   const date = new Date(moment);
-  const today = date.toDateString() === new Date(now()).toDateString();
+  const timeZone = zone();
+  const today = day(moment) === day(new Date(now()).toISOString());
   const ahead = date.getTime() > now() && secondsUntil(moment) < 6 * DAY;
   /** @type {Intl.DateTimeFormatOptions} */
-  const day = ahead ? { weekday: "short" } : { day: "numeric", month: "short" };
-  const time = date.toLocaleTimeString(locale, { timeStyle: "short" });
-  return (today ? time : `${date.toLocaleDateString(locale, day)} ${time}`).replaceAll(" ", "\u00a0");
+  const parts = ahead ? { weekday: "short", timeZone } : { day: "numeric", month: "short", timeZone };
+  let time = date.toLocaleTimeString(locale, { timeStyle: "short", timeZone });
+  // The zone is named if the device's own clock shows another time.
+  if (time !== date.toLocaleTimeString(locale, { timeStyle: "short" }))
+    time = date.toLocaleTimeString(locale, { hour: "numeric", minute: "2-digit", timeZoneName: "short", timeZone });
+  return (today ? time : `${date.toLocaleDateString(locale, parts)} ${time}`).replaceAll(" ", "\u00a0");
 }
 
 /** @param {string} moment */
 export function day(moment) {
-  return new Date(moment).toLocaleDateString(locale, { dateStyle: "medium" });
+  return new Date(moment).toLocaleDateString(locale, { dateStyle: "medium", timeZone: zone() });
 }
 
 /** An element with the time left, which `startTicking` updates every second. @param {string} deadline */

@@ -3,7 +3,6 @@
 import { isTransient, hasCode } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { session } from "../lib/session.js";
-import { writeStored } from "../lib/storage.js";
 import { t } from "../lib/i18n.js";
 import { button, link } from "../ui/controls.js";
 import { emblem } from "../ui/dice.js";
@@ -17,14 +16,7 @@ export function message(title, text, actions = link(t("failure.home"), "/")) {
 
 /** Go to the sign-in screen, and come back here afterwards. */
 export function signInButton(variant = "primary") {
-  return button(
-    t("signin.title"),
-    () => {
-      writeStored("return", location.pathname);
-      return navigate("/signin");
-    },
-    variant,
-  );
+  return button(t("signin.title"), () => navigate("/signin", false, { next: location.pathname }), variant);
 }
 
 /** @type {Opener} */

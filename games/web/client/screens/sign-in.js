@@ -1,4 +1,4 @@
-// Signing in, by password or by a mailed link. The link's page leads here, with its token after the `#`.
+// Signing in, by password, or by a mailed link or code. The link's page leads here, with its token after the `#`.
 
 import { api, hasCode } from "../lib/api.js";
 import { h } from "../lib/dom.js";
@@ -9,12 +9,24 @@ import { t } from "../lib/i18n.js";
 import { AS_TYPED, FormError, field, collapsible, form, link } from "../ui/controls.js";
 import { toast } from "../ui/notices.js";
 
+const ADDRESS = { name: "email", type: "email", required: true, maxlength: 254, autocomplete: "email" };
+const LINK_LIFE_MS = 30 * 60_000;
+
+/** Where this visit to the screen leads, and whether a sign-in mail has been sent for it. */
+function purpose() {
+  return /** @type {{next: string, mailed?: boolean, email?: string}} */ (history.state ?? { next: "/" });
+}
+
+/** A mailed link opens in a new tab, so its destination is stored, for as long as the link works. */
+function rememberDestination() {
+  writeStored("return", { next: purpose().next, until: Date.now() + LINK_LIFE_MS });
+}
+
 /** @param {Schema["IssuedToken"]} issued */
-async function finishSignIn({ token }) {
+async function finishSignIn({ token }, next = purpose().next) {
   await startSession(token);
-  const path = readStored("return", "/");
   writeStored("return", null);
-  await navigate(path, true);
+  await navigate(next, true);
 }
 
 /** @param {MessageKey} why @param {...Parameters<typeof hasCode>[1]} codes */
@@ -25,16 +37,18 @@ function asFormError(why, ...codes) {
 /** @type {Loader} */
 export async function signIn({ part }) {
   const token = part || location.hash.slice(1);
+  const { next, until } = readStored("return", { next: "/", until: 0 });
   const redeem = () =>
     api("post", "/tokens/by-link", { body: { token } }).then(
-      finishSignIn,
+      (issued) => finishSignIn(issued, Date.now() < until ? next : "/"),
       asFormError("signin.dead_link", "invalid", "unauthenticated"),
     );
   const { revoked } = session;
   session.revoked = false;
   // The server's page for the link has already shown the account and been confirmed. From anywhere else, ask first.
   const agreed = token && !session.me && document.referrer === `${location.origin}/signin/${token}`;
-  history.replaceState(null, "", "/signin");
+  history.replaceState(history.state, "", "/signin");
+  if (purpose().mailed) rememberDestination();
   if (agreed) await redeem().catch(() => {}); // On failure, the form below retries and shows the error.
   return () => ({
     title: t("signin.title"),
@@ -45,6 +59,7 @@ export async function signIn({ part }) {
       session.me &&
         h("p.offer", t(session.me.kind === "guest" ? "signin.guest" : "signin.already", { name: session.me.username })),
       token && h("div.card", form("link", h("p", t("signin.by_link")), t("signin.here"), redeem)),
+      purpose().mailed && h("div.card", { key: "code" }, byCode()),
       !token && h("div.card", byPassword()),
       collapsible(t("signin.mail_link"), byMail("/tokens/links", "signin.mail_link_hint")),
       !token && [
@@ -80,20 +95,35 @@ function byPassword() {
   );
 }
 
+function byCode() {
+  const fields = [
+    field(t("account.email"), { ...ADDRESS, value: purpose().email }),
+    field(t("signin.code"), {
+      name: "code",
+      required: true,
+      maxlength: 40,
+      autocomplete: "one-time-code",
+      ...AS_TYPED,
+    }),
+  ];
+  return form(`code ${purpose().email}`, [h("p", t("signin.code_hint")), fields], t("signin.by_code"), (value) =>
+    api("post", "/tokens/by-code", { body: { email: value("email"), code: value("code") } }).then(finishSignIn),
+  );
+}
+
 /** @param {"/tokens/links" | "/password/forgotten"} path @param {MessageKey} hint */
 function byMail(path, hint) {
-  const address = field(
-    t("account.email"),
-    { name: "email", type: "email", required: true, maxlength: 254, autocomplete: "email" },
-    t(hint),
-  );
   return form(
     path,
-    address,
+    field(t("account.email"), ADDRESS, t(hint)),
     t("signin.send"),
     async (value) => {
-      await api("post", path, { body: { email: value("email") } });
+      const email = value("email");
+      await api("post", path, { body: { email } });
       toast(t("signin.sent"));
+      if (path !== "/tokens/links") return;
+      rememberDestination();
+      history.replaceState({ ...purpose(), mailed: true, email }, "");
     },
     "",
   );

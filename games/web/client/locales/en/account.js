@@ -12,10 +12,14 @@ export default {
   "signin.dead_link": "This link is used up or too old. Ask for a new one below.",
   "signin.mail_link": "Sign in by a mailed link",
   "signin.mail_link_hint": "No password is needed. This works if you play by mail, too.",
+  "signin.code": "Code from the mail",
+  "signin.code_hint": "Open the link in our mail, or type its code here.",
+  "signin.by_code": "Sign in with the code",
   "signin.forgotten": "Forgot your password?",
-  "signin.forgotten_hint": "We will mail you a link to set a new one.",
+  "signin.forgotten_hint": "A link can go only to an address that you have confirmed.",
   "signin.send": "Send the link",
-  "signin.sent": "If that address has an account, a link is on its way.",
+  "signin.sent":
+    "If this is an account's confirmed address, and it has had fewer than five such mails in the last 24 hours, a link is on its way.",
   "register.title": "Keep my account",
   "register.create": "Create an account",
   "register.why":
@@ -98,6 +102,10 @@ export default {
   "quiet.what": "For up to 12 hours a day, your clocks stop in slow games, and notifications wait.",
   "quiet.start": "From",
   "quiet.end": "To",
+  "quiet.waits": [
+    "Saved, but in {count} game it applies only from your next turn: this turn has had all the changes that it allows.",
+    "Saved, but in {count} games it applies only from your next turn: this turn has had all the changes that it allows.",
+  ],
   "vacation.title": "Vacation",
   "vacation.what": [
     "It stops your clocks in slow games. You have {count} day left this year.",

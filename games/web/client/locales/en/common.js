@@ -113,6 +113,7 @@ export default {
   "invalid.password": "Choose a password of 8 characters or more, and not a common one.",
   "invalid.current_password": "That is not your password.",
   "invalid.email": "That address cannot be used. Check it.",
+  "invalid.code": "That code is wrong, used or too old. Check the address too.",
   "invalid.timezone": "The server does not know that time zone.",
   "invalid.quiet_hours": "Quiet hours last from a minute to 12 hours.",
   "invalid.text": "The text is empty, too long, or has characters that cannot be shown.",

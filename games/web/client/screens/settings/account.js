@@ -13,8 +13,9 @@ import { EMAIL, NEW_PASSWORD, USERNAME } from "../register.js";
 
 /** @param {Schema["ProfileChanges"]} body */
 export async function change(body) {
-  setAccount(await api("patch", "/me", { body }));
-  toast(t("saved"));
+  const { quiet_hours_wait_in: waiting, ...account } = await api("patch", "/me", { body });
+  setAccount(account);
+  toast(waiting && (body.timezone || "quiet_hours" in body) ? t("quiet.waits", { count: waiting.length }) : t("saved"));
 }
 
 /** @param {Schema["Account"]} me */
@@ -29,10 +30,15 @@ export function accountCard(me) {
     t("account.title"),
     guest && h("div.offer", h("p", t("register.reminder")), link(t("register.title"), "/keep", "small")),
     form(
-      "account",
+      `account ${me.username} ${me.email}`,
       fields,
       t("save"),
-      (value) => change({ username: value("username"), email: guest ? undefined : value("email") || null }),
+      // Only what was edited is sent, since another device may have changed the rest.
+      (value) =>
+        change({
+          ...(value("username") !== me.username && { username: value("username") }),
+          ...(value("email") !== (me.email ?? "") && { email: value("email") || null }),
+        }),
       "",
     ),
     me.email &&
@@ -51,7 +57,7 @@ export function accountCard(me) {
             t("account.mail_reset"),
             () =>
               api("post", "/password/forgotten", { body: { email: me.email ?? "" } }).then(() =>
-                toast(t("account.resent")),
+                toast(t("signin.sent")),
               ),
             "quiet",
           ),

@@ -28,7 +28,7 @@ export function timeCard({ timezone, quiet_hours: quiet }) {
     ),
     quiet &&
       form(
-        "quiet",
+        `quiet ${quiet.start} ${quiet.end}`,
         h("div.fields", hour("start"), hour("end")),
         t("save"),
         (value) => change({ quiet_hours: { start: value("start"), end: value("end") } }),
