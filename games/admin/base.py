@@ -7,8 +7,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
-from django.db.models import Model, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
@@ -16,7 +15,9 @@ from django.utils.html import format_html
 from unfold.admin import ModelAdmin
 
 from accounts.models import User
+from games.admin.errors import add_to_form, error_page
 from games.admin.forms import ReasonForm
+from games.admin.search import players_matching
 from games.moderation.permissions import audit
 from perudo_api.common.problems import Problem
 
@@ -40,7 +41,15 @@ def staff_of(request: HttpRequest) -> User:
 
 
 def player_link(user: User | None) -> str:
-    return format_html('<a class="dashboard-link" href="{}">{}</a>', page_url(user), user) if user else "—"
+    return link(page_url(user), user) if user else "—"
+
+
+def link(url: str, text: object) -> str:
+    return format_html('<a class="dashboard-link" href="{}">{}</a>', url, text)
+
+
+def in_words(name: str) -> str:
+    return name.replace("_", " ").capitalize()
 
 
 def page_url(row: Model) -> str:
@@ -58,6 +67,7 @@ class ReadOnlyAdmin(ModelAdmin):  # type: ignore[misc]
     page_actions: dict[str, AdminAction] = {}
     page_template = ""
     exported: tuple[str, ...] = ()
+    searched_players: tuple[str, ...] = ()
 
     actions = ["export"]
     list_per_page = 50
@@ -79,7 +89,15 @@ class ReadOnlyAdmin(ModelAdmin):  # type: ignore[misc]
         return any(lookup == getattr(one, "parameter_name", f"{one}__exact") for one in self.list_filter)
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Any], search_term: str) -> Any:
-        return super().get_search_results(request, queryset, search_term[:200])
+        if not (term := search_term[:200].strip()):
+            return queryset, False
+        found, _ = super().get_search_results(request, queryset, term)
+        return found | queryset.filter(self.also_matching(term)), False
+
+    def also_matching(self, term: str) -> Q:
+        """Match what `search_fields` cannot. By default, a player in any of the fields `searched_players`."""
+        players = [Q(**{f"{field}__in": players_matching(term)}) for field in self.searched_players]
+        return Q(Q(pk__in=[]), *players, _connector=Q.OR)
 
     def get_urls(self) -> list[Any]:
         name = f"{self.opts.app_label}_{self.opts.model_name}"
@@ -103,7 +121,10 @@ class ReadOnlyAdmin(ModelAdmin):  # type: ignore[misc]
         if not (action := self.page_actions.get(name)):
             raise Http404
         if not action.offered(row, staff_of(request)):
-            raise PermissionDenied
+            text = (
+                f"“{action.label}” is not possible here. It may have been done already, or be for someone else to do."
+            )
+            return error_page(self.admin_site, request, 403, text, back="..")
         form = action.form(row, request.POST if request.method == "POST" else None)
         if self.submit(request, form, lambda **fields: action.perform(staff_of(request), row, **fields)):
             messages.success(request, f"Done: {action.label.lower()}.")
@@ -116,7 +137,7 @@ class ReadOnlyAdmin(ModelAdmin):  # type: ignore[misc]
                 perform(**form.cleaned_data)
                 return True
         except Problem as problem:
-            form.add_error(None, problem.detail)
+            add_to_form(form, problem)
         return False
 
     def row(self, request: HttpRequest, key: str) -> Any:
@@ -143,14 +164,23 @@ class ReadOnlyAdmin(ModelAdmin):  # type: ignore[misc]
         return response
 
 
-def named_filter(name: str, **choices: Callable[[], Any]) -> type[admin.SimpleListFilter]:
-    """Return a list filter with one choice for each keyword argument, whose value is a function returning a `Q`."""
+def named_filter(name: str, *, default: str = "", **choices: Callable[[], Any]) -> type[admin.SimpleListFilter]:
+    """Return a list filter with one choice for each keyword argument, whose value is a function returning a `Q`.
+
+    `default` is the choice that applies when none is made, in place of "All".
+    """
 
     class Filter(admin.SimpleListFilter):
         title = parameter_name = name
 
         def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-            return [(key, key.replace("_", " ").capitalize()) for key in choices]
+            return [(key, in_words(key)) for key in choices]
+
+        def value(self) -> str | None:
+            return super().value() or default or None
+
+        def choices(self, changelist: Any) -> Any:
+            return list(super().choices(changelist))[bool(default) :]
 
         def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
             return queryset.filter(choices[chosen]()) if (chosen := self.value()) in choices else queryset

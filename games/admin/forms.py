@@ -9,7 +9,8 @@ from unfold import widgets
 
 from games.models import Sanction
 from games.models.moderation import MAX_TEXT_LENGTH
-from games.moderation.reports import DISMISS
+from games.moderation.reports import DISMISS, visible_messages
+from games.moderation.sanctions import TIMED
 
 _PLAYER_SANCTIONS = [choice for choice in Sanction.Kind.choices if not choice[0].startswith("hide")]
 
@@ -31,24 +32,50 @@ class ReasonForm(forms.Form):
         widget=widgets.UnfoldAdminTextareaWidget({"rows": 3}),
         help_text="It goes into the audit log for good, and to any player who is told. Leave out names.",
     )
-    field_order = ["kind", "outcome", "player_id", "hours", "until", "reason"]
+    field_order = ["kind", "outcome", "player_id", "number", "hours", "until", "reason"]
 
     def __init__(self, row: Any, data: Any = None) -> None:
         super().__init__(data)
         self.row = row
 
+    def add_choice(self, name: str, label: str, choices: Any, coerce: Any) -> None:
+        self.fields[name] = forms.TypedChoiceField(
+            label=label,
+            choices=choices,
+            coerce=coerce,
+            widget=widgets.UnfoldAdminSelectWidget,
+            error_messages={"invalid_choice": f"That {label.lower()} has gone since you opened this page."},
+        )
+        self.order_fields(self.field_order)
 
-class SanctionForm(ReasonForm):
+
+class _SanctionsForm(ReasonForm):
+    until = Until(required=False, help_text="Only for a mute or a suspension. It ends as that day begins, in UTC.")
+
+    def clean(self) -> None:
+        kinds = self.cleaned_data.get("outcome") or [self.cleaned_data.get("kind")]
+        if self.cleaned_data.get("until") and Sanction.Kind.BAN in kinds:
+            self.add_error("until", "A ban has no end. Clear the date, or choose Suspend.")
+        elif self.cleaned_data.get("until") and not set(kinds) & set(TIMED):
+            self.add_error("until", "Only a mute or a suspension has an end. Clear the date.")
+
+
+class SanctionForm(_SanctionsForm):
     kind = forms.ChoiceField(choices=_PLAYER_SANCTIONS, widget=widgets.UnfoldAdminSelectWidget)
-    until = Until(required=False, help_text="For a mute or a suspension. It ends as that day begins, in UTC.")
 
 
-class ResolutionForm(ReasonForm):
-    outcome = forms.ChoiceField(
+class ResolutionForm(_SanctionsForm):
+    outcome = forms.MultipleChoiceField(
         choices=[(DISMISS, "Dismiss"), (Sanction.Kind.HIDE_MESSAGE, "Hide the reported messages"), *_PLAYER_SANCTIONS],
-        widget=widgets.UnfoldAdminSelectWidget,
+        widget=widgets.UnfoldAdminCheckboxSelectMultipleWidget,
+        error_messages={"required": "Tick Dismiss, or one or more sanctions."},
     )
-    until = SanctionForm.base_fields["until"]
+
+
+class MessageForm(ReasonForm):
+    def __init__(self, row: Any, data: Any = None) -> None:
+        super().__init__(row, data)
+        self.add_choice("number", "Message", visible_messages(row).values_list("number", "text"), int)
 
 
 class PauseForm(ReasonForm):
@@ -63,10 +90,4 @@ class RemovalForm(ReasonForm):
     def __init__(self, row: Any, data: Any = None) -> None:
         super().__init__(row, data)
         seats = row.seats.filter(out="", user__isnull=False).order_by("number")
-        self.fields["player_id"] = forms.TypedChoiceField(
-            label="Player",
-            choices=seats.values_list("user", "user__username"),
-            coerce=UUID,
-            widget=widgets.UnfoldAdminSelectWidget,
-        )
-        self.order_fields(self.field_order)
+        self.add_choice("player_id", "Player", seats.values_list("user", "user__username"), UUID)

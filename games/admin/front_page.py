@@ -12,13 +12,14 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.admin.base import staff_of
-from games.admin.games import failing, stuck
+from games.admin.games import failing, shown_notifications, stuck
 from games.admin.players import OPEN_APPEALS, seen_today, serial_stallers
-from games.admin.reports import SHARING, TRADING, queue
-from games.models import Game, Heartbeat, PairEvidence, Role, Sanction, StoredMove
+from games.admin.reports import UNREVIEWED, queue
+from games.models import Game, Heartbeat, Role, Sanction, StoredMove
 from games.models.game import RUNNING
 from games.models.move import MoveStatus, Source
-from perudo_api.outbox.models import DeliveryStatus, Notification
+from games.moderation import cheating
+from perudo_api.outbox.models import DeliveryStatus
 
 DAYS = 14
 
@@ -32,12 +33,13 @@ def front_page(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         *Heartbeat.objects.filter(role=Role.WORKER).values_list("at", flat=True),
     ]
     lag = int(max(((now - moment).total_seconds() for moment in moments if moment), default=0))
-    bounced = Notification.objects.filter(fate=DeliveryStatus.BOUNCED).count()
+    bounced = shown_notifications().filter(fate=DeliveryStatus.BOUNCED).count()
+    signs = cheating.visible_to(staff_of(request)).filter(UNREVIEWED).count()
     groups = {
         "For a moderator": [
             _figure("Reported players", waiting.count(), "games_reportedplayer", alarm=0),
             _figure("Open appeals", Sanction.objects.filter(OPEN_APPEALS).count(), "games_sanction", "appeal=open", 0),
-            _figure("Signs of cheating", PairEvidence.objects.filter(SHARING | TRADING).count(), "games_pairevidence"),
+            _figure("Signs of cheating", signs, "games_pairevidence"),
             _figure(
                 "Serial stallers",
                 User.objects.filter(serial_stallers()).count(),
@@ -56,7 +58,7 @@ def front_page(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
             _figure("Stuck games", Game.objects.filter(stuck()).count(), "games_game", "health=stuck", 0),
             _figure(
                 "In the outbox",
-                Notification.objects.filter(due_at__isnull=False).count(),
+                shown_notifications().filter(due_at__isnull=False).count(),
                 "outbox_notification",
                 "fate__exact=pending",
             ),

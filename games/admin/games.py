@@ -1,5 +1,6 @@
 """The admin pages for games and for the outbox."""
 
+import re
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from datetime import timedelta
@@ -12,12 +13,13 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.admin import forms
-from games.admin.base import AdminAction, ReadOnlyAdmin, named_filter
-from games.admin.timeline import timeline
+from games.admin.base import AdminAction, ReadOnlyAdmin, in_words, named_filter
+from games.admin.search import after_in_link, ids_in, players_matching
+from games.admin.timeline import game_title, timeline
 from games.models import FailedTurn, Game, GameFailure, Seat
 from games.models.game import OPEN, RUNNING, Status
 from games.moderation import interventions
-from perudo_api.common.text import name_key
+from perudo_api.outbox.models import Notification
 
 STUCK_AFTER = timedelta(minutes=2)
 
@@ -67,8 +69,8 @@ class GameAdmin(ReadOnlyAdmin):
             queued_moves=lambda: Q(queued__gt=0),
         ),
     )
-    search_fields = ("name", "=id")
-    search_help_text = "A game's name or id, or a player's name"
+    search_fields = ("name",)
+    search_help_text = "A game's name, id or link, or part of a player's name"
     ordering = ("-created_at",)
     exported = ("id", "name", "status", "visibility", "rated", "turn", "created_at", "finished_at")
     page_template = "dashboard/game.html"
@@ -92,7 +94,8 @@ class GameAdmin(ReadOnlyAdmin):
         ),
         "remove": _game_action(
             "Remove a player",
-            "They are out for good, and the round is void.",
+            "From a running game they are out for good, and the round is void. To a waiting one they can return only "
+            "by a new invitation.",
             interventions.remove,
             _when(*OPEN),
             form=forms.RemovalForm,
@@ -118,10 +121,13 @@ class GameAdmin(ReadOnlyAdmin):
         seats = Prefetch("seats", Seat.objects.select_related("user").order_by("number"))
         return Game.objects.defer("secret").prefetch_related(seats)
 
-    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Any], search_term: str) -> Any:
-        found, _ = super().get_search_results(request, queryset, search_term)
-        played = Seat.objects.filter(user__username_key=name_key(search_term)).values("game")
-        return found | queryset.filter(pk__in=played), False
+    def also_matching(self, term: str) -> Q:
+        found = Q(pk__in=ids_in(term)) | Q(pk__in=Seat.objects.filter(user__in=players_matching(term)).values("game"))
+        if code := after_in_link("join", term):
+            found |= Q(join_code=code.lower())
+        if title := re.fullmatch(r"(?:game +)?([0-9a-f]{6})", term.lower()):
+            found |= Q(id__startswith=title[1])
+        return found
 
     def page_context(self, request: HttpRequest, row: Game) -> dict[str, Any]:
         failure = GameFailure.objects.filter(game=row).first()
@@ -137,7 +143,7 @@ class GameAdmin(ReadOnlyAdmin):
 
     @admin.display(description="Game", ordering="name")
     def title(self, game: Game) -> str:
-        return game.name or f"Game {game.pk.hex[:6]}"
+        return game_title(game)
 
     def players(self, game: Game) -> str:
         return ", ".join(
@@ -145,9 +151,21 @@ class GameAdmin(ReadOnlyAdmin):
         )
 
 
+def shown_notifications() -> QuerySet[Notification]:
+    """Leave out the notices that a report was handled, since their recipients are the reporters."""
+    return Notification.objects.exclude(kind="notice", data__contains={"what": "handled"})
+
+
 class NotificationAdmin(ReadOnlyAdmin):
-    list_display = ("created_at", "user", "kind", "channel", "fate", "attempts", "detail")
+    list_display = ("created_at", "user", "about", "channel", "fate", "attempts", "detail")
     list_select_related = ("user",)
     list_filter = ("fate", "channel")
     ordering = ("-created_at",)
     exported = ("created_at", "user__username", "kind", "channel", "fate", "attempts", "detail")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Notification]:
+        return shown_notifications()
+
+    @admin.display(description="Kind", ordering="kind")
+    def about(self, notification: Notification) -> str:
+        return in_words(notification.kind)

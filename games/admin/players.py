@@ -3,27 +3,21 @@
 from datetime import timedelta
 from typing import Any
 
-from django.contrib import admin
 from django.db.models import F, Q
 from django.http import HttpRequest
-from django.urls import reverse
 from django.utils import timezone
-from django.utils.html import format_html
 
 from accounts.models import Token, User
 from games.admin import forms
 from games.admin.base import AdminAction, ReadOnlyAdmin, named_filter, player_link, staff_of
-from games.models import AuditEntry, Game, PlayerStats, Sanction
+from games.admin.evidence import evidence_of
+from games.admin.timeline import game_title
+from games.models import Game, PlayerStats, Sanction
 from games.models.stats import stats_of
 from games.moderation import reports, sanctions
 from games.moderation.permissions import has_power_over, reset_second_factor, set_moderator
 
 OPEN_APPEALS = Q(appealed_at__isnull=False, appeal_answer="", lifted_at=None)
-_PAGES = {
-    "user": "admin:accounts_user_change",
-    "game": "admin:games_game_change",
-    "sanction": "admin:games_sanction_change",
-}
 
 
 def seen_today() -> Q:
@@ -53,7 +47,8 @@ class PlayerAdmin(ReadOnlyAdmin):
             serial_stallers=serial_stallers,
         ),
     )
-    search_fields = ("username", "username_key", "=id")
+    search_fields = ("username",)
+    searched_players = ("pk",)
     ordering = ("-created_at",)
     exported = ("id", "username", "kind", "banned", "created_at")
     page_template = "dashboard/player.html"
@@ -86,12 +81,15 @@ class PlayerAdmin(ReadOnlyAdmin):
     }
 
     def page_context(self, request: HttpRequest, row: User) -> dict[str, Any]:
+        about_them = reports.visible_to(staff_of(request)).filter(subject=row)
+        games = Game.objects.filter(seats__user=row).defer("secret").order_by("-created_at")[:10]
         return {
             "state": self.standing(row),
             "record": stats_of(row),
             "sanctions": row.sanctions.order_by("-created_at")[:50],
-            "open_reports": reports.visible_to(staff_of(request)).filter(subject=row, resolved_at=None).count(),
-            "games": Game.objects.filter(seats__user=row).defer("secret").order_by("-created_at")[:10],
+            "open_reports": about_them.filter(resolved_at=None).count(),
+            "resolved": about_them.exclude(resolved_at=None).order_by("-resolved_at")[:50],
+            "games": [(game, game_title(game)) for game in games],
         }
 
     def standing(self, player: User) -> str:
@@ -109,7 +107,8 @@ class SanctionAdmin(ReadOnlyAdmin):
     list_display_links = ("kind",)
     list_select_related = ("user", "moderator")
     list_filter = ("kind", named_filter("appeal", open=lambda: OPEN_APPEALS))
-    search_fields = ("user__username",)
+    search_fields = ("reason",)
+    searched_players = ("user",)
     ordering = ("-created_at",)
     exported = ("created_at", "user__username", "kind", "reason", "until", "lifted_at", "appeal", "appeal_answer")
     page_template = "dashboard/sanction.html"
@@ -128,31 +127,14 @@ class SanctionAdmin(ReadOnlyAdmin):
         ),
     }
 
+    def page_context(self, request: HttpRequest, row: Sanction) -> dict[str, Any]:
+        about_them = reports.visible_to(staff_of(request)).filter(subject=row.user)
+        others = about_them.exclude(resolved_at=None).exclude(pk__in=row.report_ids)
+        return evidence_of(about_them.filter(pk__in=row.report_ids).order_by("created_at")) | {
+            "resolved": others.order_by("-resolved_at")[:50],
+            "sanctions": row.user.sanctions.exclude(pk=row.pk).order_by("-created_at")[:50],
+            "shut_out": row.user.is_banned_or_suspended(timezone.now()),
+        }
+
     def player(self, sanction: Sanction) -> str:
         return player_link(sanction.user)
-
-
-class AuditEntryAdmin(ReadOnlyAdmin):
-    list_display = ("at", "who", "action", "on", "reason", "change")
-    search_fields = ("action", "target", "reason")
-    ordering = ("-at",)
-    exported = ("at", "actor", "action", "target", "reason", "before", "after")
-
-    def get_queryset(self, request: HttpRequest) -> Any:
-        return AuditEntry.objects.select_related("actor")
-
-    @admin.display(description="Actor")
-    def who(self, entry: AuditEntry) -> str:
-        return player_link(entry.actor) if entry.actor else str(entry.actor_id)
-
-    @admin.display(description="Target")
-    def on(self, entry: AuditEntry) -> str:
-        kind, _, key = entry.target.partition(" ")
-        if not (key and kind in _PAGES):
-            return entry.target
-        url = reverse(_PAGES[kind], args=[key])
-        return format_html('<a class="dashboard-link" href="{}">{}</a>', url, entry.target)
-
-    def change(self, entry: AuditEntry) -> str:
-        changed = (key for key in entry.after if entry.before.get(key) != entry.after[key])
-        return "; ".join(f"{key}: {entry.before.get(key, '—')} → {entry.after[key]}" for key in changed)

@@ -3,29 +3,36 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import Count, Max, Min, Q, QuerySet
+from django.db.models import Count, F, Max, Min, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils import timezone
 
 from accounts.models import User
-from games.admin.base import ReadOnlyAdmin, named_filter, player_link, staff_of
-from games.admin.forms import ResolutionForm
-from games.admin.timeline import timeline
+from games.admin.base import AdminAction, ReadOnlyAdmin, link, named_filter, page_url, player_link, staff_of
+from games.admin.errors import error_page
+from games.admin.evidence import evidence_of
+from games.admin.forms import MessageForm, ResolutionForm
 from games.models import PairEvidence, Report, ReportedPlayer
-from games.moderation import reports
+from games.moderation import cheating, reports
+from games.moderation.permissions import has_power_over
 from perudo_api.common.problems import Problem
 
 GIFTS_TO_FLAG = 3  # Rated two-player games that one partner gave up at once.
 SHARING, TRADING = Q(flagged=True), Q(gifts__gte=GIFTS_TO_FLAG)  # Sharing hands, and trading wins.
+# A pair that has been dealt with returns after another gift, or when its score has risen by one.
+UNREVIEWED = SHARING & (Q(reviewed_score=None) | Q(score__gte=F("reviewed_score") + 1)) | TRADING & Q(
+    gifts__gt=F("reviewed_gifts")
+)
 
 
 def queue(staff: User) -> Any:
     waiting = reports.visible_to(staff).filter(resolved_at=None)
     figures = {"open_reports": Count("reports"), "oldest": Min("reports__created_at")}
     players: QuerySet[Any] = ReportedPlayer.objects.filter(reports__in=waiting)
-    return players.annotate(**figures, claimed_by=Max("reports__moderator__username")).order_by("oldest")
+    held = Q(reports__claimed_at__gt=timezone.now() - reports.CLAIM_DURATION)
+    return players.annotate(**figures, claimed_by=Max("reports__moderator__username", filter=held)).order_by("oldest")
 
 
 class ReportQueueAdmin(ReadOnlyAdmin):
@@ -38,28 +45,33 @@ class ReportQueueAdmin(ReadOnlyAdmin):
         return queue(staff_of(request))
 
     def page_view(self, request: HttpRequest, key: str) -> HttpResponse:
-        staff, player = staff_of(request), self.row(request, key)
-        if "claim" in request.POST:
-            try:
-                reports.claim(staff=staff, player=player)
-            except Problem as problem:
-                messages.error(request, problem.detail)
-            return redirect(".")
+        staff = staff_of(request)
+        if (player := self.get_object(request, key)) is None:
+            text = "No report about this player is open for you. Someone else may have resolved them first."
+            return error_page(self.admin_site, request, 404, f"{text} Nothing was changed." if request.POST else text)
+        for name, change in {"claim": reports.claim, "release": reports.release}.items():
+            if name in request.POST:
+                try:
+                    change(staff=staff, player=player)
+                except Problem:
+                    messages.error(
+                        request, "Nothing was changed: the claim on these reports is not as your page showed."
+                    )
+                return redirect(".")
         form = ResolutionForm(player, request.POST if request.method == "POST" else None)
         if self.submit(request, form, lambda **fields: reports.resolve(staff=staff, player=player, **fields)):
-            messages.success(request, f"The reports about {player} are resolved.")
+            messages.success(request, "The reports are resolved.")
             return redirect("..")
-        case = reports.case_of(staff, player).select_related("reporter", "game", "message")
-        shown = list(case.prefetch_related("lines__user"))
+        evidence = evidence_of(reports.case_of(staff, player))
+        mine = [report.moderator_id == staff.pk for report in evidence["reports"]]
         return self.show(
             request,
             self.page_template,
             player,
-            reports=shown,
-            mine=any(report.moderator_id == staff.pk for report in shown),
-            unclaimed=any(report.moderator_id != staff.pk for report in shown),
+            **evidence,
+            mine=any(mine),
+            unclaimed=not all(mine),
             form=form,
-            timelines=[timeline(game) for game in dict.fromkeys(report.game for report in shown) if game],
             sanctions=player.sanctions.order_by("-created_at")[:50],
         )
 
@@ -76,31 +88,65 @@ class ReportQueueAdmin(ReadOnlyAdmin):
 class ReportAdmin(ReadOnlyAdmin):
     list_display = ("created_at", "about", "reason", "text", "reporter", "moderator", "result")
     list_filter = ("reason",)
-    search_fields = ("subject__username",)
+    search_fields = ("text",)
+    searched_players = ("subject",)
+    page_template = "dashboard/report.html"
+    page_actions = {
+        "hide-message": AdminAction(
+            "Hide a message",
+            "It is a sanction on its author, who is told.",
+            lambda staff, report, **fields: reports.hide_message(staff=staff, report=report, **fields),
+            MessageForm,
+            lambda report, staff: has_power_over(staff, report.subject) and reports.visible_messages(report).exists(),
+        )
+    }
     exported = ("created_at", "subject__username", "reason", "text", "reporter__username", "outcome")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
         visible = reports.visible_to(staff_of(request))
         return visible.select_related("subject", "reporter", "moderator").order_by("-created_at")
 
+    def page_context(self, request: HttpRequest, row: Report) -> dict[str, Any]:
+        imposed = row.subject.sanctions.order_by("-created_at")[:50]
+        return evidence_of(Report.objects.filter(pk=row.pk)) | {"sanctions": imposed}
+
     def about(self, report: Report) -> str:
         return player_link(report.subject)
 
     def result(self, report: Report) -> str:
         url = reverse("admin:games_reportedplayer_change", args=[report.subject_id])
-        return report.outcome or format_html('<a class="dashboard-link" href="{}">Open</a>', url)
+        return link(page_url(report), report.outcome_label) if report.outcome else link(url, "Open")
 
 
 class PairEvidenceAdmin(ReadOnlyAdmin):
-    list_display = ("player", "with_partner", "games", "shared_hands", "gifts")
-    list_filter = (named_filter("signal", shared_hands=lambda: SHARING, traded_wins=lambda: TRADING),)
-    search_fields = ("user__username", "partner__username")
+    list_display = ("player", "with_partner", "games", "shared_hands", "gifts", "review")
+    list_filter = (
+        named_filter("status", default="open", open=lambda: UNREVIEWED, dealt_with=lambda: ~UNREVIEWED),
+        named_filter("signal", shared_hands=lambda: SHARING, traded_wins=lambda: TRADING),
+    )
+    search_fields = ("user__username",)
+    searched_players = ("user", "partner")
+    page_template = "dashboard/pair.html"
+    page_actions = {
+        "review": AdminAction(
+            "Mark as dealt with",
+            "The pair leaves the list until the signs grow. The players are not told.",
+            lambda staff, pair, reason: cheating.mark_dealt_with(staff=staff, pair=pair, reason=reason),
+            offered=lambda pair, staff: pair.unreviewed and has_power_over(staff, pair.user),
+        )
+    }
     exported = ("user__username", "partner__username", "games", "calls", "right", "expected", "score", "gifts")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[PairEvidence]:
-        staff = staff_of(request)
-        suspect = PairEvidence.objects.filter(SHARING | TRADING).exclude(Q(user=staff) | Q(partner=staff))
+        suspect = cheating.visible_to(staff_of(request)).filter(SHARING | TRADING).annotate(unreviewed=UNREVIEWED)
         return suspect.select_related("user", "partner").order_by("-score", "-gifts")
+
+    def page_context(self, request: HttpRequest, row: PairEvidence) -> dict[str, Any]:
+        return {"title": f"{row.user} with {row.partner}", "shared_hands": self.shared_hands(row)}
+
+    @admin.display(description="Status")
+    def review(self, pair: Any) -> str:
+        return link(page_url(pair), "Open" if pair.unreviewed else "Dealt with")
 
     def player(self, pair: PairEvidence) -> str:
         return player_link(pair.user)

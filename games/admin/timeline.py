@@ -8,6 +8,7 @@ from games.models import Game, Round
 from games.play.presenters import ended_round_json, game_json
 from games.play.reading import up_to_date
 from games.play.state import load_rounds, load_states
+from games.players.ratings import annulled_among
 from perudo_api.common.database.transactions import snapshot
 
 ROUNDS_SHOWN = 100
@@ -18,6 +19,10 @@ _EFFECTS = {
     Effect.KEPT_FULL_HAND: "was exactly right, but already had a full hand",
     Effect.LEFT_GAME: "is out of the game",
 }
+
+
+def game_title(game: Game) -> str:
+    return game.name or f"Game {game.pk.hex[:6]}"
 
 
 def timeline(game: Game) -> dict[str, Any]:
@@ -43,6 +48,8 @@ def timeline(game: Game) -> dict[str, Any]:
 
     return {
         "game": view,
+        "title": game_title(game),
+        "annulled": bool(annulled_among([state.game])),
         "deadline": state.game.deadline,
         "players": [player | {"name": name} for player, name in zip(view["players"], names, strict=True)],
         "in_play": view["round"] and with_names(view["round"]),

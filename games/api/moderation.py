@@ -3,6 +3,7 @@
 from typing import Annotated, Literal, TypedDict
 from uuid import UUID
 
+from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
@@ -10,6 +11,7 @@ from rest_framework.response import Response
 
 from accounts.api.authentication import signed_in
 from accounts.api.idempotency import idempotent
+from accounts.api.outputs import AccountJson, account_json
 from games import models
 from games.api.inputs import MAX_COUNTER
 from games.models.moderation import MAX_TEXT_LENGTH
@@ -21,7 +23,7 @@ from perudo_api.common.json_types import Choices, Timestamp, format_time
 
 
 class NewReport(Input):
-    username = Text(max_length=100)
+    username = Text(max_length=100, help_text="The player's name, or their `id`, which outlasts a change of name.")
     game = Text(max_length=40, default=None, allow_null=True)
     message = Integer(1, MAX_COUNTER, default=None, allow_null=True, help_text="Its `number` in that game's chat.")
     reason = Choice(models.Report.Reason.values)
@@ -57,10 +59,19 @@ class SanctionJson(TypedDict):
     id: str
     kind: Annotated[str, models.Sanction.Kind]
     reason: str
+    game: Annotated[str | None, "The `id` of the game that it is about, if there is one."]
     status: Annotated[str, Choices(["active", "expired", "lifted"])]
     created_at: Timestamp
     until: Timestamp | None
     appeal: AppealJson | None
+
+
+class StandingJson(TypedDict):
+    account: AccountJson
+    can_play: Annotated[bool, "False while the account is banned or suspended."]
+    banned: bool
+    suspended_until: Timestamp | None
+    muted_until: Timestamp | None
 
 
 class ReportsView(PrivateView):
@@ -84,6 +95,24 @@ class SanctionsView(PrivateView):
     def get(self, request: Request) -> Response:
         """List what moderators have done to your account, and why."""
         return newest_first_response(request, signed_in(request).sanctions.all(), sanction_json)
+
+
+class StandingView(PrivateView):
+    open_to_the_banned = True
+
+    @extend_schema("get_standing", responses=schema_of(StandingJson))
+    def get(self, request: Request) -> Response:
+        """Read your account and what restricts it now. Unlike `GET /me`, it works while you are banned."""
+        user, now = signed_in(request), timezone.now()
+        suspended = user.suspended_until and now < user.suspended_until
+        standing: StandingJson = {
+            "account": account_json(user),
+            "can_play": not user.is_banned_or_suspended(now),
+            "banned": user.banned,
+            "suspended_until": format_time(user.suspended_until) if suspended else None,
+            "muted_until": format_time(user.muted_until) if user.is_muted(now) else None,
+        }
+        return Response(standing)
 
 
 class AppealView(PrivateView):
@@ -113,6 +142,7 @@ def sanction_json(sanction: models.Sanction) -> SanctionJson:
         "id": str(sanction.pk),
         "kind": sanction.kind,
         "reason": sanction.reason,
+        "game": str(sanction.game_id) if sanction.game_id else None,
         "status": sanction.state,
         "created_at": format_time(sanction.created_at),
         "until": format_time(sanction.until),

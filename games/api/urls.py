@@ -45,6 +45,7 @@ urlpatterns = [
     path("me/export", players.ExportView.as_view()),
     path("me/deletion", players.DeletionView.as_view()),
     path("reports", moderation.ReportsView.as_view()),
+    path("me/standing", moderation.StandingView.as_view()),
     path("me/sanctions", moderation.SanctionsView.as_view()),
     path("me/sanctions/<uuid:id>/appeal", moderation.AppealView.as_view()),
     path("me/vacation", players.VacationView.as_view()),

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from accounts.models import User
 from games.lobby import seats
-from games.models import Invitation
+from games.models import Invitation, Seat
 from games.play.guards import require_free_seat, require_host, require_waiting
 from games.play.locking import locked_game
 from games.play.state import GameState
@@ -28,18 +28,20 @@ def add_bot(*, game_id: UUID, host: User, level: str) -> GameState:
 
 
 def remove_player(*, game_id: UUID, host: User, seat_number: int) -> GameState:
-    """A person who is removed can rejoin only with a new invitation."""
     with hosted_lobby(game_id, host) as locked:
         if seat_number >= len(locked.seats) or seat_number == locked.game.host:
             raise invalid_field("seat", "Give the seat of another player.")
-        seat = locked.seats[seat_number]
-        if seat.user_id:
-            locked.game.turned_away = [*locked.game.turned_away[-99:], seat.user_id]
-            locked.game.invitations.filter(user=seat.user).exclude(state=Invitation.State.PENDING).update(
-                state=Invitation.State.WITHDRAWN
-            )
-        seats.remove_seat(locked, seat)
+        turn_away(locked, locked.seats[seat_number])
     return locked
+
+
+def turn_away(locked: LockedGame, seat: Seat) -> None:
+    """Remove a seat from a waiting game. Its player can rejoin only with a new invitation."""
+    if seat.user_id:
+        locked.game.turned_away = [*locked.game.turned_away[-99:], seat.user_id]
+        used = locked.game.invitations.filter(user=seat.user).exclude(state=Invitation.State.PENDING)
+        used.update(state=Invitation.State.WITHDRAWN)
+    seats.remove_seat(locked, seat)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 import uuid
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -32,13 +33,18 @@ class Report(models.Model):
     moderator = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
     claimed_at = models.DateTimeField(null=True)
     resolved_at = models.DateTimeField(null=True)
-    outcome = models.CharField(max_length=20, blank=True)
+    outcome = models.CharField(max_length=100, blank=True)  # "dismiss", or kinds of sanction separated by spaces.
 
     class Meta:
         indexes = [models.Index(fields=["created_at"], condition=Q(resolved_at=None), name="report_open")]
 
     def __str__(self) -> str:
         return f"Report of {self.reason}"
+
+    @property
+    def outcome_label(self) -> str:
+        labels = dict(Sanction.Kind.choices)
+        return ", ".join(str(labels.get(kind, "Dismissed")) for kind in self.outcome.split())
 
 
 class ReportedLine(models.Model):
@@ -75,6 +81,9 @@ class Sanction(models.Model):
     message = models.ForeignKey(ChatMessage, null=True, on_delete=models.SET_NULL, related_name="+")
     game = models.ForeignKey(Game, null=True, on_delete=models.SET_NULL, related_name="+")
     removed_name = models.TextField(blank=True)  # The player's or the game's, to restore if it is lifted.
+    # The `name_key` of each name that this sanction, or its lifting, has replaced. The player can sign in with them.
+    former_names = ArrayField(models.TextField(), default=list, db_default=[])
+    report_ids = ArrayField(models.UUIDField(), default=list, db_default=[])  # The reports that it resolved.
     moderator = models.ForeignKey(User, null=True, on_delete=models.SET_NULL, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     lifted_at = models.DateTimeField(null=True)
@@ -138,6 +147,9 @@ class PairEvidence(models.Model):
     expected = models.FloatField(default=0)
     score = models.FloatField(default=0)
     flagged = models.BooleanField(default=False)
+    # The figures when a moderator last marked the pair as dealt with. The score is kept only if it was flagged.
+    reviewed_gifts = models.PositiveIntegerField(default=0, db_default=0)
+    reviewed_score = models.FloatField(null=True)
 
     class Meta:
         db_table = "games_pairing"

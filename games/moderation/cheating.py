@@ -3,9 +3,14 @@
 from collections.abc import Sequence
 from itertools import permutations
 
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from accounts.models import User
 from games.engine.moves import Move, MoveType
 from games.models import Game, PairEvidence, PlayerStats, Round, Seat
 from games.moderation import collusion
+from games.moderation.permissions import audit, require_over_player
 from games.play.state import GameState, RoundState, load_rounds
 from games.players.ratings import lock_stats
 from perudo_api.common.database.writing import columns_of, store
@@ -47,8 +52,20 @@ def update_pair_evidence(
         finding = collusion.judge(_of(pair), _of(stats[caller]))
         pair.calls, pair.right, pair.expected = finding.calls, finding.right, finding.expected
         pair.score, pair.flagged = finding.score, finding.flagged
-    every = columns_of(PairEvidence)
+    every = [column for column in columns_of(PairEvidence) if not column.startswith("reviewed_")]
     PairEvidence.objects.bulk_create(pairs.values(), update_conflicts=True, unique_fields=["id"], update_fields=every)
+
+
+def visible_to(staff: User) -> QuerySet[PairEvidence]:
+    return PairEvidence.objects.exclude(Q(user=staff) | Q(partner=staff))
+
+
+def mark_dealt_with(*, staff: User, pair: PairEvidence, reason: str) -> None:
+    require_over_player(staff, pair.user)
+    reviewed = {"reviewed_gifts": pair.gifts, "reviewed_score": pair.score if pair.flagged else None}
+    with transaction.atomic():
+        PairEvidence.objects.filter(pk=pair.pk).update(**reviewed)
+        audit(staff, "review_signs", pair.user, reason, {}, {"partner": str(pair.partner_id)})
 
 
 def _of(row: PairEvidence | PlayerStats) -> collusion.Evidence:

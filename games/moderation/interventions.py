@@ -11,7 +11,7 @@ from django.db import transaction
 from accounts.models import User
 from games.clocks.late_players import add_time
 from games.engine.moves import Move, MoveType
-from games.lobby import seats
+from games.lobby import host_tools, seats
 from games.models import Game, PendingResult, Sanction
 from games.models.game import OPEN, Status
 from games.models.move import Source
@@ -29,12 +29,15 @@ from perudo_api.common.problems import conflict, invalid_field
 def pause(*, staff: User, game_id: UUID, reason: str, until: datetime) -> None:
     """The players cannot end this pause."""
     with _audited_change(staff, game_id, "pause", reason) as locked:
+        if locked.game.status == Status.PAUSED:
+            raise conflict("not_offered", "This game is paused already.")
         if locked.game.status != Status.ACTIVE:
             raise not_active(locked)
         if not locked.now < until <= locked.now + MAX_PAUSE:
             raise invalid_field("until", f"Give a date within the next {MAX_PAUSE.days} days.")
         locked.game.pause_until, locked.game.pause_votes = until, []
         turns.begin_pause(locked)
+        _notify_players(locked, "paused", reason, until=format_time(until))
 
 
 def resume(*, staff: User, game_id: UUID, reason: str) -> None:
@@ -42,12 +45,14 @@ def resume(*, staff: User, game_id: UUID, reason: str) -> None:
         if locked.game.status != Status.PAUSED:
             raise conflict("not_offered", "This game is not paused.")
         apply.resume_game(locked, locked.now)
+        _notify_players(locked, "resumed", reason)
 
 
 def extend(*, staff: User, game_id: UUID, reason: str, hours: int) -> None:
     with _audited_change(staff, game_id, "extend", reason) as locked:
         require_running(locked)
         add_time(locked, hours * 3600)
+        _notify_players(locked, "extended", reason, hours=hours)
 
 
 def remove(*, staff: User, game_id: UUID, reason: str, player_id: UUID) -> None:
@@ -59,8 +64,8 @@ def remove(*, staff: User, game_id: UUID, reason: str, player_id: UUID) -> None:
         if locked.game.running:
             apply.apply_move(locked, apply.new_move(locked, seat.number, Move(MoveType.REMOVED), Source.SERVER))
         else:
-            seats.remove_seat(locked, seat)
-        permissions.notify_player(seat.user, "removed", reason=reason)
+            host_tools.turn_away(locked, seat)
+        permissions.notify_player(seat.user, "removed", reason=reason, game=game_id)
 
 
 def cancel(*, staff: User, game_id: UUID, reason: str) -> None:
@@ -70,24 +75,23 @@ def cancel(*, staff: User, game_id: UUID, reason: str) -> None:
             raise not_active(locked)
         turns.stop_clocks(locked)
         seats.cancel(locked, "by_moderator")
-        for seat in locked.seats:
-            permissions.notify_player(seat.user, "cancelled", reason=reason)
+        _notify_players(locked, "cancelled", reason)
 
 
 def annul(*, staff: User, game_id: UUID, reason: str) -> None:
     permissions.require_administrator(staff)
     with transaction.atomic():
         # If the result is being counted now, wait for that.
-        list(PendingResult.objects.filter(game=game_id).select_for_update())
+        pending = PendingResult.objects.filter(game=game_id).select_for_update().first()
         with _audited_change(staff, game_id, "annul", reason) as locked:
             if locked.game.status != Status.FINISHED or not locked.game.rated:
                 detail = "Only the result of a finished, rated game can be annulled, and only once."
                 raise conflict("not_offered", detail)
             locked.game.rated = False
             locked.add_event(events.ResultAnnulled())
-            for seat in locked.seats:
-                permissions.notify_player(seat.user, "annulled", reason=reason)
-        ratings.reverse_rating_changes(locked.game)
+            _notify_players(locked, "annulled", reason)
+        if not pending or "ratings" in pending.consumed_by:
+            ratings.uncount_result(locked)
 
 
 def hide_name(*, staff: User, game_id: UUID, reason: str) -> None:
@@ -99,6 +103,13 @@ def hide_name(*, staff: User, game_id: UUID, reason: str) -> None:
             locked.add_event(events.GameRenamed())
         return
     sanctions.impose(staff=staff, player=creator, kind=Sanction.Kind.HIDE_NAME, reason=reason, game=game)
+
+
+def _notify_players(locked: LockedGame, what: str, reason: str, **data: Any) -> None:
+    """A player who is out is told only of what ends the game or changes its result."""
+    for seat in locked.seats:
+        if not (seat.out and locked.game.running):
+            permissions.notify_player(seat.user, what, reason=reason, game=locked.game.pk, **data)
 
 
 @contextmanager

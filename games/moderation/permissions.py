@@ -1,6 +1,7 @@
 """Who is staff and what they may do, the audit log, and notices to the players affected."""
 
 from typing import Any
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Model, QuerySet
@@ -41,9 +42,12 @@ def lock_player(found: QuerySet[User]) -> User:
 
 
 def audit(
-    staff: User, action: str, target: Model | str, reason: str, before: dict[str, Any], after: dict[str, Any]
+    staff: User | None, action: str, target: Model | str, reason: str, before: dict[str, Any], after: dict[str, Any]
 ) -> None:
-    """Add an audit log entry. Call it in the action's transaction, so that both are committed or neither is."""
+    """Add an audit log entry. Call it in the action's transaction, so that both are committed or neither is.
+
+    `staff` is None for the operator, at the command line.
+    """
     if not reason.strip():
         raise invalid_field("reason", "Give a reason.")
     if isinstance(target, Model):
@@ -51,9 +55,10 @@ def audit(
     AuditEntry.objects.create(actor=staff, action=action, target=target, reason=reason, before=before, after=after)
 
 
-def notify_player(user: User | None, what: str, **data: Any) -> None:
+def notify_player(user: User | None, what: str, *, reason: str = "", game: UUID | None = None, **data: Any) -> None:
+    """Every act of a moderator's that affects a player is told through here."""
     if user:
-        enqueue(notifications_for(user, "notice", "", what=what, **data))
+        enqueue(notifications_for(user, "notice", "", what=what, reason=reason, game=game and str(game), **data))
 
 
 def set_moderator(*, staff: User, player: User, moderator: bool, reason: str) -> None:
@@ -64,11 +69,17 @@ def set_moderator(*, staff: User, player: User, moderator: bool, reason: str) ->
     with transaction.atomic():
         User.objects.filter(pk=player.pk).update(is_staff=moderator)
         audit(staff, "set_moderator", player, reason, {"moderator": player.is_staff}, {"moderator": moderator})
+        notify_player(player, "promoted" if moderator else "demoted", reason=reason)
 
 
-def reset_second_factor(*, staff: User, player: User, reason: str) -> None:
-    require_administrator(staff)
-    require_over_player(staff, player)
+def reset_second_factor(*, staff: User | None, player: User, reason: str) -> None:
+    """`staff` is None for the operator, who alone can do this for an administrator."""
+    if staff:
+        require_administrator(staff)
+        require_over_player(staff, player)
     with transaction.atomic():
-        had = bool(TOTPDevice.objects.filter(user=player).delete()[0])
+        devices = TOTPDevice.objects.filter(user=player)
+        had = devices.filter(confirmed=True).exists()
+        devices.delete()
         audit(staff, "reset_second_factor", player, reason, {"second_factor": had}, {"second_factor": False})
+        notify_player(player, "second_factor_reset", reason=reason)

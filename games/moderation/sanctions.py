@@ -10,10 +10,10 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.names import looks
-from accounts.profiles import free_name
 from games.clocks.sweep import process_due_game
 from games.models import ChatMessage, Game, Sanction, Search, Seat
 from games.models.game import OPEN
+from games.moderation import names
 from games.moderation.permissions import audit, lock_player, notify_player, require_over_game, require_over_player
 from games.play import events
 from games.play.locking import locked_game
@@ -39,14 +39,16 @@ def impose(
     if game := game or (message.game if message else None):
         require_over_game(staff, game)
     if kind in TIMED and not (until and until > timezone.now()):
-        raise invalid_field("until", "Give a date in the future.")
+        raise invalid_field("until", "A mute or a suspension needs a date in the future.")
     if kind == Kind.HIDE_MESSAGE and not message:
         raise invalid_field("kind", "No message was reported, so there is none to hide.")
     until = until if kind in TIMED else None
     sanction = Sanction(user=player, kind=kind, reason=reason, until=until, message=message, game=game, moderator=staff)
     with transaction.atomic():
+        if kind == Kind.BAN and lock_player(User.objects.filter(pk=player.pk)).banned:
+            raise conflict("not_offered", "This player is banned already.")
         _apply(staff, sanction, kind, reason)
-        notify_player(player, "sanction", sanction=str(sanction.pk))
+        _notify(sanction, "sanction", reason)
     return sanction
 
 
@@ -59,7 +61,7 @@ def lift(*, staff: User, sanction_id: UUID, reason: str) -> None:
         sanction.lifted_at = timezone.now()
         sanction.appeal_answer = reason if sanction.appealed_at else ""
         _apply(staff, sanction, f"lift_{sanction.kind}", reason)
-        notify_player(sanction.user, "lifted", sanction=str(sanction.pk))
+        _notify(sanction, "lifted", reason)
 
 
 def appeal(*, player: User, sanction_id: UUID, text: str) -> Sanction:
@@ -80,7 +82,7 @@ def deny_appeal(*, staff: User, sanction_id: UUID, reason: str) -> None:
         audit(staff, "deny_appeal", sanction, reason, {"appeal": "open"}, {"appeal": "denied"})
         sanction.appeal_answer = reason
         sanction.save()
-        notify_player(sanction.user, "denied", sanction=str(sanction.pk))
+        _notify(sanction, "denied", reason)
 
 
 def end_suspensions() -> None:
@@ -89,6 +91,10 @@ def end_suspensions() -> None:
     over = suspended.exclude(user__suspended_until__gt=timezone.now())
     for game_id in over.values_list("game", flat=True)[:200]:
         process_due_game(game_id)
+
+
+def _notify(sanction: Sanction, what: str, reason: str) -> None:
+    notify_player(sanction.user, what, reason=reason, game=sanction.game_id, sanction=str(sanction.pk))
 
 
 def _locked(staff: User, sanction_id: UUID) -> Sanction:
@@ -139,10 +145,7 @@ def _change_player(sanction: Sanction) -> tuple[dict[str, Any], dict[str, Any]]:
     player = lock_player(User.objects.filter(pk=sanction.user_id))
     before = _restrictions(player)
     if sanction.kind == Kind.RENAME:
-        if sanction.lifted_at is None:
-            sanction.removed_name, player.username = player.username, free_name("player", digits=5)
-        elif not User.objects.filter(username_looks=looks(sanction.removed_name)).exists():
-            player.username = sanction.removed_name
+        (names.give_back if sanction.lifted_at else names.take_away)(player, sanction)
     sanction.save()
     active = player.sanctions.filter(lifted_at=None)
     player.banned = active.filter(kind=Kind.BAN).exists()

@@ -11,6 +11,7 @@ from games.models.game import Status, Visibility
 from games.play.presenters import game_json
 from games.play.responses import GameJson
 from games.play.state import load_states
+from games.players.ratings import annulled_among
 from perudo_api.common.database.transactions import snapshot
 from perudo_api.common.json_types import Fields, Timestamp, format_time
 from perudo_api.common.paging import Page, paginate
@@ -43,6 +44,7 @@ class RatingChangeJson(TypedDict):
 class PastGameJson(TypedDict):
     game: GameJson
     place: int
+    annulled: Annotated[bool, "A moderator has annulled the result, so it counts as neither a win nor a loss."]
     rating: RatingChangeJson | None
 
 
@@ -73,11 +75,12 @@ def past_games(*, player: User, viewer: User | None, cursor: str | None, limit: 
         page = paginate(games, "-finished_at", cursor, limit)
         rated = player.rating_changes.filter(game__in=page.items, game__rated=True)
         changes = {change.game_id: change for change in rated}
-        states = load_states(page.items)
+        states, annulled = load_states(page.items), annulled_among(page.items)
     results: list[PastGameJson] = []
     for state in states:
         change, place = changes.get(state.game.pk), state.require_seat(player).place
         assert place
         rating = RatingChangeJson(before=change.before, after=change.after) if change else None
-        results.append({"game": game_json(state, viewer), "place": place, "rating": rating})
+        game = game_json(state, viewer)
+        results.append({"game": game, "place": place, "annulled": state.game.pk in annulled, "rating": rating})
     return Page(results, page.cursor)

@@ -1,20 +1,37 @@
 """Ratings and statistics, counted from each finished game. `games.play.results` calls `count_game` once for each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from uuid import UUID
 
 from django.db.models import Count
 from openskill.models import PlackettLuce
 
 from accounts.models import User
-from games.models import Game, PlayerStats, RatingChange, Round, Seat
+from games.models import Event, Game, PlayerStats, RatingChange, Round, Seat
 from games.models.move import OWN_SOURCES, MoveStatus, Source
 from games.models.stats import FIRST_RATING
+from games.play import events
 from games.play.records import review_round
 from games.play.state import GameState, RoundState, load_rounds
 from perudo_api.common.database.writing import columns_of, store
 
 BLUFF = 0.5  # A bid that was less likely than this to hold, given its bidder's own dice.
 _POINTS = 20  # Rating points for each unit of openskill's mu.
+
+
+def annulled_among(games: Iterable[Game]) -> set[UUID]:
+    unrated = [game for game in games if not game.rated]
+    return set(Event.objects.filter(game__in=unrated, type=events.ResultAnnulled.type).values_list("game", flat=True))
+
+
+def uncount_result(state: GameState) -> None:
+    """Take a counted game out of its players' games, wins and ratings. Their turns and moves still count."""
+    places = {seat.user_id: seat.place for seat in state.seats if seat.user_id}
+    for player in PlayerStats.objects.select_for_update().filter(user__in=list(places)).order_by("pk"):
+        player.games -= 1
+        player.wins -= places[player.pk] == 1
+        player.save()
+    reverse_rating_changes(state.game)
 
 
 def reverse_rating_changes(game: Game) -> None:
@@ -47,9 +64,10 @@ def lock_stats(state: GameState) -> dict[int, PlayerStats]:
 def count_game(state: GameState) -> None:
     game, stats = state.game, lock_stats(state)
     seats = [state.seats[number] for number in stats]
-    for seat in seats:
-        stats[seat.number].games += 1
-        stats[seat.number].wins += seat.place == 1
+    if not annulled_among([game]):
+        for seat in seats:
+            stats[seat.number].games += 1
+            stats[seat.number].wins += seat.place == 1
     _count_turns(game, stats)
     _count_moves(game, stats, load_rounds(list(Round.objects.filter(game=game))))
     # Guests are not rated: anyone can create one, and could then gain points by beating it.

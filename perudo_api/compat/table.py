@@ -49,9 +49,9 @@ accounts.tasks forget_keys=delete_expired_rows
 games.admin.base Act=AdminAction Desk=ReadOnlyAdmin ReadOnlyAdmin.act_view=action_view ReadOnlyAdmin.acts=page_actions
 games.admin.front -> games.admin.front_page
 games.admin.games GameDesk=GameAdmin OutboxDesk=NotificationAdmin
-games.admin.players AuditDesk=AuditEntryAdmin PlayerDesk=PlayerAdmin SanctionDesk=SanctionAdmin
+games.admin.players AuditDesk=games.admin.audit:AuditEntryAdmin PlayerDesk=PlayerAdmin SanctionDesk=SanctionAdmin
 games.admin.reports QueueDesk=ReportQueueAdmin ReportDesk=ReportAdmin SignalDesk=PairEvidenceAdmin
-games.admin.signing_in -> games.admin.site
+games.admin.signing_in -> games.admin.site second_factor=games.admin.second_factor:second_factor
 games.api.base WatchableView=PublicReadView follower=stream_owner
 games.api.clocks -> games.api.play
 games.api.finding -> games.api.lobby BotsView,CancelView,RemoveView=games.api.games:*

@@ -39,7 +39,6 @@ if _https and not _https["SECURE_HSTS_PRELOAD"]:
 INSTALLED_APPS = [
     "unfold.apps.BasicAppConfig",
     "django.contrib.admin.apps.SimpleAdminConfig",  # No autodiscovery, so no app can register its own models.
-    "django.contrib.auth",
     "django.contrib.messages",
     "django.contrib.sessions",
     "django_otp",
@@ -53,6 +52,7 @@ INSTALLED_APPS = [
     "perudo_api.outbox",
     "accounts",
     "games",
+    "django.contrib.auth",  # After `games`, which overrides its `createsuperuser`.
 ]
 MIDDLEWARE = [
     "perudo_api.server.middleware.request_logging_middleware",
@@ -147,6 +147,7 @@ OUTBOX_COMPOSERS = {
 OUTBOX_ON_MAIL_STOPPED = "games.mail.stopped.notify"
 
 AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["django.contrib.auth.backends.ModelBackend", "games.moderation.names.FormerNameBackend"]
 PASSWORD_HASHERS = ["accounts.passwords.Argon2Hasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
@@ -175,7 +176,7 @@ API_TAGS = {
     "clocks": ["clock", "pause", "extend", "substitute", "vacation"],
     "finding": ["lobby", "matchmaking", "rematch"],
     "invitations": ["invitations"],
-    "moderation": ["reports", "sanctions"],
+    "moderation": ["reports", "sanctions", "standing"],
     "accounts": ["accounts", "tokens", "me", "email", "password"],
     "games": ["games", "rules"],
 }

@@ -102,11 +102,12 @@ def test_a_secret_cannot_be_guessed_through_a_filter(boss, query):
 
 
 def test_search_finds_a_game_by_name_player_or_id_and_takes_any_text(live, mod):
+    links = f"https://play.test/games/{live.id}?x=1", f"https://play.test/join/{Game.objects.get().join_code}"
     found = [
         mod.browser.get("/admin/games/game/", {"q": text}).context["cl"].result_count
-        for text in ("img", "ANN", live.id, "zzz")
+        for text in ("img", "AN", live.id, f"Game {live.id[:6]}", *links, "zzz")
     ]
-    assert found == [1, 1, 1, 0]
+    assert found == [1, 1, 1, 1, 1, 1, 0]
     assert {mod.browser.get(path, {"q": "'\x00é"}).status_code for path in LISTS} == {200}
 
 

@@ -1,5 +1,7 @@
 from datetime import timedelta
 
+import pytest
+
 from games.models import AuditEntry, PairEvidence, RatingChange
 from tests.support.match import DAY, Match, rigged
 
@@ -83,3 +85,45 @@ def test_a_finished_games_calls_are_counted_for_each_pair(clock, ann, bo):
     match.play("9x6 dudo resign")
     clock.run()
     assert sorted(PairEvidence.objects.values_list("user__username", "calls", "right")) == [("ann", 0, 0), ("bo", 1, 1)]
+
+
+@pytest.mark.parametrize("counted", [True, False])
+def test_an_annulled_game_is_neither_a_win_nor_a_loss(clock, boss, ann, bo, counted):
+    match = Match(ann, bo)
+    match.play("resign", bo)
+    if counted:
+        clock.run()
+    act(boss, match, "annul")
+    clock.run()
+    figures = [ann.get(f"/users/{name}")["statistics"] for name in ("ann", "bo")]
+    assert [(one["games"], one["wins"]) for one in figures] == [(0, 0), (0, 0)]
+    assert ann.all("/users/ann/games")[0]["annulled"]
+
+
+def test_a_player_removed_from_a_lobby_cannot_rejoin(mod, ann, bo):
+    match = Match(ann, bo, seats=3)
+    assert act(mod, match, "remove", player_id=bo.user.pk) == 302
+    ways = (f"{match.path}/join", f"/invitations/{match.view()['join_code']}/accept")
+    assert [bo.send("POST", path).status for path in ways] == [403, 403]
+
+
+def test_players_are_told_of_each_act_with_its_reason_and_game(mod, ann, dee):
+    match = rigged(ann, dee)
+    for name, fields in {"pause": {"until": "2027-01-10"}, "resume": {}, "extend": {"hours": 1}, "cancel": {}}.items():
+        act(mod, match, name, **fields)
+    told = [row.data for row in dee.user.notifications.filter(kind="notice")]
+    assert sorted((data["what"], data["reason"], data["game"]) for data in told) == [
+        (what, "Because", match.id) for what in ("cancelled", "extended", "paused", "resumed")
+    ]
+
+
+def test_a_sign_that_is_dealt_with_leaves_the_list_until_it_grows(clock, mod, ann, bo):
+    def listed(query=""):
+        return mod.browser.get(f"/admin/games/pairevidence/{query}").context["cl"].result_count
+
+    pair = PairEvidence.objects.create(user=ann.user, partner=bo.user, gifts=3)
+    assert (listed(), mod.act(f"games/pairevidence/{pair.pk}/review")) == (1, 302)
+    assert (listed(), listed("?status=dealt_with")) == (0, 1)
+    Match(ann, bo).play("resign", bo)
+    clock.run()
+    assert listed() == 1

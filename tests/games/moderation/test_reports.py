@@ -1,6 +1,6 @@
 import pytest
 
-from games.models import ChatMessage, Report
+from games.models import ChatMessage, Report, Sanction
 from tests.support.match import Match, rigged
 
 
@@ -47,7 +47,7 @@ def test_one_moderator_claims_and_resolves_in_one_step_and_the_reporter_is_notif
     assert "Claim these reports first" in mod.act(case(ann), outcome="dismiss")
     for member in (mod, other_mod):
         member.act(case(ann), claim="")
-    assert "Claim these reports first" in other_mod.act(case(ann), outcome="ban")
+    assert "mod is working on these" in other_mod.act(case(ann), outcome="ban")
     report(bo, "ann")
     dee.inbox.new()
     assert mod.act(case(ann), outcome="hide_message") == 302
@@ -87,3 +87,54 @@ def test_nobody_handles_a_report_about_themselves_or_their_game(mod, other_mod, 
 def test_an_invalid_report_names_the_field(mod, match, dee, fields, named):
     answer = dee.send("POST", "/reports", {"username": "ann", "reason": "spam", "game": match.id} | fields)
     assert list(answer.json["errors"]) == [named]
+
+
+def test_a_case_takes_several_outcomes_and_its_evidence_stays_open_for_the_appeal(mod, other_mod, match, dee, ann, bo):
+    ann.post(f"{match.path}/chat", {"text": "Fool"})
+    report(dee, "ann", game=match.id, message=2)
+    mod.act(case(ann), claim="")
+    assert "not both" in mod.act(case(ann), outcome=["dismiss", "warn"])
+    assert mod.act(case(ann), outcome=["hide_message", "ban"]) == 302
+    assert {(row["kind"], row["game"]) for row in ann.all("/me/sanctions")} == {
+        ("hide_message", match.id),
+        ("ban", match.id),
+    }
+    resolved = f"games/report/{Report.objects.get().pk}"
+    for path in (resolved, f"games/sanction/{Sanction.objects.get(kind='ban').pk}"):
+        page = other_mod.browser.get(f"/admin/{path}/").text
+        assert ("Idiot" in page, "Hide a message, Ban" in page) == (True, True)
+    assert other_mod.act(f"{resolved}/hide-message", number=4) == 302
+    assert [said["text"] for said in bo.all(f"{match.path}/chat")] == ["Hello", "Steady"]
+
+
+def test_a_released_claim_is_free_and_a_late_resolution_is_refused_aloud(mod, other_mod, dee, ann):
+    def resolve():
+        return mod.browser.post(f"/admin/{case(ann)}/", {"outcome": "warn", "reason": "My notes"}).text
+
+    report(dee, "ann")
+    for member, button in ((mod, "claim"), (mod, "release"), (other_mod, "claim")):
+        member.act(case(ann), **{button: ""})
+    assert [text in resolve() for text in ("Not resolved", "second is working on", "My notes")] == [True] * 3
+    other_mod.act(case(ann), outcome="dismiss")
+    assert "Nothing was changed" in resolve()
+
+
+def test_a_moderator_finds_no_trace_of_a_report_about_themselves(mod, boss, dee):
+    def rows(member, path):
+        return member.browser.get(f"/admin/{path}").context["cl"].result_count
+
+    report(dee, "mod")
+    boss.act(case(mod), claim="")
+    assert boss.act(case(mod), outcome="dismiss", reason="Dee complains a lot") == 302
+    assert [rows(member, "games/auditentry/?q=MOD") for member in (boss, mod)] == [2, 0]
+    assert (rows(mod, "games/auditentry/"), dee.user.notifications.filter(kind="notice").count()) == (0, 1)
+    assert rows(mod, "outbox/notification/") == dee.user.notifications.exclude(kind="notice").count()
+    assert mod.browser.get(f"/admin/games/report/{Report.objects.get().pk}/").status_code == 404
+
+
+def test_a_player_can_be_reported_after_a_change_of_name(match, dee, ann, cy):
+    ann.ok("PATCH", "/me", {"username": "anna"})
+    made = [report(dee, "ann", game=match.id, message=2), report(dee, str(ann.user.pk))]
+    cy.ok("PATCH", "/me", {"username": "ann"})
+    made.append(report(dee, "ann", game=match.id, message=2))
+    assert [answer.json["username"] for answer in made] == ["anna"] * 3

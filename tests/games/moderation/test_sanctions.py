@@ -5,6 +5,7 @@ import pytest
 from games.engine.replay import replay
 from games.models import AuditEntry, Sanction
 from games.moderation.sanctions import end_suspensions
+from tests.support.client import PASSWORD, new_player
 from tests.support.match import DAY, Match, rigged
 
 
@@ -19,8 +20,9 @@ def lift(mod, sanction):
 
 @pytest.mark.parametrize("kind", ["warn", "mute", "suspend", "ban", "rename"])
 def test_each_needs_a_reason_notifies_the_player_is_audited_and_can_be_undone(mod, dee, kind):
-    assert "required" in mod.act(f"accounts/user/{dee.user.pk}/sanction", kind=kind, until="2027-01-06", reason=" ")
-    sanction = impose(mod, dee, kind, until="2027-01-06", reason="<b>Rude</b>")
+    until = "2027-01-06" if kind in ("mute", "suspend") else ""
+    assert "required" in mod.act(f"accounts/user/{dee.user.pk}/sanction", kind=kind, until=until, reason=" ")
+    sanction = impose(mod, dee, kind, until=until, reason="<b>Rude</b>")
     mail = dee.inbox.one()
     assert ("The reason given: <b>Rude</b>" in mail.text, "<b>Rude" in mail.html) == (True, False)
     assert [(row["kind"], row["status"]) for row in dee.all("/me/sanctions")] == [(kind, "active")]
@@ -109,8 +111,42 @@ def test_a_banned_player_appeals_once_and_can_export_and_delete(mod, dee):
     assert (Sanction.objects.count(), mod.browser.get("/admin/games/auditentry/").status_code) == (0, 200)
 
 
-@pytest.mark.parametrize("kind", ["ban", "suspend"])
-def test_nobody_wins_a_game_by_sanctioning_their_opponent(boss, ann, kind):
+@pytest.mark.parametrize(("kind", "until"), [("ban", ""), ("suspend", "2027-02-01")])
+def test_nobody_wins_a_game_by_sanctioning_their_opponent(boss, ann, kind, until):
     Match(boss, ann)
-    assert "playing against" in boss.act(f"accounts/user/{ann.user.pk}/sanction", kind=kind, until="2027-02-01")
+    assert "playing against" in boss.act(f"accounts/user/{ann.user.pk}/sanction", kind=kind, until=until)
     assert not Sanction.objects.exists()
+
+
+@pytest.mark.parametrize(("kind", "error"), [("ban", "A ban has no end"), ("warn", "Only a mute or a suspension")])
+def test_a_date_that_would_be_ignored_is_refused(mod, ann, kind, error):
+    assert error in mod.act(f"accounts/user/{ann.user.pk}/sanction", kind=kind, until="2027-02-01")
+    assert not Sanction.objects.exists()
+
+
+def test_a_player_has_one_ban_and_can_read_when_it_is_lifted(mod, other_mod, ann):
+    ban = impose(mod, ann, "ban")
+    assert "banned already" in other_mod.act(f"accounts/user/{ann.user.pk}/sanction", kind="ban")
+    standing = ann.get("/me/standing")
+    assert (standing["account"]["username"], standing["can_play"], standing["banned"]) == ("ann", False, True)
+    lift(mod, ban)
+    assert ann.get("/me/standing")["can_play"]
+
+
+def test_a_player_signs_in_with_a_name_that_a_moderator_replaced(mod, anyone):
+    def sign_in(name, password=PASSWORD):
+        return anyone.send("POST", "/tokens", {"username": name, "password": password}).status
+
+    rude = new_player("Грубый", password=PASSWORD)
+    rename = impose(mod, rude, "rename")
+    neutral = rude.get("/me")["username"]
+    assert (sign_in("грубый"), sign_in("грубый", "wrong password")) == (201, 401)
+    lift(mod, rename)
+    assert (rude.get("/me")["username"], sign_in(neutral)) == ("Грубый", 201)
+
+
+def test_lifting_a_new_name_keeps_the_one_that_the_player_chose(mod, ann):
+    rename = impose(mod, ann, "rename")
+    ann.ok("PATCH", "/me", {"username": "anna"})
+    lift(mod, rename)
+    assert ann.get("/me")["username"] == "anna"

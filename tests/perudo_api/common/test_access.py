@@ -56,6 +56,7 @@ PUT    /me/matchmaking                     401 200 200 200 403
 DELETE /me/matchmaking                     401 204 204 204 403
 GET    /reports                            401 200 200 200 403
 POST   /reports                            401 201 201 201 403 {"username": "known", "reason": "spam"}
+GET    /me/standing                        401 200 200 200 200
 GET    /me/sanctions                       401 200 200 200 200
 POST   /me/sanctions/{sanction}/appeal     401 404 404 404 200 {"text": "Sorry"}
 GET    /users/{name}                       200 200 200 200 403

@@ -40,7 +40,7 @@ def test_from_a_report_to_a_ban_to_an_appeal(system):
         page.get_by_role("link", name=name, exact=True).click()
         expect(page.locator(".dashboard-reported")).to_contain_text(insult)
         page.get_by_role("button", name="Claim").click()
-        page.get_by_label("Outcome").select_option("ban")
+        page.get_by_role("checkbox", name="Ban").check()
         page.get_by_label("Reason").fill("Insults")
         page.get_by_role("button", name="Resolve").click()
         expect(page.get_by_text("are resolved")).to_be_visible()
