@@ -1,14 +1,89 @@
-"""A moderator's work, in a real browser."""
+"""A moderator's work, in a real browser. Every button that writes is double-clicked."""
 
-import shutil
+import csv
+import io
+import subprocess
+from base64 import b32decode
+from datetime import UTC, datetime, timedelta
+from urllib.parse import parse_qs, urlsplit
+from zipfile import ZipFile
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from django_otp.oath import totp
+from playwright.sync_api import expect
 
+from games.admin.site import site
 from tests.support.client import PASSWORD
 from tests.support.match import Match
+from tests.support.programs import require_program
 from tests.support.system import eventually, perudo
+from tests.system.web.audit import _axe
+from tests.system.web.browser import chromium
+
+INSULT = "<script>alert('fool')</script>"
+# The pause lets the first request leave, so that the second click sends another.
+_CLICK_TWICE = "button => { button.click(); setTimeout(() => button.click(), 15); }"
+_LOW_CONTRAST = """async () => (await axe.run(".dashboard", { runOnly: ["color-contrast"] }))
+  .violations.flatMap(({ nodes }) => nodes.map((node) => node.html))"""
+
+
+class Moderator:
+    def __init__(self, page, url):
+        self.page, self.faults, self.used = page, [], set()
+        page.on("dialog", lambda dialog: (self.faults.append(dialog.message), dialog.dismiss()))
+        page.on("pageerror", lambda error: self.faults.append(error))
+        page.on("request", lambda sent: sent.url.startswith((url, "data:")) or self.faults.append(sent.url))
+
+    def open(self, path):
+        self.page.goto(f"/admin/{path}")
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    def submit(self, button, then, **fields):
+        for name, value in fields.items():
+            field = self.page.locator(f".dashboard-form [name={name}]")
+            field.select_option(value) if name in ("kind", "player_id") else field.fill(value)
+        self.page.get_by_role("button", name=button, exact=True).evaluate(_CLICK_TWICE)
+        self.sees(then)
+
+    def act(self, path, label, **fields):
+        self.open(f"{path}/")
+        self.follow(label, **fields)
+
+    def follow(self, label, **fields):
+        self.page.locator(".dashboard-actions").get_by_role("link", name=label, exact=True).click()
+        self.submit(label, f"Done: {label.lower()}.", reason="Because", **fields)
+        self.used.add(label)
+
+    def sign_in(self, then="Open reports", **fields):
+        self.open("")
+        self.submit("Sign in", then, username="chief", password=PASSWORD, **fields)
+
+    def export(self, path):
+        self.open(path)
+        self.page.locator("#action-toggle").check()
+        self.page.locator("select[name=action]").select_option("export")
+        with self.page.expect_download() as download:
+            self.page.locator("button[name=index]").evaluate(_CLICK_TWICE)
+        return download.value.path()
+
+    def logged(self):
+        self.open("games/auditentry/")
+        return self.page.locator("td.field-what").all_text_contents()[::-1]
+
+
+@pytest.fixture(scope="module")
+def chief(system):
+    require_program("chromium", "chromium")
+    arguments = ("createsuperuser", "--username", "chief", "--email", "chief@example.org", "--noinput")
+    assert perudo("manage", "--data-dir", system.folder, *arguments, DJANGO_SUPERUSER_PASSWORD=PASSWORD).returncode == 0
+    with chromium() as browser:
+        moderator = Moderator(browser.new_page(base_url=system.url, color_scheme="dark"), system.url)
+        moderator.sign_in()
+        yield moderator
+    assert moderator.faults == []
 
 
 def test_the_dashboards_pages_and_styles_are_served(system):
@@ -17,44 +92,123 @@ def test_the_dashboards_pages_and_styles_are_served(system):
         assert http.get("/static/dashboard/dashboard.css").status_code == 200
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not on the PATH.")
-def test_from_a_report_to_a_ban_to_an_appeal(system):
-    arguments = ("createsuperuser", "--username", "chief", "--noinput")
-    assert perudo("manage", "--data-dir", system.folder, *arguments, DJANGO_SUPERUSER_PASSWORD=PASSWORD).returncode == 0
+def test_every_button_acts_once(system, chief):
+    require_program("npm", "npm")
+    before = len(chief.logged())
     reporter, rude, third = (system.player() for _ in range(3))
-    match, name = Match(reporter, rude, third), rude.get("/me")["username"]
-    insult = "<script>alert('fool')</script>"
-    rude.post(f"{match.path}/chat", {"text": insult})
-    reporter.post("/reports", {"username": name, "game": match.id, "message": 1, "reason": "abuse"})
+    from_a_report_to_an_appeal(chief, reporter, rude, third)
+    acts_on_games(chief, reporter, rude, third)
+    for label in ("Make a moderator", "Reset their second factor", "End their moderating"):
+        chief.act(f"accounts/user/{third.get('/me')['id']}", label)
+    assert chief.used == {action.label for admin in site._registry.values() for action in admin.page_actions.values()}
+    assert ", ".join(chief.logged()[before:]) == (
+        "Claim, Release, Claim, Hide message, Ban, Resolve, Lift ban, Hide message, Warn, Deny appeal, "
+        "Pause, Resume, Extend, Hide name, Remove player, Cancel, Review signs, Annul, "
+        "Set moderator, Reset second factor, Set moderator"
+    )
 
-    with sync_playwright() as playwright:
-        page, faults = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(), []
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda request: request.url.startswith((system.url, "data:")) or faults.append(request.url))
-        expect.set_options(timeout=30_000)
-        page.goto(f"{system.url}/admin/")
-        page.get_by_label("Username").fill("chief")
-        page.get_by_label("Password").first.fill(PASSWORD)
-        page.get_by_role("button", name="Sign in").click()
-        page.get_by_role("link", name=name, exact=True).click()
-        expect(page.locator(".dashboard-reported")).to_contain_text(insult)
-        page.get_by_role("button", name="Claim").click()
-        page.get_by_role("checkbox", name="Ban").check()
-        page.get_by_label("Reason").fill("Insults")
-        page.get_by_role("button", name="Resolve").click()
-        expect(page.get_by_text("are resolved")).to_be_visible()
 
-        assert rude.send("GET", match.path).refusal == (403, "banned")
-        eventually(lambda: match.view()["players"][1]["out"] == "removed")
-        assert reporter.all("/reports")[0]["status"] == "handled"
-        rude.post(f"/me/sanctions/{rude.all('/me/sanctions')[0]['id']}/appeal", {"text": "My cat typed it."})
+def from_a_report_to_an_appeal(chief, reporter, rude, third):
+    def appeal(kind):
+        [sanction] = [row["id"] for row in rude.all("/me/sanctions") if row["kind"] == kind]
+        rude.post(f"/me/sanctions/{sanction}/appeal", {"text": "My cat typed it."})
+        return f"games/sanction/{sanction}"
 
-        page.get_by_role("link", name="Open appeals").first.click()
-        page.locator("#result_list").get_by_role("link", name="Ban", exact=True).click()
-        expect(page.get_by_text("My cat typed it.")).to_be_visible()
-        page.get_by_role("link", name="Lift the sanction").click()
-        page.get_by_label("Reason").fill("A first offence")
-        page.get_by_role("button", name="Lift the sanction").click()
-        expect(page.get_by_text("Appeal: granted")).to_be_visible()
-    assert (rude.send("GET", "/me").status, faults) == (200, [])
+    page, match, account = chief.page, Match(reporter, rude, third), rude.get("/me")
+    for text in (INSULT, "And another"):
+        rude.post(f"{match.path}/chat", {"text": text})
+    report = reporter.post("/reports", {"username": account["id"], "game": match.id, "message": 1, "reason": "abuse"})
+    chief.open("")
+    page.get_by_role("link", name=account["username"], exact=True).click()
+    chief.submit("Claim", "Release my claim")
+    chief.submit("Release my claim", "Nobody is working")
+    chief.submit("Claim", "Release my claim")
+    for outcome in ("Hide the reported messages", "Ban"):
+        page.get_by_label(outcome, exact=True).check()
+    chief.submit("Resolve", "A ban has no end", reason="Insults", until="2100-01-01")
+    page.evaluate(f"() => {{ {_axe()}\n}}")
+    assert (page.locator("html.dark").count(), page.evaluate(_LOW_CONTRAST)) == (1, [])
+    chief.submit("Resolve", "are resolved", until="")
+    assert rude.send("GET", match.path).refusal == (403, "banned")
+    eventually(lambda: match.view()["players"][1]["out"] == "removed")
+
+    ban = appeal("ban")
+    chief.act(ban, "Lift the sanction")
+    chief.sees("Appeal: granted")
+    expect(page.locator(".dashboard-reported")).to_contain_text(INSULT)
+    assert rude.send("GET", "/me").status == 200
+    chief.open(f"{ban}/lift/")
+    chief.sees("It may have been done already")
+    chief.act(f"games/report/{report['id']}", "Hide a message")
+    chief.act(f"accounts/user/{account['id']}", "Impose a sanction", kind="warn")
+    chief.act(appeal("warn"), "Turn the appeal down")
+
+
+def acts_on_games(chief, host, guest, third):
+    match = Match(host, guest, third, name="Rude")
+    chief.open(f"games/game/?q={chief.page.url.partition('/admin')[0]}{match.path}")
+    chief.page.locator("#result_list").get_by_role("link", name="Rude").click()
+    chief.follow("Pause", until=f"{datetime.now(UTC) + timedelta(days=3):%Y-%m-%d}")
+    chief.follow("Resume")
+    deadline = match.deadline
+    chief.follow("Extend the deadline")
+    assert match.deadline == deadline + timedelta(hours=24)
+    chief.follow("Hide its name")
+    chief.follow("Remove a player", player_id=third.get("/me")["id"])
+    chief.follow("Cancel the game")
+
+    for _ in range(3):
+        (duel := Match(host, guest)).play("resign", guest)
+    name = host.get("/me")["username"]
+    eventually(lambda: host.get(f"/users/{name}")["rated_games"] == 3)
+    chief.open(f"games/pairevidence/?q={host.get('/me')['id']}")
+    chief.page.locator("#result_list").get_by_role("link", name="Open").click()
+    chief.follow("Mark as dealt with")
+    chief.act(f"games/game/{duel.id}", "Annul the result")
+
+
+def test_libreoffice_runs_no_formula_from_an_export(system, chief, tmp_path):
+    office = require_program("soffice", "libreoffice-calc-nogui")
+    names, host, before = (
+        ["=1+1", "+1+1", "-1+1", "@SUM(1)", 'a",=1+1', "a;=1+1", "Пятница"],
+        system.player(),
+        chief.logged(),
+    )
+    for name in names:
+        host.post("/games", {"name": name})
+    exported = chief.export(f"games/game/?q={host.get('/me')['id']}").read_text("utf-8")
+    assert chief.logged()[len(before) :] == ["Export"]
+    assert len(list(csv.DictReader(io.StringIO(exported)))) == len(names)
+    files = {"export": exported, "unescaped": exported.replace("\"'", '"')}
+    for name, text in files.items():
+        (tmp_path / f"{name}.csv").write_text(text, "utf-8")
+    options = f"-env:UserInstallation={tmp_path.as_uri()}/profile", "--headless", "--infilter=CSV:44,34,76"
+    command = [office, *options, "--convert-to", "ods", *(f"{name}.csv" for name in files)]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=180)
+    sheets = [ZipFile(tmp_path / f"{name}.ods").read("content.xml").decode() for name in files]
+    assert [("table:formula=" in sheet, "Пятница" in sheet) for sheet in sheets] == [(False, True), (True, True)]
+
+
+def test_the_qr_code_sets_up_a_second_factor_and_moves_it(chief, tmp_path):
+    scanner, page = require_program("zbarimg", "zbar-tools"), chief.page
+
+    def scan():
+        page.get_by_alt_text("QR code").screenshot(path=tmp_path / "code.png")
+        url = subprocess.check_output([scanner, "--nodbus", "--quiet", "--raw", tmp_path / "code.png"], text=True)
+        assert url.startswith("otpauth://totp/Perudo")
+        return b32decode(parse_qs(urlsplit(url.strip()).query)["secret"][0])
+
+    def code(key, drift=0):
+        """A code works once. The next one is accepted early, which saves waiting for it."""
+        return f"{totp(key, drift=drift):06}"
+
+    before = len(chief.logged())
+    chief.open("second-factor/")
+    old = scan()
+    chief.submit("Turn it on", "Your second factor is on", code=code(old))
+    page.get_by_role("link", name="Move it").click()
+    new = scan()
+    chief.submit("Move it", "Your second factor is on", old_code=code(old, 1), code=code(new))
+    page.context.clear_cookies()
+    chief.sign_in(code=code(new, 1))
+    assert chief.logged()[before:] == ["Second factor"] * 2
