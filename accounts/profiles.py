@@ -40,12 +40,16 @@ def change_profile(*, user: User, changes: dict[str, Any]) -> User:
     with _claiming_a_username():
         user = User.objects.lock(user)
         if looks(changes.get("username", "")) in user.barred_names:
-            raise invalid_field("username", "A moderator has taken this name away. Choose another.")
+            raise invalid_field(
+                "username", "A moderator has taken this name away. Choose another.", reason="barred_name"
+            )
         moved = changes.get("email", user.email).lower() != user.email.lower()
         if moved and user.kind == User.Kind.GUEST and "kind" not in changes:
             raise invalid_field("email", "A guest has no address. Become a full account with POST /me/registration.")
         if moved and user.email_verified and not user.has_usable_password():
-            raise invalid_field("email", "This address is your only way in. Set a password first, by a reset.")
+            raise invalid_field(
+                "email", "This address is your only way in. Set a password first, by a reset.", reason="only_way_in"
+            )
         if moved and user.email_verified:  # Warn the old address, in case the token was stolen.
             send_mail(user=user, purpose="moved")
         user.email_verified &= not moved
@@ -75,7 +79,11 @@ def change_password(*, token: Token, current_password: str, password: str) -> No
     """Every other device is signed out."""
     user = token.user
     if not user.has_usable_password():
-        raise conflict("not_offered", "You have no password. Set one by a reset or, as a guest, by registering.")
+        raise conflict(
+            "not_offered",
+            "You have no password. Set one by a reset or, as a guest, by registering.",
+            reason="no_password",
+        )
     confirm_password(user, "current_password", current_password)
     user.set_password(password)
     with transaction.atomic():

@@ -105,12 +105,18 @@ class BotsView(PrivateView):
 
 
 class RemoveView(PrivateView):
-    @extend_schema("remove_player", request=inputs.SeatChoice, responses=schema_of(GameJson))
+    @extend_schema("remove_player", request=inputs.Removal, responses=schema_of(GameJson))
     @idempotent
     def post(self, request: Request, id: UUID) -> Response:
-        """As host, remove a player or a bot before the start. The remaining seats are renumbered."""
-        seat = inputs.SeatChoice.read(request.data)["seat"]
-        return game_response(request, host_tools.remove_player(game_id=id, host=signed_in(request), seat_number=seat))
+        """As host, remove a player or a bot before the start. The remaining seats are renumbered.
+
+        With `seq`, it is `stale_turn` if anyone has left since, so that a repeat cannot remove the next player.
+        """
+        given = inputs.Removal.read(request.data)
+        state = host_tools.remove_player(
+            game_id=id, host=signed_in(request), seat_number=given["seat"], seq=given["seq"]
+        )
+        return game_response(request, state)
 
 
 class EventsView(PublicReadView):

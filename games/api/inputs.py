@@ -203,6 +203,10 @@ class SeatChoice(Input):
     seat = Integer(0, MAX_PLAYERS - 1)
 
 
+class Removal(SeatChoice):
+    seq = Integer(0, MAX_COUNTER, default=None, allow_null=True, help_text="The game's, as you last saw it.")
+
+
 class GamesQuery(PageQuery):
     mine = serializers.BooleanField(default=False, help_text="Your games, private ones too. Without it: public games.")
     status = Choice(Status.values, default=None, allow_null=True)
@@ -237,6 +241,9 @@ class WantedGame(Input):
     speed = Choice(list(pace.SPEEDS), default="daily")
     seats = Integer(MIN_PLAYERS, MAX_PLAYERS, default=MIN_PLAYERS)
     rated = Boolean(default=True)
+    or_unrated = Boolean(
+        default=False, help_text="Also take an unrated game, as with a guest, if no rated one is there."
+    )
 
 
 class LobbyQuery(PageQuery):

@@ -10,14 +10,14 @@ from rest_framework.response import Response
 
 from accounts.api.authentication import signed_in, viewer
 from accounts.api.idempotency import idempotent
-from accounts.api.views import OpenView
+from accounts.api.views import OpenView, device_name
 from games.api import inputs
 from games.api.base import GAME_PAGE, PublicReadView, game_response, games_response
 from games.bots.levels import LEVELS
 from games.engine import pace
 from games.engine.rules import CHOICES, MAX_DICE, MAX_PLAYERS, MIN_PLAYERS, PRESETS
-from games.lobby import invitations, matchmaking, rematches, seats
-from games.lobby.invitations import InvitationJson, SentInvitationJson
+from games.lobby import invitation_links, invitations, matchmaking, rematches, seats
+from games.lobby.invitations import InvitationJson, OpenedInvitationJson, SentInvitationJson
 from games.lobby.listing import open_lobbies
 from games.lobby.matchmaking import MatchmakingJson, search_json
 from games.models import Search
@@ -79,10 +79,10 @@ class RematchView(PrivateView):
 
 
 class InvitationView(PublicReadView):
-    @extend_schema("get_invitation", responses=schema_of(InvitationJson))
+    @extend_schema("get_invitation", responses=schema_of(OpenedInvitationJson))
     def get(self, request: Request, code: str) -> Response:
         """See what you are invited to. It needs no account."""
-        return Response(invitations.invitation_json(*invitations.find_invitation(code=code)))
+        return Response(invitations.open_invitation(code=code))
 
 
 class AcceptView(PrivateView):
@@ -94,6 +94,23 @@ class AcceptView(PrivateView):
         state, personal = invitations.find_invitation(code=code)
         given |= {"invited": True, "invitation_id": personal and personal.pk}
         return game_response(request, seats.join(game_id=state.game.pk, player=signed_in(request), **given))
+
+
+class ClaimJson(TypedDict):
+    token: Annotated[str | None, "Only for an account that this request has made."]
+    sign_in_mailed: Annotated[bool, "The existing account has been mailed a sign-in link."]
+
+
+class ClaimView(OpenView):
+    @extend_schema("claim_invitation", request=inputs.Contribution, responses=schema_of(ClaimJson))
+    def post(self, request: Request, code: str) -> Response:
+        """Seat whoever was invited, with the code that ends the link in their mail. It needs no account."""
+        given = inputs.Contribution.read(request.data)
+        if not (personal := invitations.find_invitation(code=code)[1]):
+            raise seats.no_such_invitation()
+        claim = invitation_links.claim(invitation=personal, code=code, device=device_name(request), **given)
+        body = ClaimJson(token=claim.token, sign_in_mailed=claim.sign_in_mailed)
+        return Response(body, headers={"Cache-Control": "no-store"})
 
 
 class DeclineView(OpenView):

@@ -32,6 +32,7 @@ urlpatterns = [
     path("games", games.GamesView.as_view()),
     path("invitations/<str:code>", lobby.InvitationView.as_view()),
     path("invitations/<str:code>/accept", lobby.AcceptView.as_view()),
+    path("invitations/<str:code>/claim", lobby.ClaimView.as_view()),
     path("invitations/<str:code>/decline", lobby.DeclineView.as_view()),
     path("me/invitations", lobby.ReceivedView.as_view()),
     path("me", players.MeView.as_view()),

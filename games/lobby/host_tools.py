@@ -7,11 +7,12 @@ from uuid import UUID
 from accounts.models import User
 from games.lobby import seats
 from games.models import Invitation, Seat
+from games.play import events
 from games.play.guards import require_free_seat, require_host, require_waiting
 from games.play.locking import locked_game
 from games.play.state import GameState
 from games.play.store import LockedGame
-from perudo_api.common.problems import invalid_field
+from perudo_api.common.problems import conflict, invalid_field
 
 
 def cancel_game(*, game_id: UUID, host: User) -> GameState:
@@ -27,8 +28,10 @@ def add_bot(*, game_id: UUID, host: User, level: str) -> GameState:
     return locked
 
 
-def remove_player(*, game_id: UUID, host: User, seat_number: int) -> GameState:
+def remove_player(*, game_id: UUID, host: User, seat_number: int, seq: int | None = None) -> GameState:
     with hosted_lobby(game_id, host) as locked:
+        if seq is not None and locked.game.events.filter(seq__gt=seq, type=events.PlayerLeft.type).exists():
+            raise conflict("stale_turn", "The seats have changed. Read the game again.", turn=locked.game.turn)
         if seat_number >= len(locked.seats) or seat_number == locked.game.host:
             raise invalid_field("seat", "Give the seat of another player.")
         turn_away(locked, locked.seats[seat_number])

@@ -10,6 +10,7 @@ from accounts.addresses import find_owner
 from accounts.models import User
 from accounts.notifications import notifications_for
 from accounts.users import PublicUserJson, find_user, user_json
+from games.lobby import invitation_links
 from games.lobby.host_tools import hosted_lobby
 from games.lobby.seats import CODE_LENGTH, no_such_invitation, pending_invitations, release_seat, tell_host_of_answers
 from games.models import Game, Invitation
@@ -40,6 +41,17 @@ class InvitationJson(GameSettingsJson):
     commitment: str
 
 
+class HeldForJson(TypedDict):
+    username: Annotated[str | None, "Null if the invited address has no account."]
+    email: Annotated[str | None, "The invited address. Only the code in the mailed link shows it."]
+    transferable: Annotated[bool, "It went to an address, so any account can accept it with its code."]
+    claimable: Annotated[bool, "This is the code in the mailed link, with which `claim` works."]
+
+
+class OpenedInvitationJson(InvitationJson):
+    held_for: Annotated[HeldForJson | None, "Null for a game's `join_code`, and once the game has started."]
+
+
 class SentInvitationJson(TypedDict):
     id: str
     user: Annotated[PublicUserJson | None, "If they were invited by name."]
@@ -55,12 +67,12 @@ def invite(*, game_id: UUID, host: User, username: str = "", email: str = "", la
         if guest and not User.objects.lock_unless_leaving(guest):
             guest = None
         if not (guest or email):
-            raise invalid_field("username", "Nobody has this name. Check its spelling.")
+            raise invalid_field("username", "Nobody has this name. Check its spelling.", reason="unknown_player")
         pending = locked.game.invitations.filter(state=Invitation.State.PENDING, address_key=name_key(email))
         if same := (pending if email else pending.filter(user=guest)).select_related("user").first():
             return same
         if locked.seat_of(guest) and (not email or guest == host):
-            raise invalid_field("email" if email else "username", "This player already has a seat.")
+            raise invalid_field("email" if email else "username", "This player already has a seat.", reason="seated")
         require_free_seat(locked)
         return hold_seat(locked, host=host, guest=guest, email=email, language=language)
 
@@ -122,7 +134,7 @@ def withdraw(*, game_id: UUID, host: User, invitation_id: UUID) -> None:
 
 
 def find_invitation(*, code: str) -> tuple[GameState, Invitation | None]:
-    code = read_code(code)
+    code = read_code(code.partition(invitation_links.SEPARATOR)[0])
     if set(code) <= set(CODE_ALPHABET):
         with snapshot():
             personal = Invitation.objects.filter(code=code).exclude(state=Invitation.State.WITHDRAWN).first()
@@ -161,6 +173,20 @@ def invitation_json(state: GameState, personal: Invitation | None) -> Invitation
         "free_seats": free if game.status == Status.WAITING else 0,
         "commitment": game.commitment,
     }
+
+
+def open_invitation(*, code: str) -> OpenedInvitationJson:
+    state, personal = find_invitation(code=code)
+    held_for: HeldForJson | None = None
+    if personal and state.game.status == Status.WAITING:
+        user, claimable = invitation_links.invitee(personal), invitation_links.can_claim(personal, code)
+        held_for = {
+            "username": user.username if user and not user.leaving else None,
+            "email": personal.address if claimable and personal.address else None,
+            "transferable": bool(personal.address) and personal.state != Invitation.State.ACCEPTED,
+            "claimable": claimable,
+        }
+    return {**invitation_json(state, personal), "held_for": held_for}
 
 
 def sent_invitation_json(invitation: Invitation, viewer: User) -> SentInvitationJson:

@@ -34,6 +34,7 @@ class SearchJson(TypedDict):
     speed: Annotated[str, Choices(SPEEDS)]
     seats: int
     rated: bool
+    or_unrated: bool
     expires_at: Timestamp
 
 
@@ -43,13 +44,13 @@ class MatchmakingJson(TypedDict):
     game: str | None
 
 
-def search(*, player: User, speed: str, seats: int, rated: bool) -> Search:
+def search(*, player: User, speed: str, seats: int, rated: bool, or_unrated: bool = False) -> Search:
     """Repeating a search renews it and keeps its place in the queue, or returns it if it has found a game."""
     if rated and player.kind == User.Kind.GUEST:
         raise forbidden("Guests are not rated. Search with `rated` false, or register.")
     with transaction.atomic():
         _lock_the_queue()
-        now, wanted = timezone.now(), {"speed": speed, "seats": seats, "rated": rated}
+        now, wanted = timezone.now(), {"speed": speed, "seats": seats, "rated": rated, "or_unrated": or_unrated}
         asked = Search.objects.filter(user=player, expires_at__gt=now, **wanted)
         if matched := asked.filter(game__status__in=OPEN).first():
             return matched
@@ -74,14 +75,23 @@ def make_matches() -> None:
         live = Search.objects.filter(game=None, expires_at__gt=now, user__banned=False, user__leaving=False)
         waiting = list(live.select_related("user").order_by("created_at")[:_MAX_SEARCHES])
         blocked = blocked_pairs(search.pk for search in waiting)
-        pools: dict[tuple[str, int, bool], list[Search]] = defaultdict(list)
-        for search in waiting:
-            pools[search.speed, search.seats, search.rated].append(search)
-        for pool in pools.values():
-            while pool:
-                if table := _table_for(pool.pop(0), pool, blocked, now):
-                    pool[:] = [search for search in pool if search not in table]
-                    _seat(table)
+        seated = _fill_tables([search for search in waiting if search.rated], blocked, now)
+        unrated = [search for search in waiting if (search.or_unrated or not search.rated) and search not in seated]
+        _fill_tables(unrated, blocked, now)
+
+
+def _fill_tables(searches: list[Search], blocked: set[frozenset[UUID]], now: datetime) -> set[Search]:
+    pools: dict[tuple[str, int], list[Search]] = defaultdict(list)
+    for search in searches:
+        pools[search.speed, search.seats].append(search)
+    seated: set[Search] = set()
+    for pool in pools.values():
+        while pool:
+            if table := _table_for(pool.pop(0), pool, blocked, now):
+                seated.update(table)
+                pool[:] = [search for search in pool if search not in seated]
+                _seat(table)
+    return seated
 
 
 def _table_for(first: Search, others: list[Search], blocked: set[frozenset[UUID]], now: datetime) -> list[Search]:
@@ -106,7 +116,7 @@ def _seat(table: list[Search]) -> None:
             others=[search.user for search in table[1:]],
             seats=first.seats,
             visibility=Visibility.PUBLIC,
-            rated=first.rated,
+            rated=all(search.rated for search in table),
             rules=Rules(),
             pace=Pace(turn_seconds=SPEEDS[first.speed]),
         )
@@ -129,6 +139,7 @@ def search_json(search: Search | None) -> MatchmakingJson:
         "speed": search.speed,
         "seats": search.seats,
         "rated": search.rated,
+        "or_unrated": search.or_unrated,
         "expires_at": format_time(search.expires_at),
     }
     status = "matched" if search.game_id else "waiting" if search.expires_at > timezone.now() else "expired"

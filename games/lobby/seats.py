@@ -208,10 +208,11 @@ def _require_allowed_to_join(locked: LockedGame, player: User) -> None:
     """A player with no finished game has no reliability yet, and meets no minimum."""
     game = locked.game
     if player.pk in game.turned_away or blocked_either_way(player) & {seat.user_id for seat in locked.seats}:
-        raise problems.forbidden("You cannot join this game. Choose another, or make one.")
+        raise problems.forbidden("You cannot join this game. Choose another, or make one.", reason="turned_away")
     if game.min_reliability and (stats_of(player).reliability or 0) < game.min_reliability:
         raise problems.forbidden(
-            f"This game is for players who have made {game.min_reliability}% of their turns in time."
+            f"This game is for players who have made {game.min_reliability}% of their turns in time.",
+            reason="unreliable",
         )
 
 

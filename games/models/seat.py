@@ -94,6 +94,9 @@ class Search(models.Model):
     speed = models.CharField(max_length=10)
     seats = models.PositiveSmallIntegerField()
     rated = models.BooleanField()
+    or_unrated = models.BooleanField(
+        default=False, db_default=False
+    )  # An unrated game will do, if no rated one is found.
     rating = models.IntegerField()
     created_at = models.DateTimeField()
     expires_at = models.DateTimeField()

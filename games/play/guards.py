@@ -60,7 +60,8 @@ def require_free_seat(locked: LockedGame) -> None:
 
 def require_not_muted(user: User) -> None:
     if user.is_muted(timezone.now()):
-        raise forbidden(f"You are muted until {format_time(user.muted_until)}, so you cannot chat or name a game.")
+        until = format_time(user.muted_until)
+        raise forbidden(f"You are muted until {until}, so you cannot chat or name a game.", reason="muted", until=until)
 
 
 def require_running(locked: LockedGame) -> None:

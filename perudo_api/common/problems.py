@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Annotated, Any, NotRequired, TypedDict
 
-from perudo_api.common.json_types import Choices
+from perudo_api.common.json_types import Choices, Timestamp
 
 CODES = [
     *("invalid", "unauthenticated", "forbidden", "banned", "not_found", "method_not_allowed", "too_slow", "too_large"),
@@ -14,6 +14,16 @@ CODES = [
     *("already_appealed", "palifico_not_allowed", "key_in_use", "key_reused", "rate_limited", "unavailable"),
     "server_error",
 ]
+REASONS = [
+    "muted",
+    "unreliable",
+    "turned_away",
+    "seated",
+    "unknown_player",
+    "no_password",
+    "only_way_in",
+    "barred_name",
+]
 
 
 class ProblemJson(TypedDict):
@@ -22,6 +32,10 @@ class ProblemJson(TypedDict):
     status: int
     code: Annotated[str, Choices(CODES), "Stable. More may come."]
     detail: Annotated[str, "What to do next, in words for a player."]
+    reason: NotRequired[
+        Annotated[str, Choices(REASONS), "Tells some refusals with the same `code` apart. More may come."]
+    ]
+    until: NotRequired[Annotated[Timestamp, "With the reason `muted`: when that ends."]]
     turn: NotRequired[Annotated[int, "With `stale_turn`: the game's current turn."]]
     errors: NotRequired[
         Annotated[dict[str, list[str]], "With `invalid`: messages by field. A nested field has a dotted path."]
@@ -51,21 +65,21 @@ class Problem(Exception):
         }
 
 
-def invalid(errors: Mapping[str, list[str]]) -> Problem:
+def invalid(errors: Mapping[str, list[str]], **extra: Any) -> Problem:
     detail = " ".join(f"{field}: {' '.join(messages)}" for field, messages in errors.items())
-    return Problem(400, "invalid", detail, errors=dict(errors))
+    return Problem(400, "invalid", detail, errors=dict(errors), **extra)
 
 
-def invalid_field(field: str, message: str) -> Problem:
-    return invalid({field[:200]: [message]})
+def invalid_field(field: str, message: str, **extra: Any) -> Problem:
+    return invalid({field[:200]: [message]}, **extra)
 
 
 def unauthenticated(detail: str) -> Problem:
     return Problem(401, "unauthenticated", detail)
 
 
-def forbidden(detail: str) -> Problem:
-    return Problem(403, "forbidden", detail)
+def forbidden(detail: str, **extra: Any) -> Problem:
+    return Problem(403, "forbidden", detail, **extra)
 
 
 def not_found(detail: str) -> Problem:

@@ -5,6 +5,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from accounts.notifications import check_recipient, unsubscribe_link
+from games.lobby.invitation_links import mailed_code
 from games.mail.compose import base
 from games.mail.compose.position import reply_buttons
 from games.mail.compose.terms import stakes, table_terms
@@ -34,7 +35,9 @@ def compose(notification: Notification) -> Message:
         invites = _("{name} offers you a rematch") if rematch else _("{name} invites you to play Perudo")
         headline, subject = invites.format(name=inviter), invitation_subject(invitation)
         if notification.channel != Channel.MAIL:
-            return base.game_alert(game, headline, subject=subject, code=invitation.code, page=_join_page(invitation))
+            return base.game_alert(
+                game, headline, subject=subject, code=invitation.code, page=_join_page(invitation.code)
+            )
         reply_to = new_reply_address(game, user, shows_position=False, invitation=invitation)
         about = _(
             "Perudo, or Liar's Dice, is a game of bluff. "
@@ -60,7 +63,7 @@ def invitation_subject(invitation: Invitation) -> str:
 def how_to_answer(invitation: Invitation, reply_to: str) -> list[Part]:
     game, subject = invitation.game, invitation_subject(invitation)
     accept, decline = (_("Accept the invitation"), "accept"), (_("No, thanks"), "decline")
-    browser = Buttons([(_("Play in your browser"), _join_page(invitation))], quiet=game.pace.by_mail)
+    browser = Buttons([(_("Play in your browser"), _join_page(mailed_code(invitation)))], quiet=game.pace.by_mail)
     if not game.pace.by_mail:
         how = _("This game is too quick to be played by mail, so take your seat in your browser.")
         return [block("text", how), browser, reply_buttons(reply_to, subject, [decline])]
@@ -70,5 +73,5 @@ def how_to_answer(invitation: Invitation, reply_to: str) -> list[Part]:
     return [block("text", how), reply_buttons(reply_to, subject, [accept, decline]), browser]
 
 
-def _join_page(invitation: Invitation) -> str:
-    return f"{settings.SITE_URL}/join/{invitation.code}"
+def _join_page(code: str) -> str:
+    return f"{settings.SITE_URL}/join/{code}"

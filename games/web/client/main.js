@@ -1,4 +1,5 @@
 import { watchMyTurn } from "./lib/my-turn.js";
+import { ignoreDoubleClicks } from "./lib/double-clicks.js";
 import { install } from "./lib/install.js";
 import { startUserStream } from "./lib/user-stream.js";
 import { renewPush } from "./lib/push.js";
@@ -21,6 +22,7 @@ startUserStream();
 watchMyTurn();
 resumeSending();
 startTicking();
+ignoreDoubleClicks();
 install();
 // Mail to the player may have stopped, or started again, while the tab was hidden.
 document.addEventListener("visibilitychange", () => !document.hidden && session.me && refreshAccount().catch(() => {}));

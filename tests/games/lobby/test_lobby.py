@@ -136,3 +136,10 @@ def test_a_lobby_that_never_fills_expires(clock, ann, turn_seconds, life):
     assert match.view()["status"] == "waiting"
     clock.run(1)
     assert (match.view()["status"], match.events()[-1]["reason"]) == ("cancelled", "expired")
+
+
+def test_a_removal_that_is_repeated_does_not_remove_the_next_player(ann, bo, cy):
+    match = Match(ann, bo, cy, seats=4)
+    body = {"seat": 1, "seq": match.view()["seq"]}
+    assert [ann.send("POST", f"{match.path}/remove", body).status for _ in range(2)] == [200, 409]
+    assert [player["user"]["username"] for player in match.view()["players"]] == ["ann", "cy"]

@@ -139,3 +139,10 @@ def test_every_option_that_is_offered_makes_a_game(ann, anyone):
     for option in offered["options"]:
         for value in option["values"]:
             assert ann.post("/games", {"rules": {option["name"]: value}})["rules"][option["name"]] == value
+
+
+@pytest.mark.parametrize("rated", [True, False])
+def test_a_search_that_only_prefers_a_rated_game_meets_either_kind(ann, bo, rated):
+    ann.ok("PUT", "/me/matchmaking", {"or_unrated": True})
+    game = bo.ok("PUT", "/me/matchmaking", {"rated": rated})["game"]
+    assert (ann.get(f"/games/{game}")["rated"], len(ann.all("/games?mine=true"))) == (rated, 1)

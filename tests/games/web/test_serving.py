@@ -67,3 +67,8 @@ def test_the_lock_file_names_no_registry():
     packages = json.loads((ROOT / "tests/system/web/tools/package-lock.json").read_text())["packages"]
     assert "node_modules/axe-core" in packages
     assert [name for name, package in packages.items() if "resolved" in package] == []
+
+
+def test_no_colour_depends_on_a_function_that_older_browsers_lack():
+    sheets = [*CLIENT.rglob("*.css"), ROOT / "accounts/templates/accounts/page.html"]
+    assert [sheet.name for sheet in sheets if re.search(r"light-dark\([^)]", sheet.read_text())] == []

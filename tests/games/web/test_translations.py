@@ -7,6 +7,7 @@ import pytest
 
 from games.web.views import CLIENT
 from perudo_api.common.languages import LANGUAGES
+from perudo_api.common.problems import REASONS
 from tests.support.schema import document
 
 PLURAL_FORMS = {"en": 2, "ru": 3}
@@ -71,13 +72,14 @@ def test_the_check_finds_each_kind_of_fault(key, message, fault):
 
 
 def test_every_rule_and_error_that_the_server_names_has_a_message(client):
-    """The client builds these keys at run time and falls back to the server's English, so types cannot check them."""
+    """The client builds these keys at run time and falls back to a vaguer message, so types cannot check them."""
     rules = client.get("/api/v1/rules").json()
     values = (value for option in rules["options"] for value in option["values"] if type(value) is not int)
     keys = {
         *(f"preset.{name}" for name in rules["presets"]),
         *(f"rule.{option['name']}" for option in rules["options"]),
         *(f"value.{str(value).lower()}" for value in values),
+        *(f"reason.{reason}" for reason in REASONS),
         *(f"error.{code}" for code in document()["components"]["schemas"]["Problem"]["properties"]["code"]["enum"]),
     }
     assert keys - set(read_messages("en")) == {f"error.{code}" for code in UNTRANSLATED_ERRORS}

@@ -67,6 +67,7 @@ GET    /games                              200 200 200 200 403
 POST   /games                              401 201 201 201 403
 GET    /invitations/{code}                 200 200 200 200 403
 POST   /invitations/{code}/accept          401 200 200 200 403
+POST   /invitations/{code}/claim           404 404 404 404 404
 POST   /invitations/{code}/decline         204 204 204 204 204
 POST   /games/{lobby}/join                 401 404 200 200 403
 POST   /games/{lobby}/leave                401 404 200 200 403

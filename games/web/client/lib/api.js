@@ -16,6 +16,8 @@ export class Problem extends Error {
     /** @type {Schema["Problem"]["code"] | "offline"} */
     this.code = body.code ?? (status ? "unavailable" : "offline");
     this.errors = body.errors ?? {};
+    this.reason = body.reason;
+    this.until = body.until;
     this.retryAfter = retryAfter;
   }
 }
@@ -35,6 +37,9 @@ export function isTransient(error) {
 
 /** session.js sets this callback, which is called when the server rejects the session. */
 export const authHooks = { onRejected: (/** @type {string} */ _code) => {} };
+
+/** How many requests that write have been sent. */
+export let writes = 0;
 
 /** Used instead of `crypto.randomUUID`, which is unavailable over plain HTTP. */
 export function randomHex() {
@@ -107,6 +112,7 @@ async function requestJson(url, options) {
 /** @param {string} url @param {RequestInit} options */
 export async function request(url, options) {
   const [token, sender] = [readStored("token", ""), storedAccount()?.id];
+  if ((options.method ?? "GET") !== "GET") writes++;
   const headers = new Headers(options.headers);
   if (token) headers.set("Authorization", `Bearer ${token}`);
   // The server reads its cookie only with this header, which another site cannot send.

@@ -2,7 +2,7 @@
 
 import { api, randomHex } from "./api.js";
 import { navigate } from "./router.js";
-import { ensurePlayer } from "./session.js";
+import { ensurePlayer, startFirstSession } from "./session.js";
 import { saveGameNotes, gameNotes } from "./storage.js";
 
 /** @param {string} id @param {string} commitment */
@@ -53,6 +53,17 @@ export async function acceptInvitation({ id, code, commitment }) {
   const { body, saveIfAccepted } = newEntropy(id, commitment);
   saveIfAccepted(await api("post", "/invitations/{code}/accept", { code, body }));
   await navigate(`/games/${id}`, location.pathname.startsWith("/join/"));
+}
+
+/** Seat the invitee, by the code in their mailed link. @param {Schema["OpenedInvitation"]} invitation @param {string} code */
+export async function claimInvitation({ id, commitment, held_for }, code) {
+  const { body } = newEntropy(id, commitment);
+  const { token, sign_in_mailed: mailed } = await api("post", "/invitations/{code}/claim", { code, body });
+  const next = `/games/${id}`;
+  if (!token) return navigate("/signin", true, { next, mailed, email: held_for?.email ?? undefined, seated: true });
+  await startFirstSession(token);
+  saveGameNotes(id, { commitment, ...body });
+  await navigate(next, true);
 }
 
 /** @param {Game} game */

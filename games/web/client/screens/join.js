@@ -3,7 +3,7 @@
 import { allPages, api, hasCode } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { navigate } from "../lib/router.js";
-import { acceptInvitation } from "../lib/seating.js";
+import { acceptInvitation, claimInvitation } from "../lib/seating.js";
 import { session } from "../lib/session.js";
 import { t } from "../lib/i18n.js";
 import { button, collapsible, link } from "../ui/controls.js";
@@ -43,6 +43,27 @@ export async function join({ part: code }) {
       if (!hasCode(error, "not_found")) throw error;
       toast(t("join.not_yours"));
     });
+  const { me } = session;
+  const heldFor = personal || invitation.held_for?.username === me?.username ? null : invitation.held_for;
+  const offers = () => {
+    if (!heldFor)
+      return [
+        button(t("join.accept"), accept, "gold"),
+        h("small", me ? t("join.as", { name: me.username }) : t("welcome.free")),
+      ];
+    const { username: name, email, transferable, claimable } = heldFor;
+    const claims = claimable && (!me || me.kind === "guest");
+    // A new guest never takes a seat that is held for an account.
+    const takes = transferable && (me || !(name || claims));
+    return [
+      name ? h("p", t("join.held", { name })) : claims && email && h("p", t("join.held_address", { email })),
+      claims && button(t("join.accept"), () => claimInvitation(invitation, code), "gold"),
+      claims && me && h("small", t("signin.guest", { name: me.username })),
+      takes &&
+        button(me ? t("join.instead", { name: me.username }) : t("join.accept"), accept, claims ? "ghost" : "gold"),
+      name && !claims && signInButton(takes ? "ghost" : "gold"),
+    ];
+  };
   return () => ({
     title,
     body: h(
@@ -53,8 +74,7 @@ export async function join({ part: code }) {
         h("h1", title),
         name && h("p.subject", h("bdi", name)),
         h("p.caption", termsOf(invitation)),
-        button(t("join.accept"), accept, "gold"),
-        h("small", session.me ? t("join.as", { name: session.me.username }) : t("welcome.free")),
+        offers(),
       ),
       personal &&
         button(
@@ -62,7 +82,8 @@ export async function join({ part: code }) {
           () => api("post", "/invitations/{code}/decline", { code: personal.code }).then(() => navigate("/")),
           "quiet",
         ),
-      (!session.me || session.me.kind === "guest") &&
+      (!me || me.kind === "guest") &&
+        !(heldFor?.username && !heldFor.claimable) &&
         h("div.offer", h("p", t("join.have_account")), signInButton("small")),
       collapsible(t("menu.rules"), gameFacts(invitation)),
       h("p.muted", t("welcome.text"), " ", h("a", { href: "/rules" }, t("rules.title"))),

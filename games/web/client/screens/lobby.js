@@ -7,23 +7,12 @@ import { navigate } from "../lib/router.js";
 import { ensurePlayer, session } from "../lib/session.js";
 import { oneAtATime, when } from "../lib/time.js";
 import { t } from "../lib/i18n.js";
-import {
-  AS_TYPED,
-  button,
-  card,
-  choice,
-  field,
-  collapsible,
-  form,
-  link,
-  loadMore,
-  section,
-  toggle,
-} from "../ui/controls.js";
+import { AS_TYPED, button, card, choice, field, collapsible, form, link, loadMore, section } from "../ui/controls.js";
 import { gameRow, rows } from "../ui/game-list.js";
 import { icon } from "../ui/icons.js";
 
 const SPEEDS = /** @type {const} */ (["live", "hourly", "daily"]);
+const RATINGS = /** @type {const} */ (["preferred", "always", "never"]);
 const PAGE = 20;
 
 /** @type {Loader} */
@@ -37,8 +26,10 @@ export async function lobby({ signal }) {
   const wanted = {
     speed: search?.search?.speed ?? "live",
     seats: search?.search?.seats ?? 2,
-    rated: search?.search?.rated ?? true,
   };
+  const last = search?.search;
+  /** @type {(typeof RATINGS)[number]} */
+  let rating = !last || last.or_unrated ? "preferred" : last.rated ? "always" : "never";
   const mayBeRated = () => Boolean(session.me && session.me.kind !== "guest");
   let expired = false;
 
@@ -63,14 +54,15 @@ export async function lobby({ signal }) {
   const start = async () => {
     await ensurePlayer();
     if (search?.status === "matched") await api("delete", "/me/matchmaking");
-    setSearch(await api("put", "/me/matchmaking", { body: { ...wanted, rated: wanted.rated && mayBeRated() } }));
+    const body = { ...wanted, rated: rating !== "never" && mayBeRated(), or_unrated: rating === "preferred" };
+    setSearch(await api("put", "/me/matchmaking", { body }));
   };
   const stop = async () => {
     await api("delete", "/me/matchmaking");
     search = null;
   };
   const enterCode = (/** @type {(name: string) => string} */ value) =>
-    navigate(`/join/${encodeURIComponent(value("code").trim().replace(/\/+$/, "").split("/").at(-1) ?? "")}`);
+    navigate(`/join/${encodeURIComponent(value("code").match(/\/join\/([\w-]+)/i)?.[1] ?? value("code").trim())}`);
 
   return () => ({
     title: t("lobby.title"),
@@ -101,11 +93,13 @@ export async function lobby({ signal }) {
                 ),
               ),
               mayBeRated() &&
-                toggle(
-                  [h("b", t("new.rated")), h("small", t("lobby.rated"))],
-                  wanted.rated,
-                  (rated) => (wanted.rated = rated),
+                choice(
+                  t("new.rated"),
+                  RATINGS.map((name) => [name, t(`lobby.rated.${name}`)]),
+                  rating,
+                  (chosen) => (rating = chosen),
                 ),
+              h("p.muted", t("lobby.rated")),
               button(t("lobby.find"), start, "primary"),
             ],
       ),

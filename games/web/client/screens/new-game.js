@@ -149,6 +149,18 @@ export async function newGame() {
       ),
     );
 
+  /** The chosen tile describes the settings as they now are. @param {keyof typeof KINDS} kind */
+  const caption = (kind) => {
+    const { turn, open } = KINDS[kind];
+    const rated = table.rated && kind !== "bots";
+    if (kind !== table.kind || (clock.turn_seconds === turn && table.open === open && rated === open))
+      return t(`kind.${kind}.text`);
+    const terms = [
+      t("terms.turn", { time: duration(clock.turn_seconds) }),
+      t(table.open ? "kind.public" : "kind.private"),
+    ];
+    return [...terms, ...(rated ? [t("terms.rated_in_part")] : [])].join(" · ");
+  };
   const kinds = /** @type {(keyof typeof KINDS)[]} */ (Object.keys(KINDS));
   return () => ({
     title: t("new.title"),
@@ -156,10 +168,7 @@ export async function newGame() {
       h("h1", t("new.title")),
       choice(
         t("new.kind"),
-        kinds.map((kind) => [
-          kind,
-          [icon(KINDS[kind].picture), h("b", t(`kind.${kind}`)), h("small", t(`kind.${kind}.text`))],
-        ]),
+        kinds.map((kind) => [kind, [icon(KINDS[kind].picture), h("b", t(`kind.${kind}`)), h("small", caption(kind))]]),
         table.kind,
         chooseKind,
         "tiles",

@@ -1,4 +1,4 @@
-import { api } from "../lib/api.js";
+import { allPages, api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { session } from "../lib/session.js";
 import { day } from "../lib/time.js";
@@ -10,9 +10,10 @@ import { block, report } from "../ui/report.js";
 
 /** @type {Loader} */
 export async function profile({ part: username }) {
-  const [player, past] = await Promise.all([
+  const [player, past, blocks] = await Promise.all([
     api("get", "/users/{username}", { username }),
     api("get", "/users/{username}/games", { username, query: { limit: 10 } }),
+    session.me ? allPages(api("get", "/me/blocks")) : [],
   ]);
   const { user, statistics: counts, reliability } = player;
   const share = (/** @type {number} */ part, /** @type {number} */ whole) => (whole ? percent(part / whole) : "–");
@@ -31,6 +32,14 @@ export async function profile({ part: username }) {
     ["profile.calzas", share(counts.calzas_right, counts.calzas)],
   ];
   const own = session.me?.id === user.id;
+  let blocked = blocks.some(({ id }) => id === user.id);
+  const unblock = async () => {
+    await api("delete", "/me/blocks/{username}", { username: user.username });
+    blocked = false;
+  };
+  // On another's profile, the rows name every player, since "you" would read as its owner.
+  const row = (/** @type {Schema["PastGame"]} */ past) =>
+    pastRow(own ? past : { ...past, game: { ...past.game, you: null } });
   return () => ({
     title: user.username,
     body: [
@@ -47,7 +56,9 @@ export async function profile({ part: username }) {
           h(
             "div.pair",
             button(t("report.title"), () => report([user.username]), "small"),
-            button(t("block.do"), () => block(user.username), "small"),
+            blocked
+              ? button(t("profile.unblock"), unblock, "small")
+              : button(t("block.do"), async () => (blocked = await block(user.username)), "small"),
           ),
       ),
       h(
@@ -56,7 +67,7 @@ export async function profile({ part: username }) {
       ),
       section(
         t("home.finished"),
-        past.results.length ? rows(past.results.map(pastRow)) : h("p.muted", t("profile.none")),
+        past.results.length ? rows(past.results.map(row)) : h("p.muted", t("profile.none")),
         loadMore(past),
       ),
     ],

@@ -12,9 +12,11 @@ import { toast } from "../ui/notices.js";
 const ADDRESS = { name: "email", type: "email", required: true, maxlength: 254, autocomplete: "email" };
 const LINK_LIFE_MS = 30 * 60_000;
 
-/** Where this visit to the screen leads, and whether a sign-in mail has been sent for it. */
+/** Where this visit to the screen leads, whether a sign-in mail has been sent, and whether an invitation led here. */
 function purpose() {
-  return /** @type {{next: string, mailed?: boolean, email?: string}} */ (history.state ?? { next: "/" });
+  return /** @type {{next: string, mailed?: boolean, email?: string, seated?: boolean}} */ (
+    history.state ?? { next: "/" }
+  );
 }
 
 /** A mailed link opens in a new tab, so its destination is stored, for as long as the link works. */
@@ -55,6 +57,7 @@ export async function signIn({ part }) {
     body: h(
       "div.narrow.stack",
       h("h1", t("signin.title")),
+      purpose().seated && h("p.offer", t("join.seated")),
       revoked && h("p.offer", t("signin.revoked")),
       session.me &&
         h("p.offer", t(session.me.kind === "guest" ? "signin.guest" : "signin.already", { name: session.me.username })),

@@ -1,12 +1,12 @@
 // The waiting room: the seated players, invitations, and the host's controls.
 
-import { api, hasCode } from "../lib/api.js";
+import { api } from "../lib/api.js";
 import { find, h } from "../lib/dom.js";
 import { navigate } from "../lib/router.js";
 import { joinGame, startGame } from "../lib/seating.js";
 import { when } from "../lib/time.js";
-import { language, t } from "../lib/i18n.js";
-import { AS_TYPED, FormError, button, card, field, collapsible, form, iconButton } from "../ui/controls.js";
+import { t } from "../lib/i18n.js";
+import { AS_TYPED, button, card, field, collapsible, form, iconButton } from "../ui/controls.js";
 import { confirm } from "../ui/dialogs.js";
 import { cup } from "../ui/dice.js";
 import { kindTag, labelOf, nameOf, termsOf } from "../ui/names.js";
@@ -65,9 +65,7 @@ function seats(table, hosting, free) {
         kindTag(user),
         hosting &&
           seat !== game.host &&
-          iconButton("close", t("wait.remove", { name: nameOf(game, seat) }), async () =>
-            table.update(await api("post", "/games/{id}/remove", { id, body: { seat } })),
-          ),
+          iconButton("close", t("wait.remove", { name: nameOf(game, seat) }), () => remove(table, game, seat)),
       ),
     ),
     Array.from({ length: game.held_seats }, (_, at) => {
@@ -84,6 +82,13 @@ function seats(table, hosting, free) {
     }),
     free > 0 && empty(h("span.who", t("wait.free", { count: free }))),
   );
+}
+
+/** @param {Table} table @param {Game} game As it was shown. @param {number} seat */
+async function remove(table, game, seat) {
+  const title = t("wait.remove", { name: nameOf(game, seat) });
+  if (game.players[seat]?.user && !(await confirm(`${title}?`, h("p", t("wait.remove_what")), title))) return;
+  table.update(await api("post", "/games/{id}/remove", { id: game.id, body: { seat, seq: game.seq } }));
 }
 
 /** @param {string} code */
@@ -135,8 +140,6 @@ function inviting(table) {
         await api("post", "/games/{id}/invitations", {
           id: table.id,
           body: who.includes("@") ? { email: who } : { username: who },
-        }).catch((error) => {
-          throw hasCode(error, "not_found", "invalid") && language !== "en" ? new FormError(t("wait.nobody")) : error;
         });
         element.reset();
         await table.sync();

@@ -19,8 +19,8 @@ export function openDialog(title, content, variant = "") {
       h("div.head", h("h2", { id }, title), iconButton("close", t("close"), close)),
       h("div.body.stack", content(close)),
     ]);
-  // A click on the backdrop closes it, unless it is the second click of the double click that opened it.
-  dialog.onclick = (event) => void (event.target === dialog && event.detail < 2 && close());
+  // A click on the backdrop closes it.
+  dialog.onclick = (event) => void (event.target === dialog && close());
   addEventListener("navigated", close);
   renderers.add(render);
   render();

@@ -1,8 +1,9 @@
 // Display names of players and games.
 
 import { h } from "../lib/dom.js";
-import { duration } from "../lib/time.js";
-import { hasMessage, formatList, t, tNodes } from "../lib/i18n.js";
+import { session } from "../lib/session.js";
+import { HOUR, duration } from "../lib/time.js";
+import { hasMessage, formatList, percent, t, tNodes } from "../lib/i18n.js";
 
 /** @param {Game} game @param {number | null} seat */
 export function nameOf({ players }, seat) {
@@ -41,14 +42,27 @@ export function titleOf(game) {
 }
 
 /** @param {Game | Schema["Invitation"]} game */
-export function termsOf({ seats, clock, rated }) {
+export function termsOf(game) {
+  const { seats, clock, min_reliability: least } = game;
   return [
     t("terms.seats", { count: seats }),
     t("terms.turn", { time: duration(clock.turn_seconds) }),
-    rated && t("terms.rated"),
+    game.rated && t(ratedTerm(game)),
+    clock.turn_seconds >= HOUR && !clock.vacation && t("terms.no_vacation"),
+    least > 0 && t("terms.reliability", { share: percent(least / 100) }),
   ]
     .filter(Boolean)
     .join(" · ");
+}
+
+/** Whom a rated game rates: never a guest, and nobody without two others. @param {Game | Schema["Invitation"]} game */
+export function ratedTerm(game) {
+  const isGuest = !session.me || session.me.kind === "guest";
+  if (!("players" in game)) return isGuest ? "terms.rated_in_part" : "terms.rated";
+  const guests = game.players.filter(({ user }) => user?.kind === "guest").length;
+  const waiting = game.status === "waiting";
+  if ((waiting ? game.seats : game.players.length) - guests < 2) return "terms.rated_nobody";
+  return guests || (waiting && isGuest) ? "terms.rated_in_part" : "terms.rated";
 }
 
 /**

@@ -2,8 +2,8 @@
 
 import { Problem } from "../lib/api.js";
 import { find, h } from "../lib/dom.js";
-import { duration } from "../lib/time.js";
-import { hasMessage, language, t } from "../lib/i18n.js";
+import { duration, when } from "../lib/time.js";
+import { hasMessage, t } from "../lib/i18n.js";
 
 let timer = 0;
 
@@ -28,7 +28,7 @@ export function toast(text) {
 }
 
 /**
- * Mostly uses the client's messages, because the server's are in English and some are meant for programmers.
+ * The server's own sentences are never shown, because they are in English and meant for programmers.
  * @param {unknown} error
  */
 export function errorMessage(error) {
@@ -36,11 +36,9 @@ export function errorMessage(error) {
     reportError(error);
     return t("error.client");
   }
-  const [field, messages] = Object.entries(error.errors)[0] ?? [];
-  if (language === "en" && messages && field !== "current_password") return messages.join(" ");
-  if (language === "en" && error.code === "forbidden") return error.message;
   if (error.code === "rate_limited")
     return t("error.rate_limited", { time: duration(error.retryAfter || 60, "short") });
-  const key = [`invalid.${field}`, `error.${error.code}`].find(hasMessage);
-  return key ? t(key) : error.message;
+  const field = Object.keys(error.errors)[0]?.split(".")[0];
+  const key = [`reason.${error.reason}`, `invalid.${field}`, `error.${error.code}`].find(hasMessage);
+  return t(key ?? "error.invalid", { when: error.until ? when(error.until) : "" });
 }

@@ -1,8 +1,9 @@
 // A game's rules and clock, in words.
 
 import { h } from "../lib/dom.js";
-import { duration } from "../lib/time.js";
-import { hasMessage, t } from "../lib/i18n.js";
+import { HOUR, duration } from "../lib/time.js";
+import { hasMessage, percent, t } from "../lib/i18n.js";
+import { ratedTerm } from "./names.js";
 
 /** @param {string} name @param {string} [fallback] */
 export function ruleName(name, fallback = name) {
@@ -25,7 +26,14 @@ export function facts(rows) {
 }
 
 /** @param {Game | Schema["Invitation"]} game */
-export function gameFacts({ rules, clock, rated }) {
+export function stopsForVacation({ clock }) {
+  return clock.vacation && clock.turn_seconds >= HOUR;
+}
+
+/** @param {Game | Schema["Invitation"]} game */
+export function gameFacts(game) {
+  const { rules, clock, min_reliability: least } = game;
+  const rated = game.rated && ratedTerm(game);
   const irrelevant = (/** @type {string} */ name) =>
     (rules.palifico === "off" && /palifico_|_palifico/.test(name)) ||
     (rules.calza_by === "off" && /^calza_(in|heads)/.test(name)) ||
@@ -35,7 +43,9 @@ export function gameFacts({ rules, clock, rated }) {
     [t("new.bank"), clock.bank_seconds ? duration(clock.bank_seconds) : t("none")],
     [t("new.on_timeout"), t(`timeout.${clock.on_timeout}`)],
     [t("new.max_timeouts"), clock.max_timeouts],
-    [t("new.rated"), ruleValue(rated)],
+    [t("new.vacation"), ruleValue(stopsForVacation(game))],
+    [t("new.reliability"), least ? percent(least / 100) : t("none")],
+    [t("new.rated"), rated && rated !== "terms.rated" ? t(rated) : ruleValue(game.rated)],
     ...Object.entries(rules)
       .filter(([name]) => !irrelevant(name))
       .map(([name, value]) => /** @type {[string, string]} */ ([ruleName(name), ruleValue(value)])),

@@ -108,10 +108,11 @@ export default {
   ],
   "vacation.title": "Vacation",
   "vacation.what": [
-    "It stops your clocks in slow games. You have {count} day left this year.",
-    "It stops your clocks in slow games. You have {count} days left this year.",
+    "It stops your clocks in slow games that allow it. You have {count} day left this year.",
+    "It stops your clocks in slow games that allow it. You have {count} days left this year.",
   ],
   "vacation.days": "Days",
+  "vacation.unstopped": "It does not stop your clock in these games:",
   "vacation.start": "Start my vacation",
   "vacation.on": "You are on vacation until {when}.",
   "vacation.end": "Come back now",

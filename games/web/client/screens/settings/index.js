@@ -8,7 +8,7 @@ import { dataCard } from "./data.js";
 import { deviceCard } from "./device.js";
 import { notificationsCard } from "./notifications.js";
 import { blocksCard, sanctionsCard } from "./moderation.js";
-import { timeCard, vacationCard } from "./time.js";
+import { gamesIgnoringVacation, timeCard, vacationCard } from "./time.js";
 
 function load() {
   return Promise.all([
@@ -17,13 +17,16 @@ function load() {
     allPages(api("get", "/me/blocks")),
     allPages(api("get", "/me/sanctions")),
     allPages(api("get", "/me/addresses")),
+    gamesIgnoringVacation(),
     refreshAccount(),
   ]);
 }
 
 /** @type {Loader} */
 export async function settings() {
-  const [preferences = {}, devices = [], blocks = [], sanctions = [], addresses = []] = session.me ? await load() : [];
+  const [preferences = {}, devices = [], blocks = [], sanctions = [], addresses = [], unstopped = []] = session.me
+    ? await load()
+    : [];
   return () => {
     const { me } = session;
     return {
@@ -36,7 +39,7 @@ export async function settings() {
           notificationsCard(me, preferences),
           me.email_verified && addressesCard(addresses),
           timeCard(me),
-          vacationCard(me),
+          vacationCard(me, unstopped),
           devicesCard(devices),
           blocksCard(blocks),
           dataCard(),

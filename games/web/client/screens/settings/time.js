@@ -1,11 +1,13 @@
 // Settings that stop a player's clocks: the time zone, quiet hours and vacation.
 
-import { api } from "../../lib/api.js";
+import { allPages, api } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { setAccount } from "../../lib/session.js";
 import { when } from "../../lib/time.js";
 import { t } from "../../lib/i18n.js";
 import { button, card, field, form, select, toggle } from "../../ui/controls.js";
+import { gameRow, rows } from "../../ui/game-list.js";
+import { stopsForVacation } from "../../ui/rule-options.js";
 import { change } from "./account.js";
 
 /** @param {Schema["Account"]} me */
@@ -37,8 +39,16 @@ export function timeCard({ timezone, quiet_hours: quiet }) {
   );
 }
 
-/** @param {Schema["Account"]} me */
-export function vacationCard({ vacation: { until, days_left: left } }) {
+/** The player's open games in which a vacation does not stop the clock. */
+export async function gamesIgnoringVacation() {
+  const statuses = /** @type {const} */ (["active", "paused", "waiting"]);
+  const lists = statuses.map((status) => allPages(api("get", "/games", { query: { mine: true, status, limit: 100 } })));
+  const isOut = (/** @type {Game} */ game) => game.players[game.you?.seat ?? -1]?.out;
+  return (await Promise.all(lists)).flat().filter((game) => !stopsForVacation(game) && !isOut(game));
+}
+
+/** @param {Schema["Account"]} me @param {Game[]} unstopped */
+export function vacationCard({ vacation: { until, days_left: left } }, unstopped) {
   const days = field(t("vacation.days"), {
     name: "days",
     type: "number",
@@ -50,6 +60,7 @@ export function vacationCard({ vacation: { until, days_left: left } }) {
   return card(
     t("vacation.title"),
     h("p.muted", t("vacation.what", { count: left })),
+    unstopped.length > 0 && [h("p", t("vacation.unstopped")), rows(unstopped.map((game) => gameRow(game)))],
     until
       ? h(
           "div.offer",
