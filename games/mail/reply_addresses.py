@@ -19,7 +19,9 @@ class ReplyContext(TypedDict, total=False):
 
     asks: dict[str, Any]  # The command that a yes carries out, in the form of `questions.to_json`.
     chat: str  # The chat message that goes with that command.
-    answered: bool  # A yes has come.
+    answered: bool  # A yes or a no has come.
+    ending: str  # A hash of the last words of the mail that this one answers.
+    signature: str  # The same, once the reply has shown that those words are a signature.
     language: str  # The language of an email to someone who has no account and no invitation.
     pause_until: str  # The end of the pause that the email proposed.
     sanction: str  # The id of the sanction that the email announced.

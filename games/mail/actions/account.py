@@ -94,7 +94,9 @@ def _days_until(command: commands.SetVacationUntil, zone: str) -> float | None:
         end = datetime.combine(date(year, command.month, command.day) + timedelta(days=1), time(), ZoneInfo(zone))
     except (ValueError, OverflowError):
         return None
-    return (end - now) / timedelta(days=1) if end > now else None
+    # A date with no year that is far ahead is one that has just passed.
+    passed = end <= now or (command.year is None and year > today.year and end - now > timedelta(days=180))
+    return None if passed else (end - now) / timedelta(days=1)
 
 
 def _add_address(user: User, address: str) -> Outcome:

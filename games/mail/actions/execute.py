@@ -5,15 +5,18 @@ from django.utils import timezone
 from accounts import notifications
 from accounts.models import User
 from games.clocks import late_players
-from games.engine.moves import CALZA, MoveType
+from games.engine.moves import Move, MoveType
 from games.mail import questions
-from games.mail.actions import account, lobby, table
-from games.mail.actions.outcome import CHAT_POSTED, PLAYED, Outcome
+from games.mail.actions import account, confirming, lobby, table
+from games.mail.actions.outcome import CHAT_POSTED, PLAYED, Outcome, question
 from games.mail.parse import commands
 from games.mail.parse.commands import Command
 from games.mail.reply_addresses import context_of
 from games.models import Invitation, ReplyAddress, Seat
 from games.models.game import Status
+from games.play.store import LockedGame
+from games.play.turns import refresh_clock
+from games.players.rechecks import change_unless_locked
 from perudo_api.common.problems import Problem
 from perudo_api.outbox.mailboxes import mailbox
 
@@ -26,15 +29,14 @@ GAME_COMMANDS = (
 
 def execute_command(address: ReplyAddress, user: User | None, command: Command, chat: str = "") -> Outcome:
     """`user` is the owner of the reply address, or None if they have no account."""
+    asked = context_of(address).get("asks")
     try:
-        if isinstance(command, commands.Accept | commands.Decline) and "asks" in context_of(address):
-            if isinstance(command, commands.Decline):
-                return Outcome("not_confirmed")
-            command, chat = questions.from_json(context_of(address)["asks"]), context_of(address).get("chat", "")
-            if refusal := _use_question(address, command):
+        if asked and isinstance(command, commands.Accept | commands.Decline):
+            if refusal := confirming.record_answer(address, yes=isinstance(command, commands.Accept)):
                 return refusal
-        elif "asks" in context_of(address) and command == commands.Play(CALZA):
-            command = _unless_it_may_mean_yes(address, commands.Play(CALZA))
+            command, chat = questions.from_json(asked), context_of(address).get("chat", "")
+        elif user and not isinstance(command, commands.Ask) and confirming.needs_confirming(address, command):
+            command = commands.Ask(command)
         outcome = _execute(address, user, command, chat)
     except Problem as problem:
         outcome = Outcome(problem.code)
@@ -47,21 +49,6 @@ def execute_command(address: ReplyAddress, user: User | None, command: Command, 
     return outcome.with_note("chat_not_posted")
 
 
-def _unless_it_may_mean_yes(address: ReplyAddress, jonti: commands.Play) -> Command:
-    """ "Spot on" calls Jonti, but in reply to "Did you mean 3×4?" it may mean yes, so we ask again."""
-    return jonti if questions.from_json(context_of(address)["asks"]) == jonti else commands.Ask(jonti)
-
-
-def _use_question(address: ReplyAddress, command: Command) -> Outcome | None:
-    """Record the yes, or return why it does not count. A move needs no record, since it names its turn."""
-    if isinstance(command, commands.Play) and command.move.type != MoveType.RESIGN:
-        return None
-    if not isinstance(command, commands.SetOrders) and address.created_at < timezone.now() - questions.QUESTION_LIFE:
-        return Outcome("question_expired")
-    unanswered = ReplyAddress.objects.filter(pk=address.pk).exclude(context__has_key="answered")
-    return None if unanswered.update(context={**context_of(address), "answered": True}) else Outcome("already_answered")
-
-
 def _execute(address: ReplyAddress, user: User | None, command: Command, chat: str) -> Outcome:
     invitation = address.invitation
     recipient = user.email if user else invitation.address if invitation else address.recipient
@@ -69,6 +56,8 @@ def _execute(address: ReplyAddress, user: User | None, command: Command, chat: s
         subscribed = isinstance(command, commands.Subscribe)
         notifications.set_subscribed(mailbox=mailbox(recipient), subscribed=subscribed)
         return Outcome("subscribed" if subscribed else "unsubscribed")
+    if isinstance(command, commands.Ask) and not isinstance(command.command, GAME_COMMANDS):
+        return question(command.command)
     if user and isinstance(command, commands.Appeal):
         return account.appeal(user, command.text, context_of(address).get("sanction"))
     if user and user.is_banned_or_suspended(timezone.now()):
@@ -86,12 +75,14 @@ def _execute(address: ReplyAddress, user: User | None, command: Command, chat: s
             return lobby.new_game(command, user, recipient, _language(address))
         case commands.Help():
             return Outcome("help")
-        case commands.Unclear(reason) if seat or not invitation or reason.startswith("bad_"):
-            return Outcome(reason)
+        case commands.Unclear(reason):
+            return Outcome(_why_unclear(reason, invitation, seat))
         case commands.SetLanguage(code) if user is None and invitation:
             Invitation.objects.filter(pk=invitation.pk).update(language=code)
             return Outcome("language")
     if user and (outcome := account.execute(user, command)):
+        if seat and seat.game.running:  # The other games follow after the commit, but the answer shows this one.
+            change_unless_locked(seat.game_id, _refresh_clock)
         return outcome
     if user and seat:
         return _execute_in_game(address, seat, user, command, chat)
@@ -108,7 +99,9 @@ def _execute_in_game(address: ReplyAddress, seat: Seat, user: User, command: Com
     game = seat.game
     resigns = isinstance(command, commands.Play) and command.move.type == MoveType.RESIGN
     if game.status == Status.WAITING and (resigns or isinstance(command, commands.Decline)):
-        return lobby.leave(game, user)
+        if resigns or address.invitation_id:
+            return lobby.leave(game, user, code="left" if resigns else "declined")
+        return question(commands.Play(Move(MoveType.RESIGN)))  # A no to a mail that asked nothing may mean anything.
     match command:
         case commands.Play():
             return table.play(address, game, user, command)
@@ -133,7 +126,21 @@ def _execute_in_game(address: ReplyAddress, seat: Seat, user: User, command: Com
             return Outcome("status")
         case commands.Accept() if address.invitation_id:
             return Outcome("status")
-    return Outcome("unknown")  # A yes or a no, but the email asked nothing.
+    return Outcome(_why_unclear("unknown", None, seat))  # A yes or a no, but the email asked nothing.
+
+
+def _why_unclear(reason: str, invitation: Invitation | None, seat: Seat | None) -> str:
+    """Only someone who has dice is asked for a move."""
+    if reason.startswith(("bad_", "no_such")):
+        return reason
+    if seat is None and invitation and invitation.state == Invitation.State.PENDING:
+        return "unclear_invitation"
+    return reason if reason == "not_alone" or (seat and seat.game.running and not seat.out) else "no_command"
+
+
+def _refresh_clock(locked: LockedGame) -> None:
+    if locked.game.running:
+        refresh_clock(locked)
 
 
 def _language(address: ReplyAddress) -> str:

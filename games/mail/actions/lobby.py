@@ -32,9 +32,9 @@ def answer_invitation(invitation: Invitation, user: User | None, *, accept: bool
     return Outcome("accepted", new_user=None if user else player)
 
 
-def leave(game: Game, user: User) -> Outcome:
+def leave(game: Game, user: User, *, code: str) -> Outcome:
     left = seats.leave(game_id=game.pk, player=user)
-    return Outcome("left_and_cancelled" if left.game.status == Status.CANCELLED else "declined")
+    return Outcome("left_and_cancelled" if left.game.status == Status.CANCELLED else code)
 
 
 def start(game: Game, user: User) -> Outcome:

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from accounts.models import User
-from games.engine.moves import MoveType
+from games.engine.moves import Move, MoveType
 from games.engine.orders import Order
 from games.mail.actions.outcome import CHAT_POSTED, PLAYED, Outcome, question
 from games.mail.parse import commands
@@ -37,6 +37,8 @@ def play(address: ReplyAddress, game: Game, user: User, command: commands.Play) 
     except Problem as problem:
         return Outcome(problem.code, notes=("orders_not_stored",) if command.orders else ())
     after = played.state.game
+    if resigns and user.digest_at is not None and not played.repeated:  # The result would wait for the digest.
+        return Outcome("resigned")
     # Orders have no use once their round is over, which the next email shows.
     if command.orders and after.running and after.round_number == address.round_number:
         set_orders(address, game, user, command.orders)
@@ -51,10 +53,10 @@ def set_orders(address: ReplyAddress, game: Game, user: User, orders: Sequence[O
     return Outcome("orders" if orders else "no_orders")
 
 
-def ask(
-    address: ReplyAddress, game: Game, user: User, likely: commands.Play | commands.SetOrders, text: str
-) -> Outcome:
+def ask(address: ReplyAddress, game: Game, user: User, likely: commands.Command, text: str) -> Outcome:
     """Ask only about what a yes could play. Otherwise say why it could not."""
+    if isinstance(likely, commands.Say) or likely == commands.Play(Move(MoveType.RESIGN)):
+        return question(likely, text[: MAX_CHAT_LENGTH + 1])
     with locked_game(game.pk) as locked:
         seat = locked.require_seat(user)
         require_playing(locked, seat)

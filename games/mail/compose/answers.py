@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 
 from accounts.addresses import MAX_EXTRA_ADDRESSES
 from accounts.models import User
-from accounts.notifications import check_recipient
+from accounts.notifications import check_recipient, unsubscribe_link
 from accounts.vacations import days_left, is_away
 from games.engine.orders import read_orders
 from games.engine.rules import MAX_DICE, MAX_PLAYERS
@@ -32,6 +32,7 @@ from games.models.moderation import MAX_TEXT_LENGTH
 from games.play.orders import orders_json
 from games.play.pauses import MAX_PAUSE
 from games.play.state import GameState, load_states
+from games.players.availability import games_keeping_old_quiet_hours
 from perudo_api.common.languages import format_local_time
 from perudo_api.outbox.messages import Email, Part, block
 from perudo_api.outbox.models import Notification
@@ -68,6 +69,8 @@ def compose(notification: Notification) -> Email:
     context: ReplyContext = {} if user or invitation else {"language": language}
     if outcome == "question":
         context |= {"asks": data["asks"], "chat": data["chat"]}
+    if data.get("ending"):
+        context["ending"] = data["ending"]
     if data.get("sanction"):
         context["sanction"] = data["sanction"]
 
@@ -85,6 +88,8 @@ def compose(notification: Notification) -> Email:
             parts = _outcome(outcome, data, user, state)
         parts += [*_notes(data), *body.parts]
         options = {"answers": data["message_id"], "after_sending": body.after_sending}
+        if user is None and outcome != "unsubscribed":
+            options["unsubscribe"] = unsubscribe_link(notification.address, language)
         return base.email(body.subject, parts, reply_to=body.reply_to, **options)
 
 
@@ -100,6 +105,10 @@ def _outcome(outcome: str, data: dict[str, Any], user: User | None, state: GameS
     lines = [EXPLANATIONS[key].format(**values) for key in (outcome, *data.get("notes", ())) if key in EXPLANATIONS]
     if outcome == "other_sender" and values["text"]:
         lines.append(gettext("If that address is yours too, reply “add address {text}”.").format(**values))
+    if outcome in ("quiet_hours", "quiet_hours_off", "timezone") and user and games_keeping_old_quiet_hours(user):
+        lines.append(
+            gettext("You have changed your hours often in this turn, so in some games this waits for your next.")
+        )
     if outcome == "said" and state and state.game.status not in OPEN:
         lines.append(gettext("The game is over, so the others will see it only if they look at the table."))
     if outcome == "vacation" and user:
@@ -197,7 +206,7 @@ def _no_seat(
             )
     elif invitation and pending and outcome != "question":
         body.parts += how_to_answer(invitation, reply_to) + (game_help(invitation.game) if outcome == "help" else [])
-    elif outcome in ("help", "empty", "unknown", "no_account"):
+    elif outcome in ("help", "no_command", "no_account"):
         body.parts += general_help(has_account=user is not None)
     elif user:
         body.parts.append(base.after_game_note())

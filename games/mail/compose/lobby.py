@@ -1,7 +1,7 @@
 """A game that has not started: who is seated, a refused invitation, and its cancellation."""
 
 from django.utils import translation
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
@@ -76,7 +76,10 @@ def waiting_room(state: GameState, user: User, description: GameDescription, rep
     )
     undeliverable = list(undeliverable_invitations(game).filter(inviter=user))
     if pending := [invitation for invitation in pending if invitation not in undeliverable]:
-        names = ", ".join(_invitee(invitation, user) or gettext("a player") for invitation in pending)
+        known = [name for invitation in pending if (name := _invitee(invitation, user))]
+        unnamed = len(pending) - len(known)
+        others = ngettext("{count} invited player", "{count} invited players", unnamed).format(count=unnamed)
+        names = ", ".join(known + [others] * bool(unnamed))
         lines.append(gettext("Yet to answer: {names}.").format(names=names))
     if undeliverable:
         names = ", ".join(invitation.address for invitation in undeliverable)

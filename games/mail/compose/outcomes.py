@@ -27,6 +27,9 @@ HEADINGS = {
     "not_found": _("The invitation is no longer open"),
     "not_seated": _("You have no seat in this game yet"),
     "played": _("Your move was played"),
+    "resigned": _("You have resigned"),
+    "left": _("You have left the game"),
+    "unclear_invitation": _("We did not understand your answer"),
     "said": _("Your message is posted"),
     "not_said": _("Your message was not posted"),
     **dict.fromkeys(["games", "which_game", "no_such_number"], _("Your games")),
@@ -60,7 +63,15 @@ HEADINGS = {
     **dict.fromkeys(["bad_appeal", "already_appealed", "nothing_to_appeal"], _("No appeal was sent")),
     **dict.fromkeys(
         [
-            *("not_alone", "not_confirmed", "no_question", "question_expired", "already_answered", "no_account"),
+            *(
+                "no_command",
+                "not_alone",
+                "not_confirmed",
+                "no_question",
+                "question_expired",
+                "already_answered",
+                "no_account",
+            ),
             *("bad_time", "bad_quiet_hours", "bad_pause", "pause_changed", "pause_unchanged", "not_paused", "barred"),
             *("bad_address", "address_known", "address_not_yours", "address_declined", "address_not_confirmed"),
             *("too_many_addresses", "no_address_mails_left"),
@@ -92,7 +103,7 @@ EXPLANATIONS = {
     "no_vacation_left": _("You asked for more days than you have. Vacation days left this year: {days}."),
     "other_sender": _(
         "A reply to our mail came from an address other than this one. "
-        "Moves count only from this address, so please send it again from here."
+        "Replies count only from this address, so please send it again from here."
     ),
     "empty": _("We found no words of yours in your reply. Please write at the very top, above the quoted mail."),
     "unknown": _("We could not find a move in your reply. Please write it on a line of its own, at the top."),
@@ -114,6 +125,11 @@ EXPLANATIONS = {
     ),
     "rate_limited": _("You are in too many open games. Please finish one first."),
     "game_not_finished": _("A rematch comes after the end of a game."),
+    "no_command": _("We found no command in your reply. Only a line that begins with “say” reaches the other players."),
+    "unclear_invitation": _(
+        "A program reads this address, and knows only a few words. Please reply with just “accept” or “decline”. "
+        "To get no more mail from us, reply “unsubscribe”."
+    ),
     "not_alone": _(
         "Your reply may hold a command, among other words. "
         "To resign, to start a game or to change a setting, please send the command and nothing else, not even a long "
@@ -135,7 +151,7 @@ EXPLANATIONS = {
     "chat_muted": _("Your message was not posted, because a moderator has muted you."),
     "orders_stored": _("Your orders are noted."),
     "orders_not_stored": _("The orders that came with the move were not stored."),
-    "new_game": _("The game starts when everyone has accepted. Until then, reply “status” to see who has."),
+    "new_game": _("The game starts by itself if everyone accepts. To see who has, reply “status”."),
     "new_game_repeated": _("You asked for the same game a moment ago, so we did not make a second one."),
     "new_account": _(
         "You play as {name}, and can change that with a reply such as “name Zoe”. By our clock it is now {now}. "

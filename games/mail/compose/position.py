@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from games.engine.outcome import Effect
 from games.mail.compose.base import game_name, title
+from games.models import Invitation
 from games.play.presenters import game_json
 from games.play.responses import BidJson, EndedRoundJson, RoundJson, SpanJson, YouJson
 from games.play.state import GameState
@@ -47,6 +48,9 @@ class GameDescription:
         self.zone = user.timezone
         self.seat = self.view["you"]["seat"] if self.view["you"] else None
         opponents = [self.name(seat.number) for seat in state.seats if seat.number != self.seat]
+        if not opponents and state.game.held_seats:
+            invited = state.game.invitations.filter(state=Invitation.State.PENDING, address="", user__isnull=False)
+            opponents = list(invited.order_by("created_at").values_list("user__username", flat=True))
         self.game_name, self.subject = game_name(state.game, opponents), title(state.game, opponents)
 
     @property

@@ -23,7 +23,9 @@ MAX_ANSWERS_TO_STRANGERS = 200  # To all the addresses that have no account, for
 MAX_ANSWERS_TO_UNCLEAR = 50  # Of those, for mail that holds no command, so that spam cannot use them all.
 
 
-def answer_reply(address: ReplyAddress, user: User | None, owner: str, outcome: Outcome, message_id: str) -> None:
+def answer_reply(
+    address: ReplyAddress, user: User | None, owner: str, outcome: Outcome, message_id: str, ending: str = ""
+) -> None:
     turn = Game.objects.filter(pk=address.game_id).values_list("turn", flat=True).first() if address.game_id else None
     counter = f"{address.game_id} {turn}"
     earlier = _answers_of_today().filter(user=user, address=owner, data__counter=counter)
@@ -35,6 +37,7 @@ def answer_reply(address: ReplyAddress, user: User | None, owner: str, outcome: 
         "last": len(outcomes) == MAX_ANSWERS - 1,
         "invitation": None if outcome.game_id else address.invitation_id and str(address.invitation_id),
         "message_id": message_id,
+        "ending": ending,
         "language": context_of(address).get("language"),
         "sanction": context_of(address).get("sanction"),
     }

@@ -7,7 +7,7 @@ from games.engine.moves import MoveType
 from games.mail.actions.execute import GAME_COMMANDS
 from games.mail.parse import commands
 from games.mail.parse.message import Reply
-from games.mail.parse.numbered import read_numbered
+from games.mail.parse.numbered import read_numbered, read_numbered_with_chat
 from games.mail.reply_addresses import context_of, load_reply_address
 from games.models import ReplyAddress
 
@@ -33,9 +33,10 @@ def part_of(reply: Reply, number: int | None) -> Reply:
     """Return the reply as if it held only what it says of that game. Zero stands for a number that was not listed."""
     if number is None:
         return reply
-    return replace(
-        reply, command=read_numbered(reply.text)[number] if number else commands.Unclear("no_such_number"), chat=""
+    command, chat = read_numbered_with_chat(reply.text).get(
+        number if number else -1, (commands.Unclear("no_such_number"), "")
     )
+    return replace(reply, command=command, chat=chat)
 
 
 def _only_game_meant(address: ReplyAddress, command: commands.Command) -> int:
@@ -44,5 +45,7 @@ def _only_game_meant(address: ReplyAddress, command: commands.Command) -> int:
     if len(context["games"]) == 1 and isinstance(command, GAME_COMMANDS):
         return 1
     resigns = isinstance(command, commands.Play) and command.move.type == MoveType.RESIGN
-    moves = isinstance(command, commands.Play | commands.Ask) and not resigns
+    moves = (
+        isinstance(command, commands.Play | commands.Ask) and not resigns and command != commands.Ask(commands.Say())
+    )
     return context["turns"][0] if moves and len(context["turns"]) == 1 else 0

@@ -6,31 +6,37 @@ from games.mail.actions.execute import execute_command
 from games.mail.actions.outcome import about
 from games.mail.inbound.answering import answer_reply
 from games.mail.inbound.bounces import bounce_to_reply_address
+from games.mail.inbound.game_lists import part_of
+from games.mail.inbound.known_signatures import ending_of, without_known_signature
 from games.mail.parse import commands
+from games.mail.parse.grammar import read_command
 from games.mail.parse.message import Reply
 from games.models import ReplyAddress
 from perudo_api.common.text import comparable_address
 from perudo_api.outbox.mailboxes import clear_bounce
 
 
-def handle_reply(address: ReplyAddress, reply: Reply) -> str:
-    """Return the outcome's code."""
+def handle_reply(address: ReplyAddress, reply: Reply, game_number: int | None = None) -> str:
+    """Return the outcome's code. With `game_number`, act only on what the reply says under that number."""
     if address.user and address.recipient:
         return _handle_reply_of_extra_address(address, address.user, reply)
     user, owner = _owner(address)
     bounce_to_reply_address(owner, reply)
     if reply.automatic or not owner or (user and user.leaving):
         return "ignored"
-    if _is_from(reply.sender, owner):
+    from_main_address = _is_from(reply.sender, owner)
+    if from_main_address:
         clear_bounce(owner)
-        outcome = execute_command(address, user, reply.command, reply.chat)
-    elif user and any(_is_from(reply.sender, extra.address) for extra in user.extra_addresses.filter(confirmed=True)):
-        outcome = execute_command(address, user, reply.command, reply.chat)
-    else:
-        outcome = about("other_sender", reply.sender if user and is_valid_address(reply.sender) else "")
+    elif not (
+        user and any(_is_from(reply.sender, extra.address) for extra in user.extra_addresses.filter(confirmed=True))
+    ):
+        warning = about("other_sender", reply.sender if user and is_valid_address(reply.sender) else "")
+        answer_reply(address, user, owner, warning, "")
+        return warning.code
+    meant = part_of(without_known_signature(address, reply), game_number)
+    outcome = execute_command(address, user, meant.command, meant.chat)
     if outcome.needs_answer:
-        message_id = "" if outcome.code == "other_sender" else reply.message_id
-        answer_reply(address, outcome.new_user or user, owner, outcome, message_id)
+        answer_reply(address, outcome.new_user or user, owner, outcome, reply.message_id, ending_of(reply))
     return outcome.code
 
 
@@ -54,12 +60,16 @@ def _handle_reply_of_extra_address(address: ReplyAddress, user: User, reply: Rep
     pending = user.extra_addresses.filter(key=comparable_address(address.recipient), confirmed=False)
     if reply.automatic or not (user.email_verified and not user.leaving and pending.exists()):
         return "ignored"
+    # A signature that we do not recognise must not stand in the way, since this address gets no second question.
+    command = (
+        read_command(reply.text.partition("\n")[0]) if isinstance(reply.command, commands.Unclear) else reply.command
+    )
     if not _is_from(reply.sender, address.recipient):
         outcome = about("address_not_confirmed", address.recipient)
-    elif isinstance(reply.command, commands.Accept):
+    elif isinstance(command, commands.Accept):
         pending.update(confirmed=True)
         outcome = about("address_added", address.recipient)
-    elif isinstance(reply.command, commands.Decline):
+    elif isinstance(command, commands.Decline):
         pending.delete()
         outcome = about("address_declined", address.recipient)
     else:

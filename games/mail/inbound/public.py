@@ -20,7 +20,9 @@ from games.mail.actions import lobby
 from games.mail.actions.execute import GAME_COMMANDS
 from games.mail.actions.outcome import Outcome, question
 from games.mail.inbound.answering import answer_public_mail
+from games.mail.inbound.known_signatures import ending_of
 from games.mail.parse import commands
+from games.mail.parse.grammar import read_command
 from games.mail.parse.message import Reply
 from games.models import Game, Invitation
 from games.models.game import Status
@@ -38,6 +40,10 @@ def is_public_address(recipient: str) -> bool:
 
 def handle_public_mail(reply: Reply) -> str | None:
     """Return the outcome's code, or None if the mail gets no answer."""
+    if isinstance(reply.command, commands.Unclear) and not isinstance(
+        in_subject := read_command(reply.subject), commands.Unclear
+    ):
+        reply = replace(reply, command=in_subject, text=reply.subject)
     sender, command = reply.sender, reply.command
     from_us = is_public_address(sender) or comparable_address(sender).endswith(f"@{settings.MAIL_DOMAIN}")
     if reply.automatic or from_us or not is_valid_address(sender):
@@ -47,11 +53,17 @@ def handle_public_mail(reply: Reply) -> str | None:
     if user.leaving if user else unsubscribed.exists() and not isinstance(command, commands.Subscribe):
         return None
     game, invitation = _thread_of(reply, user)
-    if user and game is None and isinstance(command, commands.Play | commands.Ask):
+    if (
+        user
+        and game is None
+        and isinstance(command, commands.Play | commands.Ask)
+        and command != commands.Ask(commands.Say())
+    ):
         game = _only_game_to_move_in(user, command)
     outcome = _outcome(reply, user, game, invitation)
     data = {
         "message_id": reply.message_id,
+        "ending": ending_of(reply),
         "invitation": invitation and str(invitation.pk),
         "language": "ru" if re.search("[а-я]", reply.text) else "en",
     }

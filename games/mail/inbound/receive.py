@@ -12,7 +12,7 @@ from django.utils import timezone
 from games.clocks.failures import record_failed_move
 from games.clocks.in_flight import FailedMove, tracker
 from games.mail.inbound.bounces import bounce_to_return_address
-from games.mail.inbound.game_lists import divide, part_of
+from games.mail.inbound.game_lists import divide
 from games.mail.inbound.handle import handle_reply
 from games.mail.inbound.public import handle_public_mail, is_public_address
 from games.mail.parse.message import Reply, read_message
@@ -109,7 +109,7 @@ def _process(mail: InboundMail, address: ReplyAddress, reply: Reply, raw: bytes)
     """The move is played in the transaction that stores the mail, so the turn cannot time out between the two."""
     try:
         with transaction.atomic():
-            mail.outcome, mail.raw, mail.due_at = handle_reply(address, part_of(reply, mail.game_number)), b"", None
+            mail.outcome, mail.raw, mail.due_at = handle_reply(address, reply, mail.game_number), b"", None
     except (OperationalError, InterfaceError):
         raise
     except Exception as error:

@@ -9,6 +9,10 @@ from games.mail.parse.statements import read_statements
 
 _IDIOM = r"(?:what|again|no more|when)\W*+$"
 _SAY = re.compile(rf"(?:(?:say|скажи|чат)(?: ?: ?| )|chat ?: ?)(?![,?]|{_IDIOM})(.*+)", re.IGNORECASE)
+# With no colon, these are as likely to be ordinary speech, as in "Say I have two fives, what should I bid?".
+_MAY_BE_SPEECH = re.compile(
+    r"(?im)^(?:скажи (?!:)|(?:say|чат) (?!:)(?:.*(?:\?|\b(?:i have|i'?ve got|у меня|не работает)\b)|\w+ to\b))"
+)
 _SIGN_OFF = re.compile(rf"(?<=[.!?)]) (?:(?:{CLOSING}), |[-—–] ?)(?P<name>[^,.!]{{1,40}})\.?$", re.IGNORECASE)
 _NARROWEST, _WIDEST = 65, 100  # The widths at which mail programs wrap plain text.
 _REPORTS = re.compile(r"\b(?:call|called|bid|was|not|сказала?)$", re.IGNORECASE)
@@ -38,6 +42,11 @@ def split_chat(text: str, names: Names) -> tuple[str, str, bool]:
     if (signed := _SIGN_OFF.search(message)) and is_name(signed["name"], names):
         message = message[: signed.start()]
     return "\n".join(other), message, clear
+
+
+def may_be_speech(text: str) -> bool:
+    """Return whether a line that opens like a chat message may not be meant for the table."""
+    return bool(_MAY_BE_SPEECH.search(text))
 
 
 def _may_be_wrapped(line: str, following: str) -> bool:

@@ -31,7 +31,7 @@ class SetOrders(Command):
 class Ask(Command):
     """The text probably means `command`, which is carried out only if the player confirms it."""
 
-    command: Play | SetOrders
+    command: Command
 
 
 class Say(Command):

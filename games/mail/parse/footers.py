@@ -53,6 +53,9 @@ _HEADING = re.compile(
     re.IGNORECASE,
 )
 _PERSONAL = re.compile(r"\b(?:i|my|actually|я)\b(?!\.e)", re.IGNORECASE)
+# A disclaimer says this only of a mail that may have gone astray.
+_WITHDRAWAL = re.compile(r"\b(?:ignore|disregard) (?:this|that|my)|\bsent (?:in error|by mistake)", re.IGNORECASE)
+_CONDITION = re.compile(r"\b(?:if|should you)\b", re.IGNORECASE)
 _LONGEST_LINE = 400
 
 
@@ -93,4 +96,5 @@ def _legal_words(text: str) -> int:
 
 
 def _is_personal(line: str) -> bool:
-    return bool(_PERSONAL.search(line)) or mentions_move(plain(line))
+    withdraws = _WITHDRAWAL.search(line) and not _CONDITION.search(line)
+    return bool(_PERSONAL.search(line) or withdraws) or mentions_move(plain(line))

@@ -10,9 +10,9 @@ from dataclasses import replace
 from games.engine.moves import MoveType
 from games.engine.orders import MAX_ORDERS, Order
 from games.mail.parse import commands
-from games.mail.parse.chat import split_chat
+from games.mail.parse.chat import may_be_speech, split_chat
 from games.mail.parse.commands import NOT_ALONE, SEVERAL, UNKNOWN, Ask, Command, Play, SetOrders, Unclear
-from games.mail.parse.courtesy import is_courtesy
+from games.mail.parse.courtesy import GREETING, is_courtesy
 from games.mail.parse.markup import CUT_SHORT
 from games.mail.parse.mentions import mentions_move, mentions_palifico
 from games.mail.parse.moves import read_possible_call
@@ -52,16 +52,19 @@ def read_text(text: str, names: Names = NO_NAMES) -> tuple[Command, str]:
     if appeal := APPEAL.match(_without_opening(text, names)):
         return commands.Appeal(appeal.string[appeal.end() :]), ""
     body, afterthought = split_at_signature(text)
+    meant = not may_be_speech(body)
     body, chat, clear = split_chat(body, names)
     if chat and not afterthought and is_harmless(body, names):
         alone = _read_body(chat, "", NO_NAMES)
-        return (unconfirmed(alone), "") if _is_move(alone) else (commands.Say(), chat)
+        if _is_move(alone):
+            return unconfirmed(alone), ""
+        return commands.Say() if meant else Ask(commands.Say()), chat
     command = _read_body(body, afterthought, names)
     if not chat or isinstance(command, READ_ONLY):
         return command, ""
     if not _is_move(command) and not isinstance(command, Ask):
         return NOT_ALONE, ""
-    return command if clear else unconfirmed(command), chat
+    return command if clear and meant else unconfirmed(command), chat
 
 
 def unconfirmed(command: Command) -> Command:
@@ -169,7 +172,14 @@ def _read_request(statements: list[Statement], names: Names, *, hesitant: bool) 
     for index, (statement, meaning) in enumerate(zip(statements, meanings, strict=True)):
         kind = "polite" if costly else "opening" if index < first else "banter"
         rest = statement.text.replace(statement.core, "", 1) if meaning else statement.text
-        taunt = statement.core == "resign" and (hesitant or rest.strip(", ") not in ("", "please"))  # "Resign, Bo!"
+        taunt = statement.core == "resign" and (hesitant or _tells_another(statement, statements[:index]))
         if taunt or ((costly or not meaning) and not is_courtesy(rest, names, kind)):
             return command if isinstance(command, READ_ONLY) else NOT_ALONE
     return command
+
+
+def _tells_another(statement: Statement, earlier: list[Statement]) -> bool:
+    """As in "Resign, Bo!", "Please resign" and "Hi Bo. Resign!"."""
+    greets_by_name = rf"(?:{GREETING})(?: ,)? (?!(?:all|everyone|perudo|there|again|всем)\b)\w"
+    greeted = any(re.match(greets_by_name, before.text) for before in earlier)
+    return greeted or statement.text.replace(" , ", " ") not in ("resign", "resign please")

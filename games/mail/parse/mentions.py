@@ -43,7 +43,7 @@ def likely_move(sentence: str) -> Move | None:
     if _CONDITION.search(sentence) or _ALTERNATIVES.search(sentence):
         return None
     likely = None
-    for clause in sentence.split(" , "):
+    for clause in re.sub(r"^no (?=i mean)", "", sentence).split(" , "):
         for found in _LIKELY.finditer(clause):
             move = read_move(found["everyday"] or found[0]) or read_loose_move(found["numbers"] or "")
             if not move or _NOT_PROPOSED.search(clause, 0, found.start()) or _PAST.search(clause, found.end()):

@@ -10,6 +10,7 @@ from games.mail.parse.grammar import read_lines
 from games.mail.parse.mime import read_mime
 from games.mail.parse.names import sender_names
 from games.mail.parse.quotes import unquoted
+from games.mail.parse.subjects import is_reply_subject, subject_of
 
 __all__ = ["MAX_TEXT_CHARS", "Bounce", "Reply", "read_message"]
 
@@ -29,6 +30,7 @@ class Reply:
     command: Command
     chat: str = ""  # What follows `say`, as typed.
     references: tuple[str, ...] = ()  # The message ids in In-Reply-To and References, with their angle brackets.
+    subject: str = ""  # Empty if it is a reply's.
 
 
 def read_message(raw: bytes) -> Reply:
@@ -47,4 +49,5 @@ def read_message(raw: bytes) -> Reply:
         command=EMPTY if automatic else command,
         chat="" if automatic else chat,
         references=mime.references(message),
+        subject="" if is_reply_subject(subject := subject_of(message)) else subject[:MAX_TEXT_CHARS],
     )

@@ -17,6 +17,7 @@ _LATIN = str.maketrans(
 # These are a second check on text that already has the shape of a name or of a signature.
 _RETRACTION = re.compile(
     r"\b(?:no(?!\.? ?\d)|nope|but|maybe|actually|instead|wait|hold|stop|oops|sorry|kidding|joking|joke|jk|wrong|ignore"
+    r"|disregard"
     r"|cancel|undo|scratch|scrap|mistake|later|tomorrow|mind|thoughts?|bid|move|game|dice|meant?|that"
     r"|нет|но|хотя|лучше|стоп|погоди|шучу|шутка|отмена|передумала?|потом|завтра|ставлю|ход)\b",
     re.IGNORECASE,

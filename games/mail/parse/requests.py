@@ -1,6 +1,7 @@
 """Parsing the commands other than moves and orders, and a yes or no."""
 
 import re
+import unicodedata
 
 from games.mail.parse import commands
 from games.mail.parse.commands import Accept, Command, Decline, EveryBid, SetLanguage, SetTimezone
@@ -17,7 +18,8 @@ _PHRASES: dict[str, Command] = {
     r"help(?: me)?|commands|rules|помощь|помогите|справка|команды|правила": commands.Help(),
     r"(?:game )?status|position|статус|позиция|состояние": commands.Status(),
     r"(?:(?:list|show) )?(?:my )?games|(?:мои )?игры|список игр": commands.ListGames(),
-    r"unsubscribe(?: me)?|stop (?:e-?mails?|mails?)|отписаться|отписка|отпишите меня": commands.Unsubscribe(),
+    r"unsubscribe(?: me)?|stop (?:e-?mails?|mails?|(?:e-?mailing|mailing|writing to) me)"
+    r"|отписаться|отписка|отпишите меня": commands.Unsubscribe(),
     r"(?:re-?)?subscribe(?: me)?(?: again)?|подписаться|подпишите меня": commands.Subscribe(),
     r"(?:a )?re-?match|play again|реванш": commands.Rematch(),
     rf"(?:let'?s )?(?:start|begin){_THE_GAME}|(?:начать|начинаем|старт){_THE_GAME}": commands.Start(),
@@ -79,7 +81,7 @@ def read_typed(text: str) -> Command | None:
     """Return a request whose letter case or punctuation matters, if it is the whole text."""
     if len(text) > _LONGEST:
         return None
-    text = _LINK_COPY.sub("", text).translate(_SIGNS)
+    text = _LINK_COPY.sub("", unicodedata.normalize("NFC", text)).translate(_SIGNS)
     text = re.sub(r"(?<!\w)'|'(?!\w)", "", "\n".join(" ".join(line.split()) for line in text.strip().splitlines()))
     if re.fullmatch(r"(?:vacation|holiday|отпуск)!+", text, re.IGNORECASE):
         return commands.BAD_TIME  # It may be only an exclamation.

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from games.engine.moves import CALZA, Move, MoveType
-from games.mail.parse.commands import Command, Help, ListGames, Play, SetOrders, Status
+from games.mail.parse.commands import Command, Help, ListGames, Play, Rematch, SetOrders, Status
 from games.mail.parse.courtesy import GREETING, cores, is_courtesy
 from games.mail.parse.mentions import likely_move
 from games.mail.parse.moves import read_loose_move, read_move, read_possible_call
@@ -20,7 +20,7 @@ _ADDRESSEE = re.compile(
     rf"\s*+(?i:{GREETING}),? ([A-ZА-ЯЁ][^\W\d]++(?: [A-ZА-ЯЁ][^\W\d]++)?|[^\W\d]++(?=,?\n))(?:[,.!\n]|$)"
 )
 JONTI = re.compile(r"jont(?:i|ie|y)|джонти|йонти")
-_ALSO_A_NOUN = re.compile(r"call|challenge|doubt|bluff|exact")
+_ALSO_EVERYDAY_SPEECH = re.compile(r"(?:i'?ll |i will )?call|challenge|doubt|bluff|exact|.*(?:liar|врун|лжец)\w*")
 _GREETS_JONTI = re.compile(rf"(?:{GREETING}) (?:{JONTI.pattern})")
 _FORM_OF_ADDRESS = re.compile(rf"(?:{GREETING}|thanks|thank you|cheers|спасибо) (?:, (?!dud|дуд|cal|кал|i ))?[^\d,]+")
 
@@ -76,7 +76,7 @@ def _may_be_no_call(statement: Statement, earlier: list[Statement], names: Names
             or not greeted
             or bool(re.search(r"\w", statement.text.replace(statement.core, "")))
         )
-    if _ALSO_A_NOUN.fullmatch(statement.core) and statement.core != statement.text:
+    if _ALSO_EVERYDAY_SPEECH.fullmatch(statement.core) and statement.core != statement.text:
         return True
     signed = bool(earlier) and " " not in statement.text and earlier[-1].text in ("cheers", "thanks", "regards", "best")
     return signed or bool(_FORM_OF_ADDRESS.fullmatch(statement.text))
@@ -111,7 +111,7 @@ def _read_core(phrase: str) -> Command | None:
         return Play(move)
     if unbroken.endswith("?"):
         asked = read_request(unbroken.rstrip(" ?"))
-        return asked if isinstance(asked, READ_ONLY) else None
+        return asked if isinstance(asked, (*READ_ONLY, Rematch)) else None
     if request := read_request(unbroken):
         return request
     repeated = {read_move(clause) for clause in phrase.split(" , ")}  # As in "3x4 (three fours)".

@@ -126,6 +126,7 @@ def test_a_banned_player_can_appeal_once_and_do_nothing_else(match, mail, dee):
     refused = dee.inbox.ask(mail, "new game with ann")
     assert ("suspended or banned" in refused.text, "To appeal by mail" in refused.text) == (True, True)
     assert "after it your reasons" in dee.inbox.ask(notice, "appeal").text
+    assert dee.inbox.ask(notice, "Appeal how").headline == "Please confirm"
     assert "2000 characters" in dee.inbox.ask(notice, "appeal " + "word " * 500).text
     assert dee.inbox.ask(notice, "Appeal: it was my brother.\nI resign myself to it.").headline == "Your appeal is sent"
     assert dee.user.sanctions.get().appeal == "it was my brother. I resign myself to it."

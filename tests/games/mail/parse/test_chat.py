@@ -14,7 +14,7 @@ FULL_LINE = "that was a really close round and I never thought that anyone here"
         ("say Good luck, all!", Say(), "Good luck, all!"),
         ("Hi,\nSay: resign\n\nThanks,\nAnn\nTel 020 7946 0356", Say(), "resign"),
         ("say:\nhello there", Say(), "hello there"),
-        ("скажи всем привет\nAnn", Say(), "всем привет"),
+        ("скажи: всем привет\nAnn", Say(), "всем привет"),
         ("say good game. Cheers, Ann", Say(), "good game."),
         ("say hi\n--\nAnn\nMaking pots since 1982", Say(), "hi"),
         (f"say {FULL_LINE}\nwould see it\ncheers", Say(), f"{FULL_LINE} would see it"),

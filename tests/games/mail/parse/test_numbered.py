@@ -2,7 +2,7 @@ import pytest
 
 from games.engine.moves import DUDO, Move, MoveType, bid
 from games.engine.orders import Order
-from games.mail.parse.commands import NOT_ALONE, UNKNOWN, Ask, Play
+from games.mail.parse.commands import NOT_ALONE, Ask, Play, Say
 from games.mail.parse.message import read_message
 from games.mail.parse.numbered import read_numbered
 
@@ -21,7 +21,7 @@ CALL, BID = Play(DUDO), Play(bid(3, 4))
         ("1: dudo\n2: resign\nor the other way round", {1: Ask(CALL), 2: NOT_ALONE}),
         ("1: dudo\n\nCheers,\nAnn\n\n2: 3x4", {1: Ask(CALL), 2: Ask(BID)}),
         ("1: dudo\n2: dudo\n1: 3x4", {1: Ask(BID), 2: Ask(CALL)}),
-        ("1: say hello\n2: 3x4", {1: UNKNOWN, 2: BID}),
+        ("1: say hello\n2: 3x4", {1: Say(), 2: BID}),
         ("3 4", {}),
         ("3x4", {}),
         ("10:30 is fine", {}),
