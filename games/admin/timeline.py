@@ -35,6 +35,9 @@ def timeline(game: Game) -> dict[str, Any]:
         p["user"]["username"] if p["user"] else f"{p['bot']} bot" if p["bot"] else "(deleted)" for p in view["players"]
     ]
 
+    # The rounds in which the last bots concede are not played.
+    played = [round_ for round_ in ended if any(round_.row.dice[seat.number] for seat in state.seats if not seat.bot)]
+
     def with_names(round_: Mapping[str, Any]) -> dict[str, Any]:
         players = {role: names[round_[role]] for role in ("caller", "to_move") if round_.get(role) is not None}
         return {**round_, **players, "bids": [bid | {"name": names[bid["seat"]]} for bid in round_["bids"]]}
@@ -53,5 +56,5 @@ def timeline(game: Game) -> dict[str, Any]:
         "deadline": state.game.deadline,
         "players": [player | {"name": name} for player, name in zip(view["players"], names, strict=True)],
         "in_play": view["round"] and with_names(view["round"]),
-        "rounds": [with_result(ended_round_json(round_, game.rules)) for round_ in ended],
+        "rounds": [with_result(ended_round_json(round_, game.rules)) for round_ in played],
     }

@@ -30,7 +30,8 @@ _UPDATES_IN_A_POLL = 20
 _CHAT_AFTER_THE_END = timedelta(days=1)  # For this long, /me/stream still follows a finished game.
 _PREDATES_OUTAGE = f"(g.deadline IS NOT NULL AND g.last_outage < {LATEST_OUTAGE})"
 _PROGRESS = f"""
-    SELECT g.id, g.status, g.seq, g.chat_count, {_PREDATES_OUTAGE}
+    SELECT g.id, g.status, g.seq, g.chat_count, {_PREDATES_OUTAGE},
+        coalesce((SELECT p.seq FROM games_readposition p WHERE p.game_id = g.id AND p.user_id = s.user_id), 0)
     FROM games_seat s JOIN games_game g ON g.id = s.game_id
     WHERE s.user_id = %s AND (g.status = ANY(%s::text[]) OR g.finished_at >= %s OR g.id = ANY(%s::uuid[]))"""
 _VERSIONS = f"""
@@ -60,12 +61,26 @@ class LeftFrameJson(TypedDict):
     game: str
 
 
+class ReadPositionFrameJson(TypedDict):
+    type: Literal["read_position"]
+    game: str
+    read: Annotated[int, "The `seq` that you have marked as seen."]
+
+
 class InvitationFrameJson(TypedDict):
     type: Literal["invitation"]
     invitation: InvitationJson
 
 
-_FRAMES = (YouFrameJson, ChatFrameJson, GamesFrameJson, LeftFrameJson, InvitationFrameJson, EndFrameJson)
+_FRAMES = (
+    YouFrameJson,
+    ChatFrameJson,
+    GamesFrameJson,
+    LeftFrameJson,
+    ReadPositionFrameJson,
+    InvitationFrameJson,
+    EndFrameJson,
+)
 ANY_FRAME = OneOf("Frame", [*ANY_EVENT.members, *_FRAMES])
 
 
@@ -75,6 +90,7 @@ class Progress(NamedTuple):
     seq: int
     chat_count: int
     predates_outage: bool = False
+    read: int = 0
 
 
 def progress_of(user: User, *, finished_since: datetime, also: Iterable[UUID]) -> list[Progress]:
@@ -143,11 +159,12 @@ class PlayerFeed(Feed):
         self._own_topics = self.topics = {f"token:{token.pk}", f"user:{token.user_id}"}
         self._cursors: dict[UUID, _Cursor] | None = None
         self._invitations: set[UUID] = set()
+        self._read: dict[UUID, int] = {}
 
     def poll(self) -> bytes:
         user = require_valid_token(self._token_id).user
         games = {game.pk: game for game in progress_of(user, finished_since=self._since, also=self._cursors or ())}
-        frames = self._game_frames(games, user) + self._invitation_frames(user)
+        frames = self._game_frames(games, user) + self._read_position_frames(games) + self._invitation_frames(user)
         # Each of these gets an event, which the next poll sends.
         outdated = [game.pk for game in games.values() if game.predates_outage][:_UPDATES_IN_A_POLL]
         for game_id in outdated:
@@ -171,6 +188,14 @@ class PlayerFeed(Feed):
                 frames.append(cursors[state.game.pk].advance(state, user, numbered=False))
         self.more = any(cursors[game.pk].behind(game) for game in games.values())
         return b"".join(frames)
+
+    def _read_position_frames(self, games: dict[UUID, Progress]) -> bytes:
+        before, self._read = self._read, {game.pk: game.read for game in games.values()}
+        return b"".join(
+            frame(ReadPositionFrameJson(type="read_position", game=str(game_id), read=read), name="read_position")
+            for game_id, read in self._read.items()
+            if read > before.get(game_id, read)
+        )
 
     def _invitation_frames(self, user: User) -> bytes:
         held = list(pending_invitations(user).select_related("inviter")) if may_be_invited(user) else []

@@ -21,6 +21,7 @@ from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Rules, read_ru
 from games.engine.values import read_integer, read_object
 from games.models.event import MAX_CHAT_LENGTH
 from games.models.game import MAX_NAME_LENGTH, Status, Visibility
+from games.play.bot_moves import MAX_BOT_DELAY_SECONDS
 from games.play.orders import OrderJson
 from games.play.responses import RULE_HINTS, BidActionJson, CallActionJson
 from perudo_api.common.api.fields import Boolean, Choice, Input, Integer, Line, Moment, QueryInteger, Text
@@ -197,6 +198,15 @@ class PauseProposal(Input):
 class Extension(Input):
     seconds = Integer(1, MAX_EXTRA_SECONDS)
     turn = Integer(0, MAX_COUNTER, default=None, allow_null=True, help_text="If given, only this turn is extended.")
+
+
+class BotDelay(Input):
+    turn = Integer(0, MAX_COUNTER, help_text="Only this turn is delayed.")
+    seconds = Integer(0, MAX_BOT_DELAY_SECONDS, help_text="From now. With 0, the bot moves at once.")
+
+
+class LastRead(Input):
+    seq = Integer(0, MAX_COUNTER, help_text="The last event that you have shown to the player.")
 
 
 class SeatChoice(Input):

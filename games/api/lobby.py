@@ -70,6 +70,12 @@ class MatchmakingView(PrivateView):
 
 
 class RematchView(PrivateView):
+    @extend_schema("get_rematch", responses=schema_of(rematches.RematchJson))
+    def get(self, request: Request, id: UUID) -> Response:
+        """See what has become of the rematch of a game that you played."""
+        player = signed_in(request)
+        return Response(rematches.rematch_json(load_visible_state(game_id=id, viewer=player), player))
+
     @extend_schema("rematch", request=inputs.Contribution, responses=schema_of(GameJson))
     @idempotent
     def post(self, request: Request, id: UUID) -> Response:

@@ -1,4 +1,4 @@
-"""Following a running game: streams, chat, clocks and pauses."""
+"""Following a running game: streams, read positions, chat, clocks and pauses."""
 
 from uuid import UUID
 
@@ -15,7 +15,9 @@ from games.api.feeds import ANY_FRAME, GameFeed, PlayerFeed
 from games.clocks import late_players
 from games.clocks.history import ClockedTurnJson, clock_history
 from games.play import pauses
+from games.play.bot_moves import delay_bots
 from games.play.chat import ChatFrameJson, list_messages, post_message
+from games.play.read_positions import ReadPositionJson, advance_read_position, read_position_json
 from games.play.reading import load_visible_state
 from games.play.responses import GameJson
 from perudo_api.common.api.schema import schema_of
@@ -45,6 +47,21 @@ class PlayerStreamView(PrivateView):
     def get(self, request: Request) -> HttpResponse:
         """Follow all your games and invitations. It opens with the `seq` of each open game."""
         return stream_response(PlayerFeed(device(request)), stream_owner(request))
+
+
+class ReadPositionView(PrivateView):
+    @extend_schema("get_read_position", responses=schema_of(ReadPositionJson))
+    def get(self, request: Request, id: UUID) -> Response:
+        """See how much of a game you have seen, on any device. Nobody else can."""
+        player = signed_in(request)
+        return Response(read_position_json(load_visible_state(game_id=id, viewer=player), player))
+
+    @extend_schema("advance_read_position", request=inputs.LastRead, responses={204: None})
+    def put(self, request: Request, id: UUID) -> Response:
+        """Mark the events up to `seq` as seen. A lower `seq` than before changes nothing."""
+        player, given = signed_in(request), inputs.LastRead.read(request.data)
+        advance_read_position(state=load_visible_state(game_id=id, viewer=player), player=player, **given)
+        return Response(status=204)
 
 
 class ChatView(PrivateView):
@@ -84,6 +101,14 @@ class PauseView(PrivateView):
     def delete(self, request: Request, id: UUID) -> Response:
         """End the pause, or turn down the proposal."""
         return game_response(request, pauses.end_pause(game_id=id, player=signed_in(request)))
+
+
+class BotDelayView(PrivateView):
+    @extend_schema("delay_bots", request=inputs.BotDelay, responses={204: None})
+    def put(self, request: Request, id: UUID) -> Response:
+        """Make the bots wait while you consider a call out of turn. It has no effect if another person is playing."""
+        delay_bots(game_id=id, player=signed_in(request), **inputs.BotDelay.read(request.data))
+        return Response(status=204)
 
 
 class ExtendView(PrivateView):

@@ -18,10 +18,12 @@ _of_a_game = [
     path("moves/<uuid:move_id>", moves.ReceiptView.as_view()),
     path("orders", moves.OrdersView.as_view()),
     path("events", games.EventsView.as_view()),
+    path("read", play.ReadPositionView.as_view()),
     path("record", games.RecordView.as_view()),
     path("review", games.ReviewView.as_view()),
     path("clock", play.ClockView.as_view()),
     path("pause", play.PauseView.as_view()),
+    path("bot-delay", play.BotDelayView.as_view()),
     path("extend", play.ExtendView.as_view()),
     path("substitute", play.SubstituteView.as_view()),
 ]

@@ -34,10 +34,13 @@ def narrate(replay: Replay) -> Iterator[str]:
         if record.roll_off:
             yield f"{names[highest(record.roll_off[-1])[0]]} opens."
         restores = {redeal.round for redeal in record.fairness.redeals}
-        for played in replay.rounds:
+        for played, given in zip(replay.rounds, record.rounds, strict=False):
             if played.position.number in restores:
                 yield "The game is restored from a backup. From here on, the dice come from a new secret."
-            yield from _describe_round(played, names)
+            if given.get("conceded") is True and played.ending and played.ending.void_reason == "resigned":
+                yield f"Only bots are left, so {names[played.moves[-1][0]]} concedes."
+            else:
+                yield from _describe_round(played, names)
         if replay.winner is not None:
             yield f"{names[replay.winner]} wins."
         elif not replay.fault:

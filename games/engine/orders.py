@@ -1,13 +1,15 @@
 """Standing orders: conditional moves that are played for a player automatically, within one round."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from itertools import product
 from typing import Any
 
-from games.engine.bids import Bid
+from games.engine.bids import Bid, bid_rank
 from games.engine.dice import FACES
 from games.engine.errors import Malformed
-from games.engine.legal import legal
+from games.engine.legal import Legal, legal
 from games.engine.moves import MAX_QUANTITY, Move, MoveType, read_move
 from games.engine.round import Round
 from games.engine.values import read_integer, read_list, read_object
@@ -32,6 +34,12 @@ class Order:
         return {"when": when, "then": self.then.as_json()}
 
 
+class OrderFault(StrEnum):
+    NEVER_LEGAL = "never_legal"  # No bid that it matches, and that can still be made, allows its move.
+    DUPLICATE = "duplicate"
+    SHADOWED = "shadowed"  # Whenever it could be played, an earlier order is.
+
+
 def triggered(round_: Round, orders: Mapping[int, Sequence[Order]]) -> tuple[int, Move] | None:
     """Return the seat and move of the order that the standing bid triggers, if any.
 
@@ -47,6 +55,35 @@ def triggered(round_: Round, orders: Mapping[int, Sequence[Order]]) -> tuple[int
         if matching and (move := next(filter(legal(round_, seat).allows, matching), None)):
             return seat, move
     return None
+
+
+def unplayable(round_: Round, seat: int, orders: Sequence[Order]) -> dict[int, OrderFault]:
+    """Return the orders, by index, that cannot be played in the rest of this round."""
+    positions = list(_possible_positions(round_, seat)) if orders else []
+    faults: dict[int, OrderFault] = {}
+    taken: set[int] = set()
+    for index, order in enumerate(orders):
+        fits = {at for at, (bid, allowed) in enumerate(positions) if order.matches(bid) and allowed.allows(order.then)}
+        if order in orders[:index]:
+            faults[index] = OrderFault.DUPLICATE
+        elif fits <= taken:
+            faults[index] = OrderFault.SHADOWED if fits else OrderFault.NEVER_LEGAL
+        taken |= fits
+    return faults
+
+
+def _possible_positions(round_: Round, seat: int) -> Iterator[tuple[Bid, Legal]]:
+    """Yield each bid that `seat` may yet face, in turn and out of turn, with its legal moves. Some may never come."""
+    others = [other % len(round_.dice) for other in range(seat + 1, seat + len(round_.dice))]
+    playing = [other for other in others if round_.dice[other]]
+    palifico = {round_.palifico, round_.palifico or (round_.palifico_due and not round_.bids)}
+    standing, wild = round_.standing, round_.aces_wild
+    lowest = bid_rank(standing.quantity, standing.face, aces_wild=wild) if standing else (0, 0)
+    for quantity, face in product(range(1, round_.dice_in_play + 1), FACES):
+        if bid_rank(quantity, face, aces_wild=wild) >= lowest:
+            for bidder, is_palifico in product({playing[0], playing[-1]}, palifico):
+                bid = Bid(bidder, quantity, face)
+                yield bid, legal(replace(round_, bids=(bid,), palifico=is_palifico), seat)
 
 
 def read_orders(data: object) -> tuple[Order, ...]:

@@ -1,5 +1,6 @@
 """Rematches. The first player to ask creates one new game, with a seat held for each of the others."""
 
+from typing import Annotated, TypedDict
 from uuid import UUID
 
 from accounts.blocks import blocked_either_way
@@ -12,6 +13,11 @@ from games.play.locking import locked_game
 from games.play.state import GameState
 from games.play.store import LockedGame
 from perudo_api.common.problems import conflict
+
+
+class RematchJson(TypedDict):
+    status: Annotated[str | None, Status, "Null if none has been offered."]
+    seated: Annotated[bool, "Whether you have a seat in it."]
 
 
 def rematch(*, game_id: UUID, player: User, entropy: str | None) -> GameState:
@@ -50,3 +56,12 @@ def _offer(locked: LockedGame, player: User) -> GameState:
     old.rematch = new.game.pk
     locked.add_event(events.RematchOffered(rematch=str(old.rematch)))
     return new
+
+
+def rematch_json(state: GameState, player: User) -> RematchJson:
+    """A player of the old game may know this much, even of a private rematch that they have not joined."""
+    state.require_seat(player)
+    offered = Game.objects.filter(pk=state.game.rematch).first() if state.game.rematch else None
+    if offered is None:
+        return {"status": None, "seated": False}
+    return {"status": offered.status, "seated": offered.seats.filter(user=player).exists()}

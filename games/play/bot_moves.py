@@ -3,17 +3,22 @@
 import logging
 import random
 from collections.abc import Callable
+from datetime import timedelta
+from uuid import UUID
 
+from accounts.models import User
 from games.bots import levels
 from games.engine.legal import refusal
 from games.engine.moves import DUDO, Move
 from games.engine.view import SeatView
 from games.models.move import Source
 from games.play import apply
+from games.play.locking import locked_game
 from games.play.store import LockedGame
 
 logger = logging.getLogger(__name__)
 
+MAX_BOT_DELAY_SECONDS = 60
 _rng = random.SystemRandom()  # Unpredictable, and independent of the game's secret.
 
 
@@ -30,6 +35,15 @@ def play_bots(locked: LockedGame) -> None:
     if mover.automatic:
         source = Source.BOT if mover.bot else Source.SUBSTITUTE
         apply.apply_move(locked, apply.new_move(locked, mover.number, choose_for_mover(locked), source))
+
+
+def delay_bots(*, game_id: UUID, player: User, turn: int, seconds: int) -> None:
+    """Only the last person in a game may: another would have to wait too, and could guess what is being considered."""
+    with locked_game(game_id) as locked:
+        game, seat = locked.game, locked.require_seat(player)
+        alone = [other for other in locked.seats if other.dice and not other.bot] == [seat]
+        if alone and game.turn == turn and game.bots_at and locked.mover.bot:
+            game.bots_at = locked.now + timedelta(seconds=seconds)
 
 
 def choose_for_mover(locked: LockedGame) -> Move:

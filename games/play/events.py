@@ -119,10 +119,12 @@ class VacationChanged(GameEvent):
 class PauseAgreed(GameEvent):
     seat: int
     until: Timestamp
+    proposed: Annotated[bool, "Whether this is a new proposal."]
 
 
 class PauseDeclined(GameEvent):
     seat: int
+    withdrawn: Annotated[bool, "Whether this player had proposed it, or agreed to it."]
 
 
 class GamePaused(GameEvent):

@@ -1,5 +1,7 @@
 """Reading a game's stored events."""
 
+from itertools import takewhile
+
 from accounts.models import User
 from accounts.users import user_json
 from games.engine.outcome import round_outcome
@@ -40,3 +42,14 @@ def _add_newer_fields(game: Game, kind: type[events.GameEvent], event: Json) -> 
         ending = {name: event[name] for name in ("call", "caller", "loser", "void_reason")}
         dice_before = [len(hand) for hand in event["hands"]]
         event["outcome"] = outcome_json(round_outcome(**ending, dice_before=dice_before, dice_after=event["dice"]))
+    if kind is events.PauseAgreed and "proposed" not in event:
+        event["proposed"] = all(vote["until"] != event["until"] for vote in _pause_votes_before(game, event["seq"]))
+    if kind is events.PauseDeclined and "withdrawn" not in event:
+        event["withdrawn"] = any(vote["seat"] == event["seat"] for vote in _pause_votes_before(game, event["seq"]))
+
+
+def _pause_votes_before(game: Game, seq: int) -> list[Json]:
+    """Return the `pause_agreed` events of the latest proposal, unless it has been declined or its pause has ended."""
+    kinds = [kind.type for kind in (events.PauseAgreed, events.PauseDeclined, events.GameResumed)]
+    earlier = list(game.events.filter(seq__lt=seq, type__in=kinds).order_by("-seq").values_list("data", flat=True))
+    return list(takewhile(lambda data: "until" in data and data["until"] == earlier[0]["until"], earlier))

@@ -5,7 +5,7 @@ from typing import Annotated, NotRequired, TypedDict
 from uuid import UUID
 
 from accounts.models import User
-from games.engine.orders import Order
+from games.engine.orders import Order, OrderFault, read_orders, unplayable
 from games.play import apply
 from games.play.guards import require_playing
 from games.play.locking import locked_game
@@ -26,9 +26,15 @@ class OrderJson(TypedDict):
     then: Annotated[Json, ACTION]
 
 
+class OrderWarningJson(TypedDict):
+    order: Annotated[int, "Its index in `orders`."]
+    code: OrderFault
+
+
 class OrdersJson(TypedDict):
     round: Annotated[int | None, "The round in play, if there is one."]
     orders: list[OrderJson]
+    warnings: NotRequired[Annotated[list[OrderWarningJson], "The orders that cannot be played, if there are any."]]
 
 
 def store_orders(*, game_id: UUID, player: User, round_number: int, orders: Sequence[Order]) -> GameState:
@@ -50,4 +56,7 @@ def orders_json(state: GameState, player: User) -> OrdersJson:
     if not state.game.running:
         return {"round": None, "orders": []}
     hand = state.round.hand_rows.get(seat.number)
-    return {"round": state.round.row.number, "orders": hand.orders if hand else []}
+    shown: OrdersJson = {"round": state.round.row.number, "orders": hand.orders if hand else []}
+    if faults := unplayable(state.position, seat.number, read_orders(shown["orders"])):
+        shown["warnings"] = [{"order": index, "code": fault} for index, fault in faults.items()]
+    return shown

@@ -35,7 +35,7 @@ def agree_to_pause(*, game_id: UUID, player: User, until: datetime | None) -> Ga
         apply.end_substitution(locked, seat)
         if seat.number not in game.pause_votes:
             game.pause_votes = sorted([*game.pause_votes, seat.number])
-            locked.add_event(events.PauseAgreed(seat=seat.number, until=format_time(until)))
+            locked.add_event(events.PauseAgreed(seat=seat.number, until=format_time(until), proposed=until != proposed))
         turns.pause_if_agreed(locked)
     return locked
 
@@ -49,8 +49,8 @@ def end_pause(*, game_id: UUID, player: User) -> GameState:
         if game.status == Status.PAUSED:
             apply.resume_game(locked, locked.now)
         elif game.pause_until and game.pause_until > locked.now:
+            locked.add_event(events.PauseDeclined(seat=seat.number, withdrawn=seat.number in game.pause_votes))
             game.pause_until, game.pause_votes = None, []
-            locked.add_event(events.PauseDeclined(seat=seat.number))
     return locked
 
 

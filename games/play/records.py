@@ -36,6 +36,7 @@ class RecordedRoundJson(TypedDict):
     number: NotRequired[Annotated[int, "Given only after a restore, where it is not one more than the last."]]
     hands: HandsBySeat
     moves: list[RecordedMoveJson]
+    conceded: NotRequired[Annotated[bool, "Only bots were left, so this round was not played."]]
 
 
 class RecordJson(TypedDict):
@@ -69,12 +70,13 @@ def game_record(*, game: Game) -> RecordJson:
     if game.started_at is None:
         raise conflict("game_not_active", "This game has not started, so it has no record.")
     rounds = load_rounds(list(_finished_rounds(game).order_by("number")))
+    seats = list(game.seats.select_related("user").order_by("number"))
     return {
         "format": FORMAT,
         "rules": asdict(game.rules),
-        "players": [_name(seat) for seat in game.seats.select_related("user").order_by("number")],
+        "players": [_name(seat) for seat in seats],
         "roll_off": game.roll_off,
-        "rounds": [_round_json(game, state) for state in rounds],
+        "rounds": [_round_json(game, seats, state) for state in rounds],
         "fairness": fairness_json(game),
     }
 
@@ -109,9 +111,11 @@ def _name(seat: Seat) -> str:
     return seat.user.username if seat.user and not seat.user.leaving else "(deleted)"
 
 
-def _round_json(game: Game, state: RoundState) -> RecordedRoundJson:
+def _round_json(game: Game, seats: list[Seat], state: RoundState) -> RecordedRoundJson:
     moves = [_move_json(made) for made in _moves(state, game.rules)]
     played: RecordedRoundJson = {"hands": [list(hand) for hand in state.hands], "moves": moves}
+    if all(seat.bot for seat in seats if state.row.dice[seat.number]):
+        played["conceded"] = True
     follows_restore = any(redeal["round"] == state.row.number for redeal in game.redeals)
     return {"number": state.row.number, **played} if follows_restore else played
 

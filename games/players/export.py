@@ -3,7 +3,7 @@
 from typing import Annotated, TypedDict
 
 from accounts.models import User
-from games.models import Game, Invitation
+from games.models import Game, Invitation, ReadPosition
 from games.models.stats import stats_of
 from games.play.orders import OrdersJson, orders_json
 from games.play.presenters import game_json
@@ -20,6 +20,7 @@ class ExportedGameJson(TypedDict):
     game: GameJson
     record: RecordJson | None
     orders: OrdersJson
+    read: Annotated[int, "The `seq` that you have marked as seen."]
 
 
 class ExportedRatingChangeJson(RatingChangeJson):
@@ -49,6 +50,7 @@ class GamesExportJson(TypedDict):
 def export_games(user: User) -> GamesExportJson:
     games = list(Game.objects.filter(seats__user=user).order_by("created_at"))
     batches = (load_states(games[start : start + _BATCH]) for start in range(0, len(games), _BATCH))
+    read = dict(ReadPosition.objects.filter(user=user).values_list("game", "seq"))
     return {
         "profile": profile_json(user, stats_of(user)),
         "games": [
@@ -56,6 +58,7 @@ def export_games(user: User) -> GamesExportJson:
                 "game": game_json(state, user),
                 "record": game_record(game=state.game) if state.game.started_at else None,
                 "orders": orders_json(state, user),
+                "read": read.get(state.game.pk, 0),
             }
             for states in batches
             for state in states

@@ -367,6 +367,11 @@ her_own(
     prepare=lambda scene: ("POST", f"{scene.finished_game().path}/chat", {"text": scene.name}),
 )
 her_own(
+    "reads_a_game",
+    "games.ReadPosition.user",
+    prepare=lambda scene: ("PUT", f"{scene.finished_game().path}/read", {"seq": 1}),
+)
+her_own(
     "reports",
     prepare=lambda scene: ("POST", "/reports", {"username": str(scene.bo.user), "reason": "other", "text": scene.name}),
 )

@@ -14,6 +14,9 @@ declare global {
   type Player = Schema["Player"];
   type EndedRound = Schema["EndedRound"];
   type GameEvent = Schema["Event"];
+  /** What table/story.js adds: whether a bid declared palifico, and whether the viewer's order made the move. */
+  type Told = { declares?: boolean; by_order?: boolean };
+  type ToldEvent = GameEvent & Told;
   type Bid = { quantity: number; face: number };
 
   type Method = "get" | "post" | "put" | "patch" | "delete";

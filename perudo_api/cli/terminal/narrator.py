@@ -19,7 +19,7 @@ _SENTENCES = {
     "game_started": "The game has started.",
     "game_resumed": "The game has resumed.",
     "game_paused": "The game is paused until {until}.",
-    "pause_agreed": "{who} asked for a pause until {until}.",
+    "pause_agreed": "{who} agreed to a pause until {until}.",
     "pause_declined": "{who} turned the pause down.",
     "player_timed_out": "{who} ran out of time.",
     "seat_substituted": "{who} got replaced by a stand-in.",
@@ -42,6 +42,7 @@ class Board:
         self.seq: int = game["seq"]
         self.turn: int = game["turn"]
         self.names = [player_name(player) for player in game["players"]]
+        self.bots = [bool(player["bot"]) for player in game["players"]]
         self.dice: list[int] = [player["dice"] for player in game["players"]]
         self.round: int = round_.get("number", 0)
         self.palifico: bool = round_.get("palifico", False)
@@ -60,6 +61,10 @@ class Board:
         """Whether the private and public frames are at the same turn of a running round, and the player has dice."""
         return not self.over and self.you["turn"] == self.turn and self.to_move is not None and bool(self.you["hand"])
 
+    def only_bots(self, held: list[int] | list[list[int]]) -> bool:
+        """Whether no person has dice, given each seat's count or hand. The bots then concede, and play no round."""
+        return all(bot for bot, dice in zip(self.bots, held, strict=True) if dice)
+
     def apply(self, frame: Json) -> None:
         self.seq = frame.get("seq", self.seq)
         match frame["type"]:
@@ -67,8 +72,9 @@ class Board:
                 self.you = frame
             case "player_joined":
                 self.names.insert(frame["seat"], player_name(frame))
+                self.bots.insert(frame["seat"], bool(frame["bot"]))
             case "player_left":
-                del self.names[frame["seat"]]
+                del self.names[frame["seat"]], self.bots[frame["seat"]]
             case "game_started" | "game_resumed":
                 self.status = "active"
             case "game_paused":
@@ -154,11 +160,17 @@ class Narrator:
             case "player_left":
                 return [f"{player_name(frame)} left."]
             case "round_started":
-                return self.heading()
+                return [] if self._board.only_bots(frame["dice"]) else self.heading()
             case "bid_made":
                 return [self._bid(frame, declares=frame["palifico"] and len(self._board.bids) == 1)]
             case "round_ended":
-                return self.reveal(frame)
+                return [] if self._board.only_bots(frame["hands"]) else self.reveal(frame)
+            case "player_out" if frame["reason"] == "resigned" and self._board.bots[frame["seat"]]:
+                return [f"Only bots are left, so {self._who(frame['seat'])} conceded: place {frame['place']}."]
+            case "pause_agreed" if frame.get("proposed", True):
+                return [f"{self._who(frame['seat'])} asked for a pause until {format_moment(frame['until'])}."]
+            case "pause_declined" if frame.get("withdrawn"):
+                return [f"{self._who(frame['seat'])} withdrew from the pause."]
             case "player_out":
                 return [f"{self._who(frame['seat'])} {_OUT.get(frame['reason'], 'left')}: place {frame['place']}."]
             case "player_nudged" if frame["seat"] == self._board.you["seat"] and self._board.deadline:

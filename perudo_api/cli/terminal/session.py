@@ -39,7 +39,7 @@ class Screen:
         self._changed = threading.Condition()
         self._shown, self._hand_shown = self.board.you, self.board.round
         self._begun: tuple[str, int] | None = None  # A partly typed line, and the turn in which typing began.
-        if game["last_round"]:
+        if game["last_round"] and not self.board.only_bots(game["last_round"]["hands"]):
             console.say("", "In the last round:", *self.narrator.reveal(game["last_round"]))
         console.say(*(row for message in chat[-OLD_MESSAGES:] for row in self.narrator.chat(message)))
         self.show_all()

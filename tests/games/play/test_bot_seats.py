@@ -1,8 +1,11 @@
 import pytest
+from django.template.loader import render_to_string
 
+from games.admin.timeline import timeline
 from games.engine.moves import CALZA
+from games.engine.narration import narrate
 from games.engine.replay import replay
-from games.models import Role
+from games.models import Game, Role
 from games.play import bot_moves
 from tests.support.match import DAY, Match, rigged
 
@@ -63,3 +66,30 @@ def test_when_no_person_is_left_the_game_ends_at_once(ann):
     match = rigged(ann, bots=["easy", "normal", "hard"], hands="11111 22 3333 444")
     game = match.play("resign", ann)
     assert (game["status"], [player["place"] for player in game["players"]]) == ("finished", [4, 3, 1, 2])
+    page = render_to_string("dashboard/timeline.html", {"timeline": timeline(Game.objects.get())})
+    assert (page.count("conceded"), page.count("resigned")) == (2, 2)  # Ann's place, and the round that she left.
+    record = ann.get(f"{match.path}/record")
+    assert [played.get("conceded") for played in record["rounds"]] == [None, True, True]
+    assert [line for line in narrate(replay(record | {"fairness": {}})) if "resign" in line or "concede" in line] == [
+        "  ann resigns.",
+        "Only bots are left, so easy bot 1 concedes.",
+        "Only bots are left, so hard bot 3 concedes.",
+    ]
+
+
+def test_only_the_last_person_in_a_game_can_make_the_bots_wait(clock, ann, bo, monkeypatch):
+    monkeypatch.setattr(bot_moves.levels, "interject", lambda *arguments: None)
+    monkeypatch.setattr(bot_moves.levels, "choose", lambda level, view, rng: view.legal.moves()[0])
+    matches = alone, _, _ = [rigged(ann, *others, bots=["easy", "easy"]) for others in ([], [], [bo])]
+    for match in matches:
+        match.play("1x2", ann)
+    while alone.view()["turn"] < 2:
+        clock.run(1)
+    for match, turn in zip(matches, (2, 1, matches[2].view()["turn"]), strict=True):
+        ann.ok("PUT", f"{match.path}/bot-delay", {"turn": turn, "seconds": 60})
+    clock.run(30)
+    clock.run(29)
+    assert [match.view()["turn"] for match in matches] == [2, 3, 3]
+    ann.ok("PUT", f"{alone.path}/bot-delay", {"turn": 2, "seconds": 0})
+    clock.run(0.5)
+    assert alone.view()["turn"] == 3

@@ -108,3 +108,20 @@ def test_a_chain_of_240_orders_is_played_from_the_queue_and_each_order_is_parsed
     clock.run()
     played = [f"{bid['quantity']}x{bid['face']}" for bid in match.view()["round"]["bids"]]
     assert (played, len(parsed)) == (bids, 240)
+
+
+@pytest.mark.parametrize(
+    ("orders", "warnings"),
+    [
+        ([({"min": 5}, "dudo"), ({}, "calza"), ({"max": 2}, "3x6")], {2: "shadowed"}),
+        ([({"min": 5}, "dudo"), ({"min": 5}, "dudo"), ({"min": 4}, "dudo")], {1: "duplicate"}),
+        ([({"min": 6}, "2x3"), ({"min": 14}, "dudo"), ({}, "14x2")], dict.fromkeys(range(3), "never_legal")),
+        ([({"max": 1, "face": 2}, "dudo"), ({"min": 6}, "3x1")], {0: "never_legal"}),
+    ],
+)
+def test_an_order_that_cannot_be_played_is_stored_with_a_warning(match, ann, orders, warnings):
+    match.play("2x2")
+    answer = match.order(ann, *orders)
+    assert (answer.status, len(answer.json["orders"])) == (200, len(orders))
+    assert {warning["order"]: warning["code"] for warning in answer.json["warnings"]} == warnings
+    assert ann.get(f"{match.path}/orders") == answer.json

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from games.models import Event
 from games.moderation import interventions, sanctions
 from tests.support.client import new_player
 from tests.support.match import DAY, HOUR, rigged
@@ -102,3 +103,18 @@ def test_a_pause_ends_within_thirty_days(match, ann, until):
 
 def test_a_fast_game_has_no_pause(ann, bo):
     assert ann.send("POST", f"{rigged(ann, bo, clock={'turn_seconds': 60}).path}/pause").refusal == (409, "not_offered")
+
+
+def test_events_tell_proposing_from_agreeing_and_withdrawing_from_declining_even_if_stored_without(match, ann, bo, cy):
+    def flags():
+        return [event.get("proposed", event.get("withdrawn")) for event in match.events(*kinds)]
+
+    kinds = "pause_agreed", "pause_declined"
+    for ender in (bo, cy):
+        agree(match, ann, bo)
+        ender.ok("DELETE", f"{match.path}/pause")
+    assert flags() == [True, False, True, True, False, False]
+    for row in Event.objects.filter(type__in=kinds):
+        row.data = {name: value for name, value in row.data.items() if name in ("seat", "until")}
+        row.save()
+    assert flags() == [True, False, True, True, False, False]

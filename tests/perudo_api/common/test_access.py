@@ -83,6 +83,10 @@ GET    /games/{game}/events                404 404 200 200 403
 GET    /games/{game}/stream                404 404 200 200 403
 GET    /games/{game}/record                404 404 200 200 403
 GET    /games/{game}/review                404 404 200 200 403
+GET    /games/{game}/read                  401 404 200 200 403
+PUT    /games/{game}/read                  401 404 204 204 403 {"seq": 1}
+PUT    /games/{game}/bot-delay             401 404 204 204 403 {"turn": 3, "seconds": 5}
+GET    /games/{game}/rematch               401 404 200 200 403
 GET    /games/{game}/clock                 401 404 200 200 403
 GET    /games/{game}/chat                  401 404 200 200 403
 POST   /games/{game}/chat                  401 404 201 201 403 {"text": "hello"}

@@ -296,7 +296,7 @@ def test_an_order_plays_while_its_player_is_at_the_next_game(new_person, system)
 
     assert first.play("10x6")["last_round"]["caller"] == 0
     person.page.go_back()
-    expect(person.page.locator(".reveal .call")).to_contain_text("You call Doodoo")
+    expect(person.page.locator(".reveal .call")).to_contain_text("Your order called Doodoo")
 
 
 def test_a_guest_is_matched_names_themselves_goes_away_and_leaves(new_person, system):
@@ -335,6 +335,7 @@ def test_an_open_table_follows_a_restore_and_its_dice_still_check(new_person, sy
     me, other = system.player(), system.player()
     match = Match(me, other, rules={"dice": 2})
     match.play("4x6 dudo 1x2")
+    me.ok("PUT", f"{match.path}/read", {"seq": match.view()["seq"]})
     person = new_person(player=me).open(match.path)
     imports = "from games import restore\nfrom games.play.locking import locked_game"
     manage(system, f"{imports}\nwith locked_game('{match.id}') as locked: restore._restart(locked, locked.now)")

@@ -127,7 +127,7 @@ class _Walk:
         for player in (ann, boris):
             match.play("resign", player)
         person.go(match.path)
-        self.tap("log.dismiss", "reveal.result")
+        self.tap("log.dismiss", "reveal.skip", "reveal.result")
         yield "ending"
         self.tap("fair.check", "fair.details")
         self.wait(".good")

@@ -16,9 +16,48 @@ export function saveCommitments({ id, fairness }) {
   saveGameNotes(id, { commitment, redeals: { ...now, ...redeals } });
 }
 
-/** Save the hands that a reveal showed. @param {string} id @param {EndedRound} round */
-export function saveHands(id, { number, hands }) {
-  saveGameNotes(id, { hands: { [number]: handsToText(hands), ...gameNotes(id).hands } });
+/** Save the hands and moves of each ended round, as first seen. @param {string} id @param {GameEvent[]} events */
+export function saveRounds(id, events) {
+  const ended = events.filter((event) => event.type === "round_ended");
+  if (!ended.length) return;
+  const { hands, moves } = gameNotes(id);
+  saveGameNotes(id, {
+    hands: { ...Object.fromEntries(ended.map((round) => [round.number, handsToText(round.hands)])), ...hands },
+    moves: { ...Object.fromEntries(ended.map((round) => [round.number, hashOfRound(round)])), ...moves },
+  });
+}
+
+/**
+ * Compare the record's rounds and moves with the game's events, and with the `seen` rounds that this browser saved.
+ * @param {Schema["Record"]} record @param {GameEvent[]} events @param {import("./storage.js").Notes} notes
+ * @returns {{fault: "rounds" | "moves" | null, seen: number}}
+ */
+export function checkMoves({ rounds }, events, notes) {
+  const ended = events.filter((event) => event.type === "round_ended");
+  if (ended.length !== rounds.length) return { fault: "rounds", seen: 0 };
+  const saved = ended.map(({ number }) => notes.moves?.[number]);
+  const same = ended.every((round, at) => {
+    const hash = hashOfMoves(rounds[at]?.moves ?? []);
+    return hash === hashOfRound(round) && hash === (saved[at] ?? hash);
+  });
+  return { fault: same ? null : "moves", seen: saved.filter(Boolean).length };
+}
+
+/** @param {EndedRound} round */
+function hashOfRound({ bids, call, caller, loser }) {
+  return hashOfMoves([...bids, { seat: caller ?? loser, type: call }]);
+}
+
+/** @param {{seat: number | null, type?: string, quantity?: number, face?: number}[]} moves */
+function hashOfMoves(moves) {
+  const parts = moves.map(({ seat, type, quantity, face }) => [
+    seat,
+    quantity,
+    face,
+    type === "dudo",
+    type === "calza",
+  ]);
+  return hex(sha256(encoder.encode(JSON.stringify(parts)))).slice(0, 16);
 }
 
 /** @param {Schema["Record"]} record @param {import("./storage.js").Notes} seen @returns {Verdict} */

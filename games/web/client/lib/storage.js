@@ -31,13 +31,13 @@ export function storedAccount() {
 }
 
 /**
- * The last event, reveal and message that the player has seen; then what lib/fairness.js has saved, by round.
- * @typedef {{seq?: number, round?: number, chat?: number, entropy?: string, commitment?: string,
- *   redeals?: Record<number, string>, hands?: Record<number, string>}} Notes
+ * The last chat message that the player has seen; then what lib/fairness.js has saved, by round.
+ * @typedef {{chat?: number, entropy?: string, commitment?: string,
+ *   redeals?: Record<number, string>, hands?: Record<number, string>, moves?: Record<number, string>}} Notes
  */
 const MAX_GAMES = 600;
 
-/** How much of a game the player has seen, and the saved values for its dice check. @param {string} id */
+/** How much of a game's chat the player has seen, and the saved values for its dice check. @param {string} id */
 export function gameNotes(id) {
   return allNotes()[id] ?? {};
 }

@@ -45,7 +45,7 @@ export async function home({ signal }) {
   });
   listen((frame) => {
     anotherHasEnded ||= !frame || frame.type === "game_finished";
-    if (!frame || !["chat", "you", "games"].includes(frame.type)) refresh();
+    if (!frame || !["chat", "you", "games", "read_position"].includes(frame.type)) refresh();
   }, signal);
 
   return () => {

@@ -4,11 +4,12 @@ import { allPages, api } from "../lib/api.js";
 import { classes, find, h, redraw } from "../lib/dom.js";
 import { percent, t, tNodes } from "../lib/i18n.js";
 import { showDiceCheck } from "../table/game-over.js";
+import { bidLine, isConceded } from "../table/log.js";
 import { reveal } from "../table/reveal.js";
 import { button, iconButton, link, select } from "../ui/controls.js";
 import { bidChip, cup, hand } from "../ui/dice.js";
 import { icon } from "../ui/icons.js";
-import { playerMessage, labelOf, titleOf } from "../ui/names.js";
+import { playerMessage, labelOf, nameTag, titleOf } from "../ui/names.js";
 import { message } from "./failure.js";
 
 /** @type {Loader} */
@@ -17,7 +18,7 @@ export async function replay({ part: id }) {
     api("get", "/games/{id}", { id }),
     allPages(api("get", "/games/{id}/events", { id })),
   ]);
-  const ended = events.filter((event) => event.type === "round_ended");
+  const ended = events.filter((event) => event.type === "round_ended").filter((round) => !isConceded(game, round));
   const back = () => link([icon("back"), t("orders.back")], `/games/${id}`, "small");
   const reviews = ended.length ? await allPages(api("get", "/games/{id}/review", { id, query: { limit: 100 } })) : [];
   let at = 0;
@@ -96,15 +97,15 @@ export async function replay({ part: id }) {
   };
 }
 
-/** @param {Game} game @param {Schema["ReviewedMove"]} move @param {Bid | undefined} bid @param {boolean} right */
-function reviewed(game, { seat, type, chance, blunder, better, stand_in }, bid, right) {
+/** @param {Game} game @param {Schema["ReviewedMove"]} move @param {Schema["Bid"] | undefined} bid @param {boolean} right */
+function reviewed(game, { seat, type, chance, blunder, better, stand_in, palifico }, bid, right) {
   const call = (/** @type {string} */ kind) => h("b", t(kind === "calza" ? "call.calza" : "call.dudo"));
   return [
     h(
       "span.move",
       bid
-        ? playerMessage(game, seat, stand_in ? "log.bid_for" : "log.bid", { bid: bidChip(bid) })
-        : playerMessage(game, seat, "replay.call", { call: call(type) }),
+        ? bidLine(game, { ...bid, declares: palifico })
+        : playerMessage(game, seat, stand_in ? "replay.call_for" : "replay.call", { call: call(type) }),
     ),
     h("span.tag", { class: classes({ right, wrong: !right }) }, t(right ? "replay.true" : "replay.false")),
     h("span.meter", { "aria-hidden": true, vars: { part: chance } }),
@@ -127,14 +128,14 @@ function reviewed(game, { seat, type, chance, blunder, better, stand_in }, bid, 
 function handsForBid(game, { hands }, bid, counting, count) {
   return h(
     "div.reveal.still",
-    h("div.call", h("p.subject", playerMessage(game, bid.seat, "log.bid", { bid: bidChip(bid) }))),
+    h("div.call", h("p.subject", bidLine(game, bid))),
     h(
       "ul.hands",
       { vars: { full: Math.max(...hands.map((held) => held.length)) } },
       hands.map(
         (held, seat) =>
           held.length > 0 &&
-          h("li", cup(seat), h("span.who", h("bdi.name", labelOf(game, seat))), hand(held, counting), h("b.change")),
+          h("li", cup(seat), h("span.who", nameTag(labelOf(game, seat))), hand(held, counting), h("b.change")),
       ),
     ),
     h(

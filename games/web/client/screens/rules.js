@@ -29,8 +29,8 @@ function raise(from, ...to) {
 }
 
 /** @param {number[]} counting */
-function openHands(counting) {
-  return HANDS.map((held, seat) => h("p.example", cup(seat), hand(held, counting)));
+function openHands(counting, hands = HANDS) {
+  return hands.map((held, seat) => h("p.example", cup(seat), hand(held, counting)));
 }
 
 /** @type {Opener} */
@@ -54,8 +54,9 @@ export function rules() {
     [
       "calza",
       [
-        h("p.example", bid(4, 4), h("b.call-name.calza", `${t("call.calza")}!`)),
-        openHands([1, 4]),
+        h("p.example", bid(4, 4), cup(2), h("b.call-name.calza", `${t("call.calza")}!`)),
+        openHands([1, 4], HANDS.with(2, [2, 3, 4, 6])), // Only a caller who has lost a die can win one back.
+        h("p.example", cup(2), diceCount(4, 5), icon("arrow"), diceCount(5, 5)),
         h("p", t("rules.calza.example")),
       ],
     ],

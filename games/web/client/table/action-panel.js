@@ -8,7 +8,7 @@ import { HOUR, countdown, secondsUntil, when } from "../lib/time.js";
 import { t } from "../lib/i18n.js";
 import { signInButton } from "../screens/failure.js";
 import { button, link } from "../ui/controls.js";
-import { thinking } from "../ui/dice.js";
+import { bidChip, thinking } from "../ui/dice.js";
 import { icon } from "../ui/icons.js";
 import { playerMessage } from "../ui/names.js";
 import { pushOffer } from "../ui/push-switch.js";
@@ -25,7 +25,8 @@ let lastChange = { phase: "", at: 0 };
 
 /** @param {Table} table */
 export function actionPanel(table) {
-  const { game, reveals, errorText } = table;
+  const { game, errorText } = table;
+  const { reveals } = table.story;
   const phase = `${game.id} ${reveals[0]?.number} ${isMyTurn(game) && game.turn} ${game.status}`;
   return h(
     "section.action-panel",
@@ -36,20 +37,21 @@ export function actionPanel(table) {
       class: classes({ mine: isMyTurn(game), "tap-guard": ignoresTaps(phase) }),
     },
     errorText && h("p.error", { role: "alert" }, errorText),
-    status(game),
-    reveals.length
-      ? button(
-          [t(game.round ? "reveal.next" : "reveal.result"), icon("next")],
-          () => table.dismissReveal(),
-          "primary dismiss-reveal",
-          {
-            key: "dismiss-reveal",
-          },
-        )
-      : game.round
-        ? actions(table)
-        : afterGame(table),
+    status(game, !reveals.length),
+    reveals.length ? nextReveal(table) : table.behind ? thinking() : game.round ? actions(table) : afterGame(table),
   );
+}
+
+/** @param {Table} table */
+function nextReveal(table) {
+  const seqs = table.story.reveals.map(({ seq }) => seq);
+  const label = t(table.game.round || seqs.length > 1 ? "reveal.next" : "reveal.result");
+  return [
+    button([label, icon("next")], () => table.dismissThrough(seqs[0] ?? 0), "primary dismiss-reveal", {
+      key: "dismiss-reveal",
+    }),
+    seqs.length > 2 && button(t("reveal.skip"), () => table.dismissThrough(seqs.at(-2) ?? 0), "quiet small"),
+  ];
 }
 
 /**
@@ -64,15 +66,17 @@ function ignoresTaps(phase) {
   return performance.now() - lastChange.at < TAP_GUARD_MS;
 }
 
-/** @param {Game} game */
-function status(game) {
+/** The panel can cover the table, so it repeats the bid to answer. @param {Game} game @param {boolean} withBid */
+function status(game, withBid) {
   const { round, pause } = game;
   if (game.status === "paused" && pause) return h("p.status", h("b", t("status.paused", { when: when(pause.until) })));
   if (!round) return null;
   const bot = game.players[round.to_move]?.bot;
+  const bid = withBid && isMyTurn(game) && round.bids.at(-1);
   return h(
     "p.status",
     h("b", playerMessage(game, round.to_move, "status.turn")),
+    bid && h("span.to-answer", h("span.visually-hidden", t("announce.bid", { bid: "" })), bidChip(bid)),
     bot
       ? thinking()
       : h(

@@ -1,9 +1,9 @@
 // A game that is over: the places, a rematch, and checking the dice.
 
-import { api } from "../lib/api.js";
+import { allPages, api } from "../lib/api.js";
 import { myTurnGames } from "../lib/my-turn.js";
 import { h } from "../lib/dom.js";
-import { checkDice } from "../lib/fairness.js";
+import { checkDice, checkMoves } from "../lib/fairness.js";
 import { rematch } from "../lib/seating.js";
 import { session } from "../lib/session.js";
 import { gameNotes } from "../lib/storage.js";
@@ -12,7 +12,7 @@ import { button, download, collapsible, link } from "../ui/controls.js";
 import { openDialog } from "../ui/dialogs.js";
 import { cup, diceCount } from "../ui/dice.js";
 import { icon } from "../ui/icons.js";
-import { playerMessage, labelOf } from "../ui/names.js";
+import { playerMessage, labelOf, nameTag, whyOut } from "../ui/names.js";
 
 /** @param {Game} game */
 export function gameOver(game) {
@@ -32,29 +32,39 @@ export function gameOver(game) {
       "ol.hands",
       game.players
         .toSorted((a, b) => (a.place ?? 0) - (b.place ?? 0))
-        .map(({ seat, place, out, dice }) =>
+        .map((player) =>
           h(
             "li",
-            { class: seat === game.you?.seat && "mine" },
-            h("b.rank", place),
-            cup(seat),
-            h("span.who", h("bdi.name", labelOf(game, seat))),
-            out ? h("small", t(`out.${out}`)) : diceCount(dice, game.rules.dice),
+            { class: player.seat === game.you?.seat && "mine" },
+            h("b.rank", player.place),
+            cup(player.seat),
+            h("span.who", nameTag(labelOf(game, player.seat))),
+            player.out ? h("small", whyOut(player)) : diceCount(player.dice, game.rules.dice),
           ),
         ),
     ),
+    game.players.some(({ bot, out }) => bot && out === "resigned") && h("p.caption", t("end.conceded")),
   );
 }
 
 /** @param {import("./model.js").Table} table */
-export function afterGame({ id, game }) {
+function rematchButton({ game, rematch: offered }) {
+  const status = offered?.status ?? "cancelled";
+  if (status !== "cancelled" && offered?.seated)
+    return link(t(status === "finished" ? "end.rematch_over" : "end.to_rematch"), `/games/${game.rematch}`, "primary");
+  if (status !== "cancelled" && status !== "waiting")
+    return [h("p.muted.centred", t("end.rematch_missed")), link(t("new.title"), "/new", "primary")];
+  const label = t(status === "waiting" ? "end.join_rematch" : "end.rematch");
+  return button(label, () => rematch(game), "primary", { key: "rematch" });
+}
+
+/** @param {import("./model.js").Table} table */
+export function afterGame(table) {
+  const { id, game } = table;
   if (game.status !== "finished") return link(t("new.title"), "/new", "primary");
   const [next] = myTurnGames;
   return [
-    game.you &&
-      button(t(game.rematch ? "end.join_rematch" : "end.rematch"), () => rematch(game), "primary", {
-        key: "rematch",
-      }),
+    game.you && rematchButton(table),
     h(
       "div.pair",
       link(t("replay.title"), `/games/${id}/replay`),
@@ -67,10 +77,15 @@ export function afterGame({ id, game }) {
 
 /** @param {string} id */
 export async function showDiceCheck(id) {
-  const record = await api("get", "/games/{id}/record", { id });
+  const [record, events] = await Promise.all([
+    api("get", "/games/{id}/record", { id }),
+    allPages(api("get", "/games/{id}/events", { id })),
+  ]);
   const { commitment, secret, entropy, redeals = [] } = record.fairness;
   const seen = gameNotes(id);
   const result = checkDice(record, seen);
+  const moves = checkMoves(record, events, seen);
+  const fault = moves.fault ?? result.fault;
   // After a restore, the new secret is generated when our entropy is already known, so it no longer counts as last.
   const own = !entropy.includes(seen.entropy ?? "")
     ? "none"
@@ -78,13 +93,14 @@ export async function showDiceCheck(id) {
       ? "last"
       : "some";
   openDialog(t("fair.check"), () => [
-    result.fault
-      ? h("p.error", t(`fair.fault.${result.fault}`))
+    fault
+      ? h("p.error", t(`fair.fault.${fault}`))
       : [
           h("p.good", icon("shield"), t("fair.good", { count: result.dice })),
           h("p", t(seen.commitment ? "fair.how" : "fair.how_unseen")),
           h("p", t(`fair.entropy.${own}`)),
           redeals.length > 0 && h("p", t("fair.restored")),
+          h("p", t("fair.moves", { seen: moves.seen, all: record.rounds.length })),
         ],
     collapsible(
       t("fair.details"),

@@ -55,7 +55,7 @@ function bar(table) {
   const others = myTurnGames.filter((other) => other !== id);
   // Cycle through the list, so that a game which the player skips is not offered again straight away.
   const next = myTurnGames[(myTurnGames.indexOf(id) + 1) % myTurnGames.length];
-  const number = table.reveals[0]?.number ?? game.round?.number;
+  const number = table.story.reveals[0]?.number ?? game.round?.number;
   const openChat = () => openDialog(t("chat.title"), () => chat(table), "tall");
   return h(
     "div.bar",
@@ -86,7 +86,7 @@ function bar(table) {
 /** @param {Table} table */
 function board(table) {
   const { game } = table;
-  const [ended] = table.reveals;
+  const [ended] = table.story.reveals;
   return h(
     "div.board",
     missed(table),
@@ -97,19 +97,17 @@ function board(table) {
 
 /** @param {Table} table */
 function missed(table) {
-  const { game, missed } = table;
-  // A single missed bid or reveal needs no list, because the table already shows it.
-  const plain = missed.filter(({ type }) => type !== "bid_made" && type !== "round_ended").length === 0;
-  if (missed.length < (plain ? 2 : 1)) return null;
+  const { missed } = table.story;
+  if (!missed.length) return null;
   return h(
     "section.missed",
     { "aria-labelledby": "missed" },
     h(
       "div.head",
       h("h2", { id: "missed" }, t("log.missed")),
-      iconButton("close", t("log.dismiss"), () => (table.missed = [])),
+      iconButton("close", t("log.dismiss"), () => table.dismissMissed()),
     ),
-    scroller(t("log.title"), gameLog(game, missed)),
+    scroller(t("log.title"), gameLog(table.game, missed)),
   );
 }
 
@@ -119,7 +117,12 @@ function side(table) {
   return h(
     "div.side",
     game.started_at &&
-      h("section.card", { key: "log" }, h("h2", t("log.title")), scroller(t("log.title"), gameLog(game, table.events))),
+      h(
+        "section.card",
+        { key: "log" },
+        h("h2", t("log.title")),
+        scroller(t("log.title"), gameLog(game, table.story.events)),
+      ),
     hasChat(game) && h("section.card", { key: "chat" }, h("h2", t("chat.title")), chat(table)),
   );
 }

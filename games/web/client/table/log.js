@@ -24,7 +24,22 @@ export function isNotable({ type }) {
   return !ROUTINE.includes(type) && type !== "round_started";
 }
 
-/** @param {Game} game @param {GameEvent} event @returns {Child} Falsy for an event that the log leaves out. */
+/**
+ * Whether it begins or ends a round that was not played: when only bots are left, they concede one by one.
+ * @param {Game} game @param {GameEvent} event
+ */
+export function isConceded({ players }, event) {
+  if (event.type === "round_started") return players.every(({ bot, seat }) => bot || !event.dice[seat]);
+  return event.type === "round_ended" && players.every(({ bot, seat }) => bot || !event.hands[seat]?.length);
+}
+
+/** @param {Game} game @param {Schema["Bid"] & Told} bid */
+export function bidLine(game, bid) {
+  const key = bid.by_order ? "log.bid_order" : bid.stand_in ? "log.bid_for" : "log.bid";
+  return [playerMessage(game, bid.seat, key, { bid: bidChip(bid) }), bid.declares && [" ", h("b", t("log.declares"))]];
+}
+
+/** @param {Game} game @param {ToldEvent} event @returns {Child} Falsy for an event that the log leaves out. */
 export function eventLine(game, event) {
   switch (event.type) {
     case "game_started": {
@@ -34,7 +49,7 @@ export function eventLine(game, event) {
     case "round_started":
       return h("b", t("table.round", { number: event.number }));
     case "bid_made":
-      return playerMessage(game, event.seat, event.stand_in ? "log.bid_for" : "log.bid", { bid: bidChip(event) });
+      return bidLine(game, event);
     case "round_ended":
       return [
         h("p", callLine(game, event)),
@@ -45,8 +60,14 @@ export function eventLine(game, event) {
           h("b", outcomeLine(game, event)),
         ),
       ];
-    case "player_out":
-      return playerMessage(game, event.seat, "log.out", { place: event.place });
+    case "player_out": {
+      const conceded = event.reason === "resigned" && game.players[event.seat]?.bot;
+      return playerMessage(game, event.seat, conceded ? "log.conceded" : "log.out", { place: event.place });
+    }
+    case "pause_agreed":
+      return playerMessage(game, event.seat, event.proposed ? "log.pause_proposed" : "log.pause_agreed");
+    case "pause_declined":
+      return playerMessage(game, event.seat, event.withdrawn ? "log.pause_withdrawn" : "log.pause_declined");
     case "game_finished":
       return playerMessage(game, event.winner, "end.winner");
     case "vacation_changed":
@@ -77,7 +98,7 @@ export function turnAnnouncement(game) {
     .join(". ");
 }
 
-/** @param {Game} game @param {GameEvent[]} events */
+/** @param {Game} game @param {ToldEvent[]} events */
 export function gameLog(game, events) {
   const items = events.flatMap((event) => {
     const words = eventLine(game, event);

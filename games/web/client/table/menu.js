@@ -20,7 +20,8 @@ import { scroller, gameLog } from "./log.js";
 export function showMenu(table) {
   openDialog(t("menu.title"), (close) => {
     const { id, game, playing } = table;
-    const { last_round: last, you } = game;
+    const { you } = game;
+    const last = table.story.events.findLast((event) => event.type === "round_ended") ?? game.last_round;
     const people = game.players.flatMap(({ user, seat }) => (user && seat !== you?.seat ? user.username : []));
     /** @param {import("../ui/icons.js").Icon} picture @param {MessageKey} label @param {() => unknown} work */
     const item = (picture, label, work) =>
@@ -31,7 +32,7 @@ export function showMenu(table) {
       "div.menu",
       game.started_at &&
         item("list", "log.title", () =>
-          openDialog(t("log.title"), () => scroller(t("log.title"), gameLog(table.game, table.events))),
+          openDialog(t("log.title"), () => scroller(t("log.title"), gameLog(table.game, table.story.events))),
         ),
       last &&
         item("games", "menu.last_round", () =>

@@ -1,9 +1,9 @@
-// The state of the open game: the server's data, and how much of that the player has seen.
+// The state of the open game, kept up to date from the server.
 
 import { allPages, api, isTransient } from "../lib/api.js";
 import { updateMyTurn } from "../lib/my-turn.js";
 import { redraw } from "../lib/dom.js";
-import { saveCommitments, saveHands } from "../lib/fairness.js";
+import { saveCommitments, saveRounds } from "../lib/fairness.js";
 import { listen } from "../lib/user-stream.js";
 import { closeNotifications } from "../lib/push.js";
 import { reloadScreen } from "../lib/router.js";
@@ -12,24 +12,24 @@ import { followStream } from "../lib/stream.js";
 import { MINUTE, backOff, oneAtATime } from "../lib/time.js";
 import { announce } from "../ui/notices.js";
 import { resultHandlers } from "./pending-moves.js";
-import { isNotable, eventLine, turnAnnouncement } from "./log.js";
+import { eventLine, turnAnnouncement } from "./log.js";
+import { MAX_EVENTS, Story } from "./story.js";
 
-const MAX_EVENTS = 300; // The log shows only the latest. The replay loads them all.
 const REVEAL_MS = 10_000;
+const ERROR_MS = 12_000;
+const REMATCH_POLL_MS = 10_000; // A player gets no frames from a rematch that they have not joined.
 
 export class Table {
-  /** @type {GameEvent[]} */
-  events = [];
-  /** Events from while the player was away, until they are dismissed. @type {GameEvent[]} */
-  missed = [];
-  /** Ended rounds that the player has not dismissed. The first is being shown. @type {EndedRound[]} */
-  reveals = [];
   /** @type {Schema["ChatFrame"][]} */
   chat = [];
   /** @type {Schema["Orders"]} */
   orders = { round: null, orders: [] };
   /** @type {Schema["SentInvitation"][]} */
   invited = [];
+  /** @type {Schema["Rematch"] | null} */
+  rematch = null;
+  /** A round has ended, and `game` is out of date until its events have arrived. */
+  behind = false;
   /** Why the last move was not played. */
   errorText = "";
   /** The player has hidden their dice from people who can see the screen. */
@@ -38,21 +38,23 @@ export class Table {
   pick = null;
 
   #signal;
-  #lastSeq;
+  #lastSeq = 0;
   #chatRead;
   #chatIsStale = true;
   #updates = 0;
-  #revealed = 0;
+  #timedReveal = 0;
   #revealTimer = 0;
+  #errorTimer = 0;
+  #rematchTimer = 0;
   #turnIsNew = false;
-  #wasHidden = false;
+  #reconnected = false;
 
   /** @param {Game} game @param {AbortSignal} signal */
   constructor(game, signal) {
     this.game = game;
     this.id = game.id;
     this.#signal = signal;
-    this.#lastSeq = Math.max(0, game.seq - MAX_EVENTS);
+    this.story = new Story(game);
     this.#chatRead = gameNotes(game.id).chat ?? 0;
   }
 
@@ -81,11 +83,12 @@ export class Table {
   }
 
   async #begin() {
-    const { id, game } = this;
-    const [events] = await Promise.all([this.#fetchEvents(), this.#fetchPlayerData()]);
-    this.events = events;
-    this.#lastSeq = events.at(-1)?.seq ?? this.#lastSeq;
-    if (game.you) this.#findMissed();
+    const { id, game, story } = this;
+    await Promise.all([story.fetchPosition(), this.#fetchPlayerData()]);
+    this.#lastSeq = Math.max(0, Math.min(story.read, game.seq - MAX_EVENTS));
+    const events = await this.#fetchEvents();
+    if (events.some((event) => event.seq > game.seq && story.isOwnMove(event))) await story.fetchPosition();
+    this.#addEvents(game, events, true);
     if (this.#signal.aborted) return;
     this.#markSeen();
     if (game.you) listen((frame) => this.#onFrame(frame), this.#signal);
@@ -96,49 +99,43 @@ export class Table {
         this.#signal,
       );
     resultHandlers.set(id, ({ game, errorText = "" }) => {
-      this.errorText = errorText;
+      this.showError(errorText);
       if (game) this.update(game);
       else this.sync();
     });
-    this.#signal.addEventListener("abort", () => resultHandlers.delete(id));
-    document.addEventListener("visibilitychange", () => this.#onVisibilityChange(), { signal: this.#signal });
+    this.#signal.addEventListener("abort", () => {
+      resultHandlers.delete(id);
+      if (story.missed.length) this.dismissMissed();
+    });
+    document.addEventListener("visibilitychange", () => this.#markSeen(), { signal: this.#signal });
     announce(turnAnnouncement(game));
     if (game.you) this.sync(); // Fetch anything that happened before the listener was added.
   }
 
-  /** Find the events that the player has not seen. Everything up to their own last move, on any device, was seen. */
-  #findMissed() {
-    const { game, events } = this;
-    const seat = game.you?.seat;
-    const notes = gameNotes(this.id);
-    const own = events.findLast(
-      (event) =>
-        (event.type === "bid_made" && event.seat === seat && !event.stand_in) ||
-        (event.type === "round_ended" && event.caller === seat && !event.stand_in),
-    );
-    const seen = Math.max(notes.seq ?? 0, own?.seq ?? 0);
-    const news = events.filter((event) => event.seq > seen && isNotable(event));
-    if (game.finished_at && notes.seq === undefined) return;
-    // On a first visit, list nothing if only bids were missed, because the table shows them.
-    if (notes.seq !== undefined || own || news.some(({ type }) => type !== "bid_made")) this.missed = news;
-    const last = game.last_round;
-    const bidSince = game.round?.bids.some((bid) => bid.seat === seat && !bid.stand_in);
-    if (last && last.number > (notes.round ?? 0) && !bidSince) this.#reveal(last);
-  }
-
-  #onVisibilityChange() {
-    if (document.hidden) this.#wasHidden = true;
-    else this.#markSeen();
-  }
-
   /** @param {Schema["Frame"] | null} frame */
   #onFrame(frame) {
-    if (frame && !("game" in frame && frame.game === this.id)) return;
+    if (frame && !("game" in frame && frame.game === this.id)) {
+      if ("game" in frame && frame.game === this.game.rematch && frame.type.startsWith("game_")) this.sync();
+      return;
+    }
     if (frame?.type === "chat") return this.addChat(frame);
     if (frame?.type === "you") return;
-    if (!frame) this.#chatIsStale = true;
+    if (frame?.type === "read_position") {
+      this.story.seenElsewhere(frame.read);
+      this.#markSeen();
+      return redraw();
+    }
+    if (!frame) this.#chatIsStale = this.#reconnected = true;
     if (frame && "seq" in frame && frame.seq <= this.#lastSeq) return;
     this.sync();
+  }
+
+  /** The text goes after a while, but not while the page is hidden. @param {string} text */
+  showError(text) {
+    this.errorText = text;
+    clearTimeout(this.#errorTimer);
+    if (text) this.#errorTimer = setTimeout(() => this.showError(document.hidden ? text : ""), ERROR_MS);
+    redraw();
   }
 
   /** @param {Schema["ChatFrame"]} message */
@@ -175,25 +172,18 @@ export class Table {
   });
 
   async #fetch() {
-    const updates = this.#updates;
-    const [game, events] = await Promise.all([api("get", "/games/{id}", { id: this.id }), this.#fetchEvents()]);
+    const { id, story } = this;
+    const [updates, reconnected] = [this.#updates, this.#reconnected];
+    const [game, events] = await Promise.all([api("get", "/games/{id}", { id }), this.#fetchEvents()]);
+    if (Boolean(this.game.you) !== Boolean(game.you)) return void (this.#signal.aborted || reloadScreen());
+    if (reconnected || events.some((event) => story.isOwnMove(event))) await story.fetchPosition();
     if (this.#signal.aborted) return;
-    const seated = Boolean(this.game.you);
-    if (seated !== Boolean(game.you)) return void reloadScreen();
-    this.#lastSeq = events.at(-1)?.seq ?? this.#lastSeq;
-    for (const event of events) if (event.type === "game_restored") this.#dropEventsAfter(event.after);
-    this.events = [...this.events, ...events].slice(-MAX_EVENTS);
-    // Events that arrive after a disconnection, or while the page is hidden, go into the list of missed events.
-    const away =
-      document.hidden ||
-      (this.#chatIsStale && this.#wasHidden) ||
-      events.filter(isNotable).length > 6 ||
-      events.some(({ type }) => type === "game_restored");
-    if (away && seated) this.missed = [...this.missed, ...events.filter(isNotable)].slice(-MAX_EVENTS);
-    this.#wasHidden = document.hidden;
-    for (const event of events) if (event.type === "round_ended") this.#reveal(event, away);
-    if (updates === this.#updates || game.seq >= this.game.seq) this.#setGame(game);
-    for (const event of events) announce(eventLine(this.game, event));
+    if (reconnected) this.#reconnected = false;
+    const restored = events.some(({ type }) => type === "game_restored");
+    if (restored) [this.chat, this.#chatIsStale] = [[], true];
+    const told = this.#addEvents(game, events, reconnected || restored || document.hidden);
+    if (updates === this.#updates || (game.seq >= this.game.seq && !this.behind)) this.#setGame(game);
+    for (const event of told) announce(eventLine(this.game, event));
     // If the game is older than its events, the announcement waits for the next sync, or it would name the wrong turn.
     this.#turnIsNew ||= events.some((event) => event.type === "turn_started");
     if (this.#turnIsNew && this.game.seq >= this.#lastSeq) {
@@ -205,16 +195,15 @@ export class Table {
     await this.#fetchPlayerData();
     redraw();
     // The game and its events are separate requests, so a move may have been made between them.
-    if (this.#lastSeq !== this.game.seq && events.length) this.sync();
+    if (this.behind || (this.#lastSeq !== this.game.seq && events.length)) this.sync();
   }
 
-  /** Discard what a restore from a backup has undone. @param {number} after */
-  #dropEventsAfter(after) {
-    this.events = this.events.filter(({ seq }) => seq <= after);
-    this.missed = this.missed.filter(({ seq }) => seq <= after);
-    this.reveals = [];
-    this.chat = [];
-    this.#chatIsStale = true;
+  /** @param {Game} game @param {GameEvent[]} events @param {boolean} away Whether the player has missed them. */
+  #addEvents(game, events, away) {
+    this.#lastSeq = events.at(-1)?.seq ?? this.#lastSeq;
+    if (away && game.you && events.length) this.story.awayUntil = this.#lastSeq;
+    if (game.you) saveRounds(this.id, events);
+    return this.story.add(game, events);
   }
 
   #fetchEvents() {
@@ -225,6 +214,9 @@ export class Table {
     const { id, game } = this;
     if (!game.you) return;
     if (game.status === "waiting") this.invited = await allPages(api("get", "/games/{id}/invitations", { id }));
+    if (game.rematch) this.rematch = await api("get", "/games/{id}/rematch", { id });
+    clearTimeout(this.#rematchTimer);
+    if (this.rematch?.status === "waiting") this.#rematchTimer = setTimeout(this.sync, REMATCH_POLL_MS);
     if (!this.#chatIsStale) return;
     const [chat, orders] = await Promise.all([
       allPages(api("get", "/games/{id}/chat", { id })),
@@ -238,45 +230,44 @@ export class Table {
 
   /** @param {Game} game */
   #setGame(game) {
-    const before = this.game.last_round?.number ?? 0;
+    // The next round must not appear before the reveal, which comes with the events.
+    this.behind = game.seq > this.#lastSeq && game.last_round?.number !== this.game.last_round?.number;
+    if (this.behind) return;
     this.game = game;
-    if (game.last_round && game.last_round.number > before) this.#reveal(game.last_round);
     updateMyTurn(game);
   }
 
   #markSeen() {
     const { id, game } = this;
     updateMyTurn(game);
+    if (!document.hidden) this.story.advance();
+    this.#timeReveal();
     if (!game.you || document.hidden) return;
-    saveGameNotes(id, { seq: this.#lastSeq });
     if (!game.finished_at) saveCommitments(game);
     closeNotifications(id);
   }
 
-  /** @param {EndedRound} round */
-  #reveal(round, alone = false) {
-    if (round.number <= this.#revealed) return;
-    this.#revealed = round.number;
-    if (this.game.you) saveHands(this.id, round);
-    // Someone who was away, or was not in the round, gets only the latest reveal to dismiss.
-    const watching = !this.me || !round.hands[this.me.seat]?.length;
-    const waiting = alone || watching ? [] : this.reveals.slice(0, 1);
-    this.reveals = [...waiting, round];
-    if (!waiting.length) this.#startRevealTimer();
-  }
-
-  /** Dismiss the reveal automatically if turns are short, or if the viewer is not playing. */
-  #startRevealTimer() {
+  /** Dismiss a reveal automatically if turns are short, or if the viewer is only watching. */
+  #timeReveal() {
+    const { game, story } = this;
+    const hurry = game.clock.turn_seconds <= 10 * MINUTE || !(this.playing || story.missed.length);
+    const seq = (hurry && game.round && !document.hidden && story.reveals[0]?.seq) || 0;
+    if (seq === this.#timedReveal) return;
+    this.#timedReveal = seq;
     clearTimeout(this.#revealTimer);
-    if (!this.reveals.length || (this.playing && this.game.clock.turn_seconds > 10 * MINUTE)) return;
-    const wait = Math.min(REVEAL_MS, (this.game.clock.turn_seconds * 1000) / 4);
-    this.#revealTimer = setTimeout(() => this.game.round && !this.#signal.aborted && this.dismissReveal(), wait);
+    const wait = Math.min(REVEAL_MS, (game.clock.turn_seconds * 1000) / 4);
+    if (seq) this.#revealTimer = setTimeout(() => this.#signal.aborted || this.dismissThrough(seq), wait);
   }
 
-  dismissReveal() {
-    const round = this.reveals.shift()?.number;
-    if (round && this.game.you) saveGameNotes(this.id, { round });
-    this.#startRevealTimer();
-    redraw();
+  /** Dismiss the reveal with this `seq`, and all that came before it. @param {number} seq */
+  dismissThrough(seq) {
+    this.story.read = Math.max(this.story.read, seq);
+    this.#markSeen();
+    this.showError("");
+  }
+
+  dismissMissed() {
+    this.story.awayUntil = 0;
+    this.#markSeen();
   }
 }

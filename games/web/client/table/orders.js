@@ -1,7 +1,7 @@
 // The dialog for standing orders, which shows each order as a sentence.
 
 import { api } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { h, redraw } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
 import { button, iconButton, select } from "../ui/controls.js";
 import { openDialog } from "../ui/dialogs.js";
@@ -25,6 +25,12 @@ function sentence({ when: { face, min, max } = {}, then }) {
       ? t("orders.then.bid", { bid: bidInWords(then) })
       : t("orders.then.call", { call: t(`call.${then.type}`) });
   return t("orders.sentence", { test, action });
+}
+
+/** Of equal orders, the last is removed. @param {Schema["Order"][]} orders @param {Schema["Order"]} order */
+function without(orders, order) {
+  const last = orders.findLastIndex((other) => sentence(other) === sentence(order));
+  return orders.filter((_, at) => at !== last);
 }
 
 /** Whether the current bid would trigger the order at once. @param {Game} game @param {Schema["Order"]} order */
@@ -58,10 +64,14 @@ export function showOrders(table) {
   const types = /** @type {const} */ (["dudo", "calza", "bid"]).filter(
     (type) => type !== "calza" || game.rules.calza_by !== "off",
   );
-  const store = async (/** @type {Schema["Order"][]} */ orders) => {
+  const load = async () => (table.orders = await api("get", "/games/{id}/orders", { id })).orders;
+  /** Orders may have been set by mail or on another device, so each change starts from the server's list. */
+  const change = async (/** @type {(orders: Schema["Order"][]) => Schema["Order"][]} */ edit) => {
+    const orders = edit(await load());
     table.orders = await api("put", "/games/{id}/orders", { id, body: { round, orders } });
     table.sync();
   };
+  load().then(redraw, () => {});
 
   openDialog(t("orders.title"), (close) => {
     if (table.game.round?.number !== round)
@@ -77,22 +87,27 @@ export function showOrders(table) {
       },
       then: type === "bid" ? { type, quantity, face } : { type },
     };
+    const isSame = (/** @type {Schema["Order"]} */ other) => sentence(other) === sentence(order);
+    const waits = type === "bid" || (type === "dudo" ? game.rules.dudo_by : game.rules.calza_by) === "next";
     return [
       h("p.muted", t("orders.what")),
       orders.length > 0 &&
         h(
           "ol.orders",
-          orders.map((kept, at) =>
-            h(
+          orders.map((kept, at) => {
+            const warning = table.orders.warnings?.find(({ order }) => order === at);
+            const remove = () => change((now) => without(now, kept));
+            return h(
               "li",
-              h("span", sentence(kept)),
-              iconButton("close", t("orders.remove"), () => store(orders.toSpliced(at, 1))),
-            ),
-          ),
+              { key: sentence(kept) },
+              h("span", sentence(kept), warning && h("small.error", { role: "alert" }, t(`orders.${warning.code}`))),
+              iconButton("close", t("orders.remove"), remove),
+            );
+          }),
         ),
       orders.length < MAX_ORDERS && [
         h(
-          "div.fields",
+          "div.fields.order",
           { key: "if" },
           select(
             t("orders.when"),
@@ -104,7 +119,7 @@ export function showOrders(table) {
           select(t("picker.face"), [[0, t("orders.any_face")], ...faces], of, (value) => (draft.of = value)),
         ),
         h(
-          "div.fields",
+          "div.fields.order",
           { key: "then" },
           select(
             t("orders.then"),
@@ -121,9 +136,14 @@ export function showOrders(table) {
           "p.preview",
           { role: "status" },
           sentence(order),
-          appliesNow(table.game, order) && h("b", " ", t("orders.at_once")),
+          " ",
+          orders.some(isSame)
+            ? t("orders.duplicate")
+            : appliesNow(table.game, order)
+              ? h("b", t("orders.at_once"))
+              : t(waits ? "orders.waits" : "orders.any_time"),
         ),
-        button(t("orders.add"), () => store([...orders, order]), "primary"),
+        button(t("orders.add"), () => change((now) => (now.some(isSame) ? now : [...now, order])), "primary"),
       ],
     ];
   });

@@ -1,17 +1,22 @@
 // Choosing a move. The options come from `you.legal` and their order from `you.face_order`, so no rules are coded here.
 
+import { api } from "../lib/api.js";
+import { isMyTurn } from "../lib/my-turn.js";
 import { h, renderers, redraw } from "../lib/dom.js";
 import { t, tNodes } from "../lib/i18n.js";
 import { button, stepper, toggle } from "../ui/controls.js";
 import { confirm } from "../ui/dialogs.js";
 import { FACES, bidChip, die, facesInWords } from "../ui/dice.js";
 import { playerMessage, nameOf } from "../ui/names.js";
+import { toast } from "../ui/notices.js";
 import { countMove } from "./hint.js";
-import { moveInWords, send } from "./pending-moves.js";
+import { send } from "./pending-moves.js";
 
 /** @typedef {import("./model.js").Table} Table */
 /** `floor` is the quantity that the player has asked for, which is kept on a change of face if it is legal. */
 /** @typedef {{turn: number, face: number, floor: number, palifico: boolean}} Pick */
+
+const THINKING_SECONDS = 60;
 
 /** @param {Table} table @param {Schema["You"]} you */
 export function picker(table, { legal, face_order }) {
@@ -110,11 +115,18 @@ function call(table, type) {
 }
 
 /**
- * Ask for confirmation, so that a stray tap cannot cost a die. The dialog closes if another move is made first.
+ * Ask for confirmation, so that a stray tap cannot cost a die. A player alone with bots makes them wait.
+ * The dialog closes if another move is made first.
  * @param {Table} table @param {import("./pending-moves.js").Move} move
  * @param {string} name @param {Child} text @param {string} action
  */
 async function ask(table, move, name, text, action) {
+  const { id, game } = table;
+  const delayBots = async (/** @type {number} */ seconds) => {
+    if (isMyTurn(game)) return;
+    await api("put", "/games/{id}/bot-delay", { id, body: { turn: move.turn, seconds } }).catch(() => {});
+  };
+  const delayed = delayBots(THINKING_SECONDS);
   const stale = new AbortController();
   const watch = () => table.game.turn !== move.turn && stale.abort();
   renderers.add(watch);
@@ -122,13 +134,14 @@ async function ask(table, move, name, text, action) {
   const agreed = await confirm(`${name}?`, text, action, { variant, signal: stale.signal });
   renderers.delete(watch);
   if (agreed) play(table, move);
-  else if (stale.signal.aborted) table.errorText = t("move.stale", { move: moveInWords(move) });
+  else if (stale.signal.aborted) toast(t("ask.outdated"));
+  else delayed.then(() => delayBots(0));
 }
 
 /** @param {Table} table @param {import("./pending-moves.js").Move} move */
 function play(table, move) {
-  table.errorText = "";
-  table.missed = [];
+  table.dismissMissed();
+  table.showError("");
   countMove();
   send(table.id, move);
 }

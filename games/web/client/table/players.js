@@ -7,7 +7,7 @@ import { DAY, HOUR, duration, when } from "../lib/time.js";
 import { t } from "../lib/i18n.js";
 import { button, link } from "../ui/controls.js";
 import { openDialog } from "../ui/dialogs.js";
-import { nameOf, profilePath } from "../ui/names.js";
+import { nameOf, profilePath, whyOut } from "../ui/names.js";
 import { toast } from "../ui/notices.js";
 import { block, report } from "../ui/report.js";
 import { facts } from "../ui/rule-options.js";
@@ -29,7 +29,7 @@ export function showPlayer(table, seat) {
       !out;
     /** @type {[string, Child][]} */
     const details = [
-      [t("seat.dice"), out ? t(`out.${out}`) : player.dice],
+      [t("seat.dice"), out ? whyOut(player) : player.dice],
       [t("seat.timeouts"), player.timeouts > 0 && `${player.timeouts} / ${game.clock.max_timeouts}`],
       [t("new.bank"), !bot && game.clock.bank_seconds > 0 && duration(player.bank_seconds)],
       [t("vacation.title"), vacation_until && t("status.until", { when: when(vacation_until) })],

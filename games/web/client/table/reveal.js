@@ -3,7 +3,7 @@
 import { classes, h } from "../lib/dom.js";
 import { t, tNodes } from "../lib/i18n.js";
 import { bidChip, cup, hand } from "../ui/dice.js";
-import { playerMessage, labelOf } from "../ui/names.js";
+import { playerMessage, labelOf, nameTag } from "../ui/names.js";
 
 /** @type {Record<EndedRound["outcome"]["effect"], MessageKey>} */
 const EFFECTS = {
@@ -14,13 +14,13 @@ const EFFECTS = {
   left_game: "void.round",
 };
 
-/** @param {Game} game @param {EndedRound} round */
-export function callLine(game, { call, caller, outcome, stand_in, bid, void_reason }) {
+/** @param {Game} game @param {EndedRound & Told} round */
+export function callLine(game, { call, caller, outcome, stand_in, by_order, bid, void_reason }) {
   if (call === "void") {
     const reason = outcome.effect === "lost_last_die" ? "timeout_last" : (void_reason ?? "removed");
     return playerMessage(game, outcome.seat, `void.${reason}`);
   }
-  return playerMessage(game, caller, stand_in ? "reveal.call_for" : "reveal.call", {
+  return playerMessage(game, caller, by_order ? "reveal.call_order" : stand_in ? "reveal.call_for" : "reveal.call", {
     call: h("b", t(`call.${call}`)),
     bid: bid && bidChip(bid),
   });
@@ -32,7 +32,7 @@ export function outcomeLine(game, { call, outcome }) {
   return call === "void" ? t("void.round") : playerMessage(game, outcome.seat, EFFECTS[outcome.effect]);
 }
 
-/** @param {Game} game @param {EndedRound} round */
+/** @param {Game} game @param {EndedRound & Told} round */
 export function reveal(game, round) {
   const { call, bid, hands, dice } = round;
   const counted = call !== "void" && bid;
@@ -58,7 +58,7 @@ export function reveal(game, round) {
             cup(seat),
             h(
               "span.who",
-              h("bdi.name", labelOf(game, seat)),
+              nameTag(labelOf(game, seat)),
               counted && seat === bid.seat && h("small", t("reveal.bidder")),
               seat === round.caller && h("small", t("reveal.caller")),
             ),

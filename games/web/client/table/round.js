@@ -4,7 +4,7 @@ import { classes, h, redraw } from "../lib/dom.js";
 import { when } from "../lib/time.js";
 import { t, tNodes } from "../lib/i18n.js";
 import { bidChip, cup, diceCount, die, hand, thinking } from "../ui/dice.js";
-import { playerMessage, labelOf, nameOf } from "../ui/names.js";
+import { playerMessage, labelOf, nameOf, nameTag } from "../ui/names.js";
 import { hint } from "./hint.js";
 import { showPlayer } from "./players.js";
 
@@ -42,7 +42,7 @@ function seat(table, player, round) {
     "button.seat",
     { class: classes({ moving, out: player.out }), onclick: () => showPlayer(table, player.seat) },
     h("span.place", cup(player.seat), player.dice > 0 && h("b.count", { "aria-hidden": true }, player.dice)),
-    h("bdi.name", nameOf(game, player.seat)),
+    nameTag(nameOf(game, player.seat)),
     !player.out && diceCount(player.dice, game.rules.dice),
     state && h("small.state", state),
     moving && h("span.visually-hidden", t("table.to_move")),
@@ -93,9 +93,7 @@ function centre({ game, pick }, { bids, palifico, aces_wild, to_move, number }) 
         { tabindex: 0, role: "group", "aria-label": t("table.bids") },
         h(
           "ol",
-          bids.map((made) =>
-            h("li", { class: `seat-${made.seat}` }, h("bdi.name", labelOf(game, made.seat)), bidChip(made)),
-          ),
+          bids.map((made) => h("li", { class: `seat-${made.seat}` }, nameTag(labelOf(game, made.seat)), bidChip(made))),
         ),
       ),
     hint(game),

@@ -18,6 +18,11 @@ export function labelOf(game, seat) {
   return seat === game.you?.seat ? t("name.you") : nameOf(game, seat);
 }
 
+/** A name that is too long is cut. One that ends in a number, as a guest's does, keeps its end. @param {string} name */
+export function nameTag(name) {
+  return /\d$/.test(name) ? h("span.name.numbered", h("bdi", name)) : h("bdi.name", name);
+}
+
 /**
  * A sentence about a player, in the second person if that is the viewer.
  * @param {Game} game @param {number | null} seat @param {MessageKey} key @param {Record<string, Child>} [values]
@@ -81,4 +86,9 @@ export function kindTag(user) {
 /** @param {Schema["PublicUser"]} user */
 export function profilePath({ username }) {
   return `/players/${encodeURIComponent(username)}`;
+}
+
+/** The API calls a bot's concession a resignation. @param {Player} player */
+export function whyOut({ out, bot }) {
+  return out && t(bot && out === "resigned" ? "out.conceded" : `out.${out}`);
 }

@@ -130,3 +130,23 @@ def test_colour(monkeypatch, terminal, settings, coloured):
     for name, value in ({"TERM": "xterm", "NO_COLOR": ""} | settings).items():
         monkeypatch.setenv(name, value)
     assert Console().paint("dudo", "red") == ("\x1b[31mdudo\x1b[0m" if coloured else "dudo")
+
+
+def test_the_bots_concession_is_no_resignation_and_no_round(show, screen):
+    screen.board.bots = [True, True]
+    started = {"type": "round_started", "number": 2, "dice": [2, 2], "palifico": False}
+    out = {"type": "player_out", "seat": 1, "reason": "resigned", "place": 2}
+    assert show(started, ENDED | VOID, out) == ["Only bots are left, so bo conceded: place 2."]
+
+
+@pytest.mark.parametrize(
+    ("frame", "words"),
+    [
+        ({"type": "pause_agreed", "until": DEADLINE, "proposed": True}, "bo asked for a pause"),
+        ({"type": "pause_agreed", "until": DEADLINE, "proposed": False}, "bo agreed to a pause"),
+        ({"type": "pause_declined", "withdrawn": True}, "bo withdrew"),
+        ({"type": "pause_declined", "withdrawn": False}, "bo turned"),
+    ],
+)
+def test_each_answer_to_a_pause_is_worded(show, frame, words):
+    assert show(frame | {"seat": 1})[0].startswith(words)

@@ -1,0 +1,18 @@
+from django.db import models
+
+from accounts.models import User
+from games.models.game import Game
+
+
+class ReadPosition(models.Model):
+    """The last event of a game that a player has seen. It is not part of the seat, so it needs no lock on the game."""
+
+    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
+    game = models.ForeignKey(Game, on_delete=models.CASCADE, related_name="+", db_index=False)
+    seq = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "user"], name="read_position_once")]
+
+    def __str__(self) -> str:
+        return f"Event {self.seq} of {self.game_id}"
