@@ -1,4 +1,4 @@
-"""A user's notification preferences, and the outbox rows that follow from them."""
+"""A user's notification preferences, and the outbox rows and inbox items that follow from them."""
 
 from typing import Any
 
@@ -10,37 +10,74 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from perudo_api.outbox.enqueue import News
 from perudo_api.outbox.mailboxes import mailbox
 from perudo_api.outbox.messages import Drop, NotBefore
-from perudo_api.outbox.models import Channel, DeliveryStatus, Mailbox, Notification
+from perudo_api.outbox.models import Channel, DeliveryStatus, InboxItem, Mailbox, Notification
 
 # The kinds that a user can turn on or off, with their defaults.
-KINDS = dict.fromkeys(["turn", "nudge", "timed_out", "out", "game_over", "invitation"], True) | {"bid": False}
+KINDS = {
+    **dict.fromkeys(["turn", "nudge", "timed_out", "out", "game_over", "invitation"], True),
+    **dict.fromkeys(["bid", "started", "chat"], False),
+}
+# Until the user chooses, these are pushed if turns are.
+_PUSHED_LIKE_TURNS = ("started", "chat")
 # These kinds have no switch of their own, and follow another kind's.
-_FOLLOWS = {"pause": "turn", "declined": "invitation", "cancelled": "game_over"}
+_FOLLOWS = {
+    "pause": "turn",
+    **dict.fromkeys(["declined", "table_full"], "invitation"),
+    **dict.fromkeys(["cancelled", "removed"], "game_over"),
+}
+# A turn, a bid and a nudge are left out: they would soon be out of date, and the list of games shows whose turn it is.
+INBOX_KINDS = (
+    *("invitation", "rematch", "declined", "table_full", "removed", "cancelled", "started", "chat", "pause"),
+    *("timed_out", "out", "game_over", "restored", "notice", "mail_stopped"),
+)
 CHANNEL_GROUPS = ("mail", "push", "webhook")
 _GROUP_OF_CHANNEL = {"mail": "mail", "webpush": "push", "fcm": "push", "webhook": "webhook"}
 
 
+def _groups_of(kind: str) -> tuple[str, ...]:
+    return (*CHANNEL_GROUPS, "inbox") if kind in INBOX_KINDS else CHANNEL_GROUPS
+
+
 def preferences(user: User) -> dict[str, dict[str, bool]]:
-    return {
-        kind: dict.fromkeys(CHANNEL_GROUPS, default) | user.preferences.get(kind, {}) for kind, default in KINDS.items()
-    }
+    return {kind: {group: _is_on(user, kind, group) for group in _groups_of(kind)} for kind in KINDS}
 
 
 def wants(user: User, kind: str, channel: str) -> bool:
+    return _is_on(user, kind, _GROUP_OF_CHANNEL[channel])
+
+
+def _is_on(user: User, kind: str, group: str) -> bool:
     kind = _FOLLOWS.get(kind, kind)
-    return bool(user.preferences.get(kind, {}).get(_GROUP_OF_CHANNEL[channel], KINDS.get(kind, True)))
+    if (chosen := user.preferences.get(kind, {}).get(group)) is not None:
+        return bool(chosen)
+    if group == "push" and kind in _PUSHED_LIKE_TURNS:
+        return _is_on(user, "turn", group)
+    return group == "inbox" or KINDS.get(kind, True)
 
 
-def notifications_for(user: User, kind: str, topic: str, *, by_mail: bool = True, **data: Any) -> list[Notification]:
-    """Return a row, not yet stored, for each channel on which `user` wants this kind."""
+def notifications_for(
+    user: User, kind: str, topic: str, *, by_mail: bool = True, sender: User | None = None, **data: Any
+) -> list[News]:
+    """Return a row, not yet stored, for each channel on which `user` wants this kind, and for their inbox."""
     mails = by_mail and user.email_verified and not user.leaving
     channels: list[dict[str, Any]] = [{"channel": Channel.MAIL}] if mails else []
     if user.has_endpoints:
         channels += [{"channel": point.channel, "endpoint": point} for point in user.endpoints.filter(disabled="")]
     wanted = (option for option in channels if wants(user, kind, option["channel"]))
-    return [Notification(user=user, kind=kind, topic=topic, data=data, **option) for option in wanted]
+    rows = [Notification(user=user, kind=kind, topic=topic, data=data, **option) for option in wanted]
+    return [*rows, *inbox_items_for(user, kind, topic, sender=sender, **data)]
+
+
+def inbox_items_for(user: User, kind: str, topic: str, *, sender: User | None = None, **data: Any) -> list[News]:
+    """A found match cannot be turned off, because clients take the player to the table when it comes."""
+    if kind not in INBOX_KINDS or user.leaving or not (data.get("matched") or _is_on(user, kind, "inbox")):
+        return []
+    kind = "rematch" if data.get("rematch") else kind  # To webhooks it stays an `invitation`, as programs expect.
+    game, warning = topic or data.get("game"), data.get("warning", False)
+    return [InboxItem(user=user, kind=kind, game=game, data=data, sender=sender, must_acknowledge=warning)]
 
 
 def check_recipient(notification: Notification, *, even_if_bounced: bool = False) -> User:

@@ -1,4 +1,4 @@
-"""Deleting old rejected moves, received mail and notifications. Games, moves and players' reply addresses stay."""
+"""Deleting old rejected moves, received mail, notifications and inbox items. Games and reply addresses stay."""
 
 import time
 from datetime import datetime, timedelta
@@ -14,7 +14,7 @@ from games.models import Game, InboundMail, ReplyAddress, StoredMove
 from games.models.game import RUNNING
 from games.models.move import MoveStatus
 from perudo_api.outbox import folder_backend
-from perudo_api.outbox.models import Notification
+from perudo_api.outbox.models import InboxItem, Notification
 
 BATCH = 1000
 BUDGET_SECONDS = 1  # For each table. A backlog is spread over many runs, so that it does not delay the sweep.
@@ -26,6 +26,7 @@ def delete_old_rows() -> None:
     _delete(InboundMail.objects.filter(received_at__lt=cutoff))
     _delete(ReplyAddress.objects.exclude(recipient="").filter(created_at__lt=cutoff))
     _delete(_old_notifications(cutoff))
+    _delete(InboxItem.objects.filter(created_at__lt=cutoff).exclude(must_acknowledge=True, read_at=None))
     folder_backend.delete_before(cutoff)
 
 

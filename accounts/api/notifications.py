@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from accounts.api.authentication import device, signed_in
 from accounts.api.views import OpenView
 from accounts.endpoints import add_endpoint, remove_endpoint
-from accounts.notifications import CHANNEL_GROUPS, KINDS, change_preferences, preferences
+from accounts.notifications import CHANNEL_GROUPS, INBOX_KINDS, KINDS, change_preferences, preferences
 from perudo_api.common.api.fields import Boolean, Choice, Input, Text
 from perudo_api.common.api.schema import schema_of
 from perudo_api.common.api.views import PageQuery, PrivateView, newest_first_response, page_of
@@ -21,7 +21,10 @@ from perudo_api.outbox.endpoints import guard, vapid_key
 from perudo_api.outbox.push import webpush
 
 Ways: type[Input] = type("Ways", (Input,), {group: Boolean(required=False) for group in CHANNEL_GROUPS})
-Preferences: type[Input] = type("Preferences", (Input,), {kind: Ways(required=False) for kind in KINDS})
+WaysWithInbox: type[Input] = type("WaysWithInbox", (Ways,), {"inbox": Boolean(required=False)})
+Preferences: type[Input] = type(
+    "Preferences", (Input,), {kind: (WaysWithInbox if kind in INBOX_KINDS else Ways)(required=False) for kind in KINDS}
+)
 
 _REQUIRED_FIELDS = {"webhook": {"url"}, "webpush": {"url", "keys"}, "fcm": {"token"}}
 

@@ -3,15 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Annotated, Literal, NamedTuple, TypedDict
+from typing import Annotated, Literal, NamedTuple, TypedDict, get_args
 from uuid import UUID
 
 from django.utils import timezone
 
+from accounts.inbox import unread_ids
 from accounts.models import Token, User
 from accounts.tokens import require_valid_token
 from games.lobby.invitations import InvitationJson, invitation_json, may_be_invited
 from games.lobby.seats import pending_invitations
+from games.mail.compose.inbox import InboxItemJson, items_json
 from games.models import Game
 from games.models.game import OPEN
 from games.play.chat import ChatFrameJson, list_messages
@@ -72,16 +74,22 @@ class InvitationFrameJson(TypedDict):
     invitation: InvitationJson
 
 
-_FRAMES = (
-    YouFrameJson,
-    ChatFrameJson,
-    GamesFrameJson,
-    LeftFrameJson,
-    ReadPositionFrameJson,
-    InvitationFrameJson,
-    EndFrameJson,
+class InboxFrameJson(TypedDict):
+    type: Literal["inbox"]
+    unread: Annotated[list[int], "The ids of up to 100 unread items: warnings first, and then the newest."]
+    items: Annotated[list[InboxItemJson], "Those of them that were not in the previous frame's `unread`."]
+
+
+_NamedFrame = (
+    YouFrameJson
+    | ChatFrameJson
+    | GamesFrameJson
+    | LeftFrameJson
+    | ReadPositionFrameJson
+    | InvitationFrameJson
+    | InboxFrameJson
 )
-ANY_FRAME = OneOf("Frame", [*ANY_EVENT.members, *_FRAMES])
+ANY_FRAME = OneOf("Frame", [*ANY_EVENT.members, *get_args(_NamedFrame), EndFrameJson])
 
 
 class Progress(NamedTuple):
@@ -152,7 +160,7 @@ class GameFeed(Feed):
 
 
 class PlayerFeed(Feed):
-    """All of one player's games and invitations. A game that they join meanwhile is sent from its first event."""
+    """All of one player's games, invitations and news. A game that they join meanwhile is sent from its first event."""
 
     def __init__(self, token: Token) -> None:
         self._token_id, self._since = token.pk, timezone.now() - _CHAT_AFTER_THE_END
@@ -160,11 +168,13 @@ class PlayerFeed(Feed):
         self._cursors: dict[UUID, _Cursor] | None = None
         self._invitations: set[UUID] = set()
         self._read: dict[UUID, int] = {}
+        self._unread: list[int] = []
 
     def poll(self) -> bytes:
         user = require_valid_token(self._token_id).user
         games = {game.pk: game for game in progress_of(user, finished_since=self._since, also=self._cursors or ())}
         frames = self._game_frames(games, user) + self._read_position_frames(games) + self._invitation_frames(user)
+        frames += self._inbox_frame(user)
         # Each of these gets an event, which the next poll sends.
         outdated = [game.pk for game in games.values() if game.predates_outage][:_UPDATES_IN_A_POLL]
         for game_id in outdated:
@@ -203,6 +213,13 @@ class PlayerFeed(Feed):
         self._invitations = {row.pk for row in held}
         return b"".join(_named_frame(InvitationFrameJson(type="invitation", invitation=shown)) for shown in new)
 
+    def _inbox_frame(self, user: User) -> bytes:
+        sent, self._unread = self._unread, unread_ids(user)
+        if sent == self._unread:
+            return b""
+        new = list(user.inbox.filter(pk__in=set(self._unread) - set(sent)).order_by("pk"))
+        return _named_frame(InboxFrameJson(type="inbox", unread=self._unread, items=items_json(user, new)))
 
-def _named_frame(data: YouFrameJson | ChatFrameJson | GamesFrameJson | LeftFrameJson | InvitationFrameJson) -> bytes:
+
+def _named_frame(data: _NamedFrame) -> bytes:
     return frame(data, name=data["type"])

@@ -12,11 +12,13 @@ from accounts.api.inputs import Deletion, ProfileChanges, VacationPlan
 from accounts.api.notifications import EndpointJson, NotificationJson, endpoint_json, notification_json
 from accounts.api.outputs import AccountJson, AddressJson, DeviceJson, account_json, address_json, device_json
 from accounts.blocks import list_blocks
+from accounts.inbox import visible_items
 from accounts.notifications import preferences
 from accounts.users import PublicUserJson, get_user_or_404, public_user_json
 from games.api import inputs
 from games.api.base import PublicReadView
 from games.api.moderation import ReportJson, SanctionJson, report_json, sanction_json
+from games.mail.compose.inbox import InboxItemJson, items_json
 from games.models.stats import stats_of
 from games.players import availability, deletion, profiles
 from games.players.export import GamesExportJson, export_games
@@ -58,6 +60,7 @@ class ExportJson(GamesExportJson):
     devices: list[DeviceJson]
     endpoints: list[EndpointJson]
     notifications: list[NotificationJson]
+    inbox: list[InboxItemJson]
     reports: list[ReportJson]
     sanctions: list[SanctionJson]
     blocks: list[PublicUserJson]
@@ -116,6 +119,7 @@ class ExportView(PrivateView):
                 "devices": [device_json(token, device(request)) for token in user.tokens.all()],
                 "endpoints": [endpoint_json(endpoint) for endpoint in user.endpoints.all()],
                 "notifications": [notification_json(row) for row in user.notifications.order_by("created_at")],
+                "inbox": items_json(user, list(visible_items(user).order_by("pk"))),
                 "reports": [report_json(row) for row in user.reports_made.select_related("subject")],
                 "sanctions": [sanction_json(row) for row in user.sanctions.all()],
                 "blocks": [public_user_json(row.blocked) for row in list_blocks(user)],

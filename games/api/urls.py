@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from games.api import games, lobby, moderation, moves, play, players
+from games.api import games, inbox, lobby, moderation, moves, play, players
 
 _of_a_game = [
     path("moves", moves.MovesView.as_view()),  # Routes are tried in order.
@@ -44,6 +44,9 @@ urlpatterns = [
     path("users/<str:username>", players.ProfileView.as_view()),
     path("users/<str:username>/games", players.PastGamesView.as_view()),
     path("me/stream", play.PlayerStreamView.as_view()),
+    path("me/inbox", inbox.InboxView.as_view()),
+    path("me/inbox/read", inbox.ReadView.as_view()),
+    path("me/inbox/<int:id>/acknowledge", inbox.AcknowledgeView.as_view()),
     path("me/matchmaking", lobby.MatchmakingView.as_view()),
     path("me/export", players.ExportView.as_view()),
     path("me/deletion", players.DeletionView.as_view()),

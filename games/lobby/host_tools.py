@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from uuid import UUID
 
 from accounts.models import User
+from accounts.notifications import notifications_for
 from games.lobby import seats
 from games.models import Invitation, Seat
 from games.play import events
@@ -13,6 +14,7 @@ from games.play.locking import locked_game
 from games.play.state import GameState
 from games.play.store import LockedGame
 from perudo_api.common.problems import conflict, invalid_field
+from perudo_api.outbox.enqueue import enqueue
 
 
 def cancel_game(*, game_id: UUID, host: User) -> GameState:
@@ -34,7 +36,10 @@ def remove_player(*, game_id: UUID, host: User, seat_number: int, seq: int | Non
             raise conflict("stale_turn", "The seats have changed. Read the game again.", turn=locked.game.turn)
         if seat_number >= len(locked.seats) or seat_number == locked.game.host:
             raise invalid_field("seat", "Give the seat of another player.")
-        turn_away(locked, locked.seats[seat_number])
+        seat = locked.seats[seat_number]
+        turn_away(locked, seat)
+        if seat.user:
+            enqueue(notifications_for(seat.user, "removed", str(game_id)))
     return locked
 
 

@@ -105,7 +105,13 @@ def hold_seat(
         notify(f"user:{guest.pk}")
         enqueue(
             notifications_for(
-                guest, "invitation", topic, by_mail=not use_quota, rematch=rematch, invitation=data["invitation"]
+                guest,
+                "invitation",
+                topic,
+                by_mail=not use_quota,
+                sender=host,
+                rematch=rematch,
+                invitation=data["invitation"],
             )
         )
     if use_quota and not within_sender_quota(kind="invitation", asked_by=host.pk):

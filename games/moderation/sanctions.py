@@ -48,7 +48,7 @@ def impose(
         if kind == Kind.BAN and lock_player(User.objects.filter(pk=player.pk)).banned:
             raise conflict("not_offered", "This player is banned already.")
         _apply(staff, sanction, kind, reason)
-        _notify(sanction, "sanction", reason)
+        _notify(sanction, "sanction", reason, warning=kind == Kind.WARN)
     return sanction
 
 
@@ -93,8 +93,8 @@ def end_suspensions() -> None:
         process_due_game(game_id)
 
 
-def _notify(sanction: Sanction, what: str, reason: str) -> None:
-    notify_player(sanction.user, what, reason=reason, game=sanction.game_id, sanction=str(sanction.pk))
+def _notify(sanction: Sanction, what: str, reason: str, **data: Any) -> None:
+    notify_player(sanction.user, what, reason=reason, game=sanction.game_id, sanction=str(sanction.pk), **data)
 
 
 def _locked(staff: User, sanction_id: UUID) -> Sanction:

@@ -6,28 +6,61 @@ from typing import Any
 
 from django.utils import timezone
 
-from accounts.notifications import notifications_for
-from games.models import Seat
+from accounts.models import Block
+from accounts.notifications import inbox_items_for, notifications_for
+from games.models import ChatMessage, Seat
 from games.models.game import Status
 from games.play import events
 from games.play.events import GameEvent
 from games.play.state import GameState
-from perudo_api.outbox.models import Notification
+from perudo_api.outbox.enqueue import News
+from perudo_api.outbox.models import Channel, DeliveryStatus, InboxItem, Notification
 
 _DELAY_AFTER_BOTS = timedelta(seconds=2)
+_CHAT_PUSH_DELAY, _CHAT_MAIL_DELAY = timedelta(minutes=1), timedelta(minutes=15)
 
 
-def notifications_for_events(state: GameState, happened: Sequence[GameEvent]) -> list[Notification]:
+def notifications_for_events(state: GameState, happened: Sequence[GameEvent]) -> list[News]:
     rows = [row for event in happened for row in _for_event(state, event)]
     rows += _for_pause(state, happened)
     if happened and state.game.status == Status.ACTIVE:
-        rows += _for_position(state, {type(event) for event in happened})
+        kinds = {type(event) for event in happened}
+        position = _for_position(state, kinds)
+        rows += _for_start(state, happened, position) if events.GameStarted in kinds else []
+        rows += position
     return rows
 
 
-def _for_event(state: GameState, event: GameEvent) -> Iterator[Notification]:
+def notifications_for_chat(state: GameState, message: ChatMessage) -> list[News]:
+    """Gather messages: a new inbox item replaces the unread one, and a delayed notification covers later messages."""
+    game = state.game
+    blocking = Block.objects.filter(blocked=message.user_id, user__in=[seat.user_id for seat in state.seats])
+    skipped = {None, message.user_id, *blocking.values_list("user", flat=True)}
+    readers = [seat for seat in state.seats if seat.user_id not in skipped]
+    # An item that is locked is being marked as read or deleted.
+    unread = InboxItem.objects.filter(game=game.pk, kind="chat", read_at=None).select_for_update(skip_locked=True)
+    replaced = {item.user_id: item for item in unread.filter(user__in=[seat.user_id for seat in readers])}
+    InboxItem.objects.filter(pk__in=[item.pk for item in replaced.values()]).delete()
+    pending = Notification.objects.filter(topic=str(game.pk), kind="chat", fate=DeliveryStatus.PENDING)
+    covered = set(pending.values_list("user", "channel", "endpoint"))
+    rows = []
+    for seat in readers:
+        count = replaced[seat.user_id].data["count"] + 1 if seat.user_id in replaced else 1
+        rows += _for_seat(state, seat, "chat", number=message.number, count=count)
+    for row in rows:
+        if isinstance(row, Notification):
+            delay = _CHAT_MAIL_DELAY if row.channel == Channel.MAIL else _CHAT_PUSH_DELAY
+            row.ready_at = row.due_at = message.at + delay
+    return [row for row in rows if _destination(row) not in covered]
+
+
+def _for_event(state: GameState, event: GameEvent) -> Iterator[News]:
     game, seats = state.game, state.seats
     match event:
+        # Only the host can add a bot, so they know if one has filled the table.
+        case events.PlayerJoined(bot=None) if game.status == Status.WAITING and event.seat + 1 == game.seat_count:
+            if game.host is not None:
+                yield from _for_seat(state, seats[game.host], "table_full")
         case events.PlayerNudged():
             count = len(game.turn_clock["nudged"])
             yield from _for_seat(state, seats[event.seat], "nudge", turn=event.turn, count=count)
@@ -47,7 +80,27 @@ def _for_event(state: GameState, event: GameEvent) -> Iterator[Notification]:
                     yield from _for_seat(state, seat, "cancelled", reason=event.reason)
 
 
-def _for_pause(state: GameState, happened: Sequence[GameEvent]) -> list[Notification]:
+def _for_start(state: GameState, happened: Sequence[GameEvent], position: list[News]) -> list[News]:
+    """Tell all but the player who has started the game. A notification of the first turn takes this one's place."""
+    game, joined = state.game, [event for event in happened if isinstance(event, events.PlayerJoined)]
+    people = [event.seat for event in joined if not event.bot]
+    matched = len(people) > 1  # Only matchmaking seats several people at once.
+    starter = None if matched else people[0] if people else game.host
+    rows = [
+        row
+        for seat in state.seats
+        if seat.number != starter
+        for row in _for_seat(state, seat, "started", by_mail=game.pace.by_mail, matched=matched)
+    ]
+    told = {_destination(row) for row in position if row.kind == "turn"}
+    return [row for row in rows if _destination(row) not in told]
+
+
+def _destination(row: News) -> tuple[object, ...] | None:
+    return (row.user_id, row.channel, row.endpoint_id) if isinstance(row, Notification) else None
+
+
+def _for_pause(state: GameState, happened: Sequence[GameEvent]) -> list[News]:
     """Tell the other players when a pause is proposed, is turned down, or begins by agreement."""
     news: dict[str, Any] = {}
     actor = None
@@ -65,7 +118,7 @@ def _for_pause(state: GameState, happened: Sequence[GameEvent]) -> list[Notifica
     return [row for seat in others for row in _for_seat(state, seat, "pause", **news)]
 
 
-def _for_position(state: GameState, kinds: set[type[GameEvent]]) -> list[Notification]:
+def _for_position(state: GameState, kinds: set[type[GameEvent]]) -> list[News]:
     """Notify only about the final position, since standing orders can play several moves in one transaction."""
     game, rows = state.game, []
     bidder = state.round.bids[-1].seat if events.BidMade in kinds and state.round.bids else None
@@ -78,11 +131,14 @@ def _for_position(state: GameState, kinds: set[type[GameEvent]]) -> list[Notific
             rows += _for_seat(state, seat, "bid", by_mail=game.pace.by_mail, turn=game.turn)
     if game.bots_at and game.pace.by_mail:  # Wait for the bots: a call by one of them would make these out of date.
         for row in rows:
+            assert isinstance(row, Notification)
             row.ready_at = row.due_at = game.bots_at + _DELAY_AFTER_BOTS
     return rows
 
 
-def _for_seat(state: GameState, seat: Seat, kind: str, **data: Any) -> list[Notification]:
-    if seat.user is None or seat.user.is_banned_or_suspended(timezone.now()):
+def _for_seat(state: GameState, seat: Seat, kind: str, *, by_mail: bool = True, **data: Any) -> list[News]:
+    if seat.user is None:
         return []
-    return notifications_for(seat.user, kind, str(state.game.pk), **data)
+    if seat.user.is_banned_or_suspended(timezone.now()):  # Nothing is sent, but they can catch up afterwards.
+        return inbox_items_for(seat.user, kind, str(state.game.pk), **data)
+    return notifications_for(seat.user, kind, str(state.game.pk), by_mail=by_mail, **data)

@@ -12,14 +12,14 @@ from games.engine.clock import TurnClock
 from games.models import ChatMessage, Event, Round, Seat
 from games.models.game import Status
 from games.play.events import GameEvent
-from games.play.notifications import notifications_for_events
+from games.play.notifications import notifications_for_chat, notifications_for_events
 from games.play.state import GameState
 from perudo_api.common.database.reading import run
 from perudo_api.common.database.transactions import SET_IDLE_TIMEOUT, idle_timeout, lock_timeout
 from perudo_api.common.database.writing import Change, columns_of, store
 from perudo_api.common.feeds import notify_after_commit
 from perudo_api.common.tasks import send_task_on_commit
-from perudo_api.outbox.enqueue import enqueue
+from perudo_api.outbox.enqueue import wake_senders
 
 Row = TypeVar("Row", bound=Model)
 
@@ -75,8 +75,12 @@ class LockedGame(GameState):
     def save(self) -> None:
         game = self.game
         game.due_at = self._next_due()
+        news = notifications_for_events(self, self._events)
+        for message in (row for row in self._new if isinstance(row, ChatMessage)):
+            news += notifications_for_chat(self, message)
+        self._new += news  # They take no statement of their own, and the game's NOTIFY wakes its players' streams.
         self._write_rows()
-        enqueue(notifications_for_events(self, self._events))
+        wake_senders(news)
         if any(isinstance(row, Event | ChatMessage) for row in self._new):
             notify_after_commit(f"game:{game.pk}", game.seq + game.chat_count)
         self._loaded, self._new, self._events = [], [], []

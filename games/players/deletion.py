@@ -99,7 +99,7 @@ def _remaining_steps(user: User) -> Iterator[Callable[[], object]]:
         yield partial(change_unless_locked, invitation.game_id, decline)
     # What can be large goes in batches, to keep the last transaction short. What is secret need not wait for a game.
     tables: list[QuerySet[Any]] = [
-        *(rows.all() for rows in (user.tokens, user.links, user.notifications, user.endpoints, user.chat)),
+        *(rows.all() for rows in (user.tokens, user.links, user.notifications, user.inbox, user.endpoints, user.chat)),
         ReplyAddress.objects.filter(user=user),
     ]
     for rows in tables:

@@ -53,7 +53,8 @@ def emit(self: LockedGame, kind: str, user: User | None = None, **data: Any) -> 
 
 
 def news(state: GameState, events: Sequence[Event]) -> list[Notification]:
-    return notifications_for_events(state, [_event(row.type, row.data) for row in events])
+    rows = notifications_for_events(state, [_event(row.type, row.data) for row in events])
+    return [row for row in rows if isinstance(row, Notification)]
 
 
 def _event(kind: str, data: dict[str, Any]) -> event_types.GameEvent:

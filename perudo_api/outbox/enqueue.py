@@ -1,19 +1,26 @@
-"""Adds notifications to the outbox, in the transaction that caused them."""
+"""Adds notifications to the outbox and to users' inboxes, in the transaction that caused them."""
 
 from collections.abc import Sequence
 
 from perudo_api.common.database.writing import store
+from perudo_api.common.feeds import notify
 from perudo_api.common.tasks import send_task_on_commit
-from perudo_api.outbox.models import Channel, Notification
+from perudo_api.outbox.models import Channel, InboxItem, Notification
 
 # A lane is a group of channels with its own share of the worker threads, so that slow webhooks cannot delay email.
 LANES = {"mail": [Channel.MAIL], "push": [Channel.WEBPUSH, Channel.FCM], "webhook": [Channel.WEBHOOK]}
 
+News = Notification | InboxItem
 
-def enqueue(notifications: Sequence[Notification]) -> None:
-    if not notifications:
-        return
+
+def enqueue(notifications: Sequence[News]) -> None:
     store(new=notifications)
+    wake_senders(notifications)
+    for user_id in {row.user_id for row in notifications if isinstance(row, InboxItem)}:
+        notify(f"user:{user_id}")
+
+
+def wake_senders(stored: Sequence[News]) -> None:
     for lane, channels in LANES.items():
-        if any(notification.channel in channels for notification in notifications):
+        if any(isinstance(row, Notification) and row.channel in channels for row in stored):
             send_task_on_commit("outbox.deliver", lane)

@@ -115,6 +115,34 @@ class Notification(models.Model):
         return moment - self.ready_at > LATE_AFTER
 
 
+class InboxItem(models.Model):
+    """A notification that waits for its user to read it. Its text is composed on reading, so `data` holds no names."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="inbox", db_index=False)
+    kind = models.CharField(max_length=20)
+    game = models.UUIDField(null=True)
+    data = models.JSONField(default=dict)
+    # If it is set, the item is deleted with that account, and is hidden while the user blocks it.
+    sender = models.ForeignKey(
+        settings.AUTH_USER_MODEL, null=True, on_delete=models.CASCADE, related_name="+", db_index=False
+    )
+    must_acknowledge = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    read_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["user", "created_at"], name="inbox_user"),
+            models.Index(fields=["user", "must_acknowledge", "id"], condition=Q(read_at=None), name="inbox_unread"),
+            models.Index(fields=["game"], condition=Q(kind="chat"), name="inbox_chat"),
+            models.Index(fields=["sender"], condition=Q(sender__isnull=False), name="inbox_sender"),
+            models.Index(fields=["created_at"], name="inbox_age"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} in an inbox"
+
+
 class Queue(models.Model):
     """One user's due notifications in one lane. It is kept only while it has any, or is marked as slow."""
 

@@ -136,7 +136,8 @@ OUTBOX_COMPOSERS = {
     **dict.fromkeys(["verify", "reset", "signin", "delete", "moved"], "accounts.links.compose_email"),
     **dict.fromkeys(["turn", "bid", "nudge", "timed_out", "out", "game_over"], "games.mail.compose.turns.compose"),
     "invitation": "games.mail.compose.invitations.compose",
-    **dict.fromkeys(["declined", "cancelled"], "games.mail.compose.lobby.compose"),
+    **dict.fromkeys(["declined", "cancelled", "started", "removed", "table_full"], "games.mail.compose.lobby.compose"),
+    "chat": "games.mail.compose.new_chat.compose",
     "pause": "games.mail.compose.pauses.compose",
     "add_address": "games.mail.compose.extra_addresses.compose",
     "restored": "games.mail.compose.turns.compose_restored",
@@ -169,7 +170,7 @@ REST_FRAMEWORK = {
 # The sections of the API's docs. A route is in the first section that lists any segment of its path.
 API_TAGS = {
     "players": ["users", "leaderboard", "blocks"],
-    "notifications": ["preferences", "notifications", "endpoints", "push"],
+    "notifications": ["inbox", "preferences", "notifications", "endpoints", "push"],
     "live": ["tickets", "stream", "chat"],
     "history": ["events", "record", "review"],
     "moves": ["moves", "orders"],

@@ -131,7 +131,7 @@ def last_move_of_a_game_that_she_has_left(scene):
     assert match.view()["winner"] == 2
 
 
-@case()
+@case("outbox.InboxItem.user")
 def invite_by_name(scene):
     path = f"{Match(scene.bo, seats=2).path}/invitations"
     assert (yield request(scene.bo, "POST", path, {"username": scene.name}, Idempotency_Key="k")) in (201, 400)
@@ -350,6 +350,11 @@ _HOOK = {"channel": "webhook", "url": "https://example.org/"}
 her_own("creates_a_game", "games.Seat.user", prepare=lambda scene: ("POST", "/games"))
 her_own("joins", prepare=lambda scene: ("POST", f"{Match(scene.bo, seats=2).path}/join"))
 her_own("asks_for_a_rematch", prepare=lambda scene: ("POST", f"{scene.finished_game().path}/rematch"))
+her_own(
+    "invites",
+    "outbox.InboxItem.sender",
+    prepare=lambda scene: ("POST", f"{Match(scene.zoe, seats=3).path}/invitations", {"username": str(scene.bo.user)}),
+)
 her_own("searches", prepare=lambda scene: ("PUT", "/me/matchmaking", {"seats": 6}))
 her_own("blocks", prepare=lambda scene: ("PUT", f"/me/blocks/{scene.bo.user}"))
 her_own("changes_her_zone", prepare=lambda scene: ("PATCH", "/me", {"timezone": "Europe/Berlin"}))

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from games.engine.dice import Cup, highest
 from games.models import Game, Hand, Round, Seat
+from perudo_api.outbox.models import Notification
 from tests.support.notation import move_json, read_hands
 
 HOUR = 3600
@@ -79,6 +80,7 @@ def rigged(*players, hands=None, **settings):
     Game.objects.filter(pk=match.id).update(
         secret=next(s for s in secrets if highest(Cup(s).roll_off(seats)[-1]) == [0])
     )
+    Notification.objects.filter(topic=match.id, kind="table_full").delete()  # Only the rigging has made the game wait.
     players[0].post(f"{match.path}/start")
     if hands:
         hands = read_hands(hands)

@@ -34,9 +34,13 @@ def title(game: Game, opponents: Sequence[str] = ()) -> str:
 
 
 def game_name(game: Game, opponents: Sequence[str]) -> str:
+    return game.name or unnamed_game(game, opponents)
+
+
+def unnamed_game(game: Game, opponents: Sequence[str]) -> str:
     """The code tells apart two unnamed games with the same players."""
-    if game.name or not opponents:
-        return game.name or _("game {code}").format(code=game.pk.hex[:6])
+    if not opponents:
+        return _("game {code}").format(code=game.pk.hex[:6])
     names = ", ".join(opponents[:_OPPONENTS_NAMED]) + "…" * (len(opponents) > _OPPONENTS_NAMED)
     return _("game with {names} ({code})").format(names=names, code=game.pk.hex[:6])
 

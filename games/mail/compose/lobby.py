@@ -1,5 +1,8 @@
-"""A game that has not started: who is seated, a refused invitation, and its cancellation."""
+"""The waiting room: who is seated, a refused invitation, a full table, a removal, a cancellation, and the start."""
 
+from typing import Any
+
+from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
@@ -20,50 +23,88 @@ from games.play.turns import quiet_hours
 from perudo_api.outbox.messages import Drop, Message, Part, block
 from perudo_api.outbox.models import Channel, Notification
 
-_WHY_CANCELLED = {
+WHY_CANCELLED = {
     "expired": _("It did not get its players in time."),
     "by_host": _("Its host has cancelled it."),
 }
 
+_SEATING = {
+    "started": _("The game has started"),
+    "removed": _("The host has removed you from this game"),
+    "table_full": _("All seats are taken, so you can start the game"),
+}
+_FOR_THE_HOST = ("declined", "table_full")
+
 
 def compose(notification: Notification) -> Message:
-    user, state = check_recipient(notification), base.state_of(notification)
-    game, seat = state.game, state.seat_of(user)
-    if notification.kind == "declined" and (game.status != Status.WAITING or not seat or seat.number != game.host):
-        raise Drop("The game no longer waited for you.")
+    user, state, kind = check_recipient(notification), base.state_of(notification), notification.kind
+    game = state.game
+    _require_current(kind, state, user)
     base.hold_during_quiet_hours(notification, quiet_hours(user))
     with translation.override(user.language):
-        description, headline = GameDescription(state, user), _headline(notification, user)
+        headline = _headline(notification, user)
+        if kind == "removed":
+            return _removed(notification, state, user, headline)
+        description = GameDescription(state, user)
         if notification.channel != Channel.MAIL:
             return base.game_alert(game, headline, subject=description.subject)
         # With a question stored, a no leaves things as they are. Otherwise it would give up the host's seat.
-        context: ReplyContext = {"asks": questions.to_json(Start())} if notification.kind == "declined" else {}
+        context: ReplyContext = {"asks": questions.to_json(Start())} if kind in _FOR_THE_HOST else {}
         reply_to = new_reply_address(game, user, shows_position=False, context=context)
-        if notification.kind == "declined":
+        if kind in _FOR_THE_HOST:
             parts = [*waiting_room(state, user, description, reply_to), base.table_button(game)]
+        elif kind == "started":
+            parts = [block("text", description.whose_turn()), base.table_button(game)]
         else:
-            parts = [block("text", str(_WHY_CANCELLED.get(notification.data["reason"], "")))]
+            parts = [block("text", str(WHY_CANCELLED.get(notification.data["reason"], "")))]
         parts = [block("heading", headline), *parts, base.after_game_note()]
         unsubscribe = unsubscribe_link(user.email, user.language)
         return base.email(description.subject, parts, reply_to=reply_to, unsubscribe=unsubscribe)
 
 
+def _require_current(kind: str, state: GameState, user: User) -> None:
+    game, seat = state.game, state.seat_of(user)
+    if kind in _FOR_THE_HOST and (game.status != Status.WAITING or not seat or seat.number != game.host):
+        raise Drop("The game no longer waited for you.")
+    outdated = {"table_full": len(state.seats) < game.seat_count, "started": not game.running, "removed": bool(seat)}
+    if outdated.get(kind):
+        raise Drop("The game had moved on.")
+
+
+def _removed(notification: Notification, state: GameState, user: User, headline: str) -> Message:
+    """The game may be private, so this names none of its players and does not link to it."""
+    if notification.channel != Channel.MAIL:
+        return base.game_alert(state.game, headline, page=f"{settings.SITE_URL}/")
+    return base.game_email(
+        state.game,
+        [block("heading", headline), base.after_game_note()],
+        reply_to=new_reply_address(None, user, shows_position=False),
+        unsubscribe=unsubscribe_link(user.email, user.language),
+    )
+
+
 def _headline(notification: Notification, user: User) -> str:
     if notification.kind == "cancelled":
         return gettext("This game was cancelled")
-    if notification.data["invitation"] is None:
-        return gettext("Everyone has answered")
-    if notification.data.get("bounced"):
-        return gettext("An invitation could not be delivered")
+    if notification.kind in _SEATING:
+        return seating_headline(notification.kind, notification.data)
     invitation = Invitation.objects.filter(pk=notification.data["invitation"]).first()
     # A push shows on a lock screen and passes through third parties, so it never has an address.
-    if (
-        invitation
-        and (notification.channel == Channel.MAIL or not invitation.address)
-        and (name := _invitee(invitation, user))
-    ):
-        return gettext("{name} has declined").format(name=name)
-    return gettext("An invitation was declined")
+    if invitation and (notification.channel == Channel.MAIL or not invitation.address):
+        return answer_headline(notification.data, invitee(invitation, user))
+    return answer_headline(notification.data, "")
+
+
+def seating_headline(kind: str, data: dict[str, Any]) -> str:
+    return gettext("A match was found, and the game has started") if data.get("matched") else str(_SEATING[kind])
+
+
+def answer_headline(data: dict[str, Any], name: str) -> str:
+    if data["invitation"] is None:
+        return gettext("Everyone has answered")
+    if data.get("bounced"):
+        return gettext("An invitation could not be delivered")
+    return gettext("{name} has declined").format(name=name) if name else gettext("An invitation was declined")
 
 
 def waiting_room(state: GameState, user: User, description: GameDescription, reply_to: str) -> list[Part]:
@@ -76,7 +117,7 @@ def waiting_room(state: GameState, user: User, description: GameDescription, rep
     )
     undeliverable = list(undeliverable_invitations(game).filter(inviter=user))
     if pending := [invitation for invitation in pending if invitation not in undeliverable]:
-        known = [name for invitation in pending if (name := _invitee(invitation, user))]
+        known = [name for invitation in pending if (name := invitee(invitation, user))]
         unnamed = len(pending) - len(known)
         others = ngettext("{count} invited player", "{count} invited players", unnamed).format(count=unnamed)
         names = ", ".join(known + [others] * bool(unnamed))
@@ -100,7 +141,7 @@ def waiting_room(state: GameState, user: User, description: GameDescription, rep
     ]
 
 
-def _invitee(invitation: Invitation, viewer: User) -> str:
+def invitee(invitation: Invitation, viewer: User) -> str:
     """Only the inviter is shown an address, and never whose account has it."""
     if invitation.address:
         return invitation.address if invitation.inviter_id == viewer.pk else ""

@@ -1,20 +1,24 @@
 """Notices of what a moderator has done. A player cannot turn these off."""
 
+from datetime import datetime
+from typing import Any
+
 from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from accounts.models import User
 from accounts.notifications import check_recipient
 from games.mail.compose import base
 from games.mail.reply_addresses import ReplyContext, new_reply_address
-from games.models import Sanction
+from games.models import Game, Sanction
 from games.play.turns import quiet_hours
 from perudo_api.common.languages import format_local_time
 from perudo_api.outbox.messages import Alert, Buttons, Drop, Message, Part, block
 from perudo_api.outbox.models import Channel, Notification
 
-_HEADLINES = {
+HEADLINES = {
     "warn": _("A warning from a moderator"),
     "mute": _("You are muted"),
     "suspend": _("Your account is suspended"),
@@ -28,6 +32,12 @@ _HEADLINES = {
     "removed": _("A moderator has removed you from a game"),
     "cancelled": _("A moderator has cancelled a game of yours"),
     "annulled": _("The result of a game of yours was annulled"),
+    "paused": _("A moderator has paused a game of yours"),
+    "resumed": _("A moderator has ended the pause in a game of yours"),
+    "extended": _("A moderator has added time to a turn in a game of yours"),
+    "promoted": _("You are now a moderator"),
+    "demoted": _("You are no longer a moderator"),
+    "second_factor_reset": _("Your second factor for the dashboard was reset"),
 }
 _SANCTION_EFFECTS = {
     "warn": _("Nothing else has changed."),
@@ -43,28 +53,43 @@ _SANCTION_EFFECTS = {
 def compose(notification: Notification) -> Message:
     user, data = check_recipient(notification), notification.data
     base.hold_during_quiet_hours(notification, quiet_hours(user))
-    what, reason = data["what"], data.get("reason", "")
+    sanction = Sanction.objects.filter(pk=data.get("sanction")).first()
+    if "sanction" in data and not sanction:
+        raise Drop("The sanction is gone.")
+    game = Game.objects.filter(pk=data.get("game")).first()
     with translation.override(user.language):
-        lines = [gettext("A moderator has looked into it. Thank you for telling us.")] if what == "handled" else []
-        if "sanction" in data:
-            if not (sanction := Sanction.objects.filter(pk=data["sanction"]).first()):
-                raise Drop("The sanction is gone.")
-            reason = sanction.appeal_answer
-            if what == "sanction":
-                what, reason = sanction.kind, sanction.reason
-                until = format_local_time(sanction.until, user.timezone) if sanction.until else ""
-                lines = [_SANCTION_EFFECTS[what].format(until=until, name=user.username)]
-        headline = str(_HEADLINES[what])
-        page = f"{settings.SITE_URL}/settings" if "sanction" in data else f"{settings.SITE_URL}/"
+        headline, *lines = describe(data, user, sanction)
+        seated = game if game and game.seats.filter(user=user).exists() else None
+        page = settings.SITE_URL + ("/settings" if sanction else f"/games/{seated.pk}" if seated else "/")
         if notification.channel != Channel.MAIL:
-            return Alert("Perudo", headline, {"page": page})
-        why = reason and gettext("The reason given: {reason}").format(reason=reason)
-        parts: list[Part] = [block("heading", headline), block("text", *lines, why)]
+            about = {"game": str(game.pk)} if game else {}
+            return Alert(base.title(game) if game else "Perudo", headline, {"page": page, **about})
+        which = gettext("The game: {name}").format(name=base.game_name(game, ())) if game else ""
+        parts: list[Part] = [block("heading", headline), block("text", *lines, which)]
         context: ReplyContext = {}
         if data["what"] == "sanction":
             context["sanction"] = data["sanction"]
             appeal = gettext("You can appeal once, in your settings. You can also still export or delete your account.")
             by_mail = gettext("To appeal by mail, reply with the word “appeal”, followed by your reasons.")
             parts += [block("note", appeal, by_mail), Buttons([(gettext("Open your settings"), page)], quiet=True)]
+        elif seated:
+            parts.append(base.table_button(seated))
         reply_to = new_reply_address(None, user, shows_position=False, context=context)
         return base.email(f"Perudo: {headline}", parts, reply_to=reply_to)
+
+
+def describe(data: dict[str, Any], user: User, sanction: Sanction | None) -> list[str]:
+    """Return the headline, and then the effect and the reason, either of which may be empty."""
+    what, reason, effect = data["what"], data.get("reason", ""), ""
+    if sanction and what == "sanction":
+        what, reason = sanction.kind, sanction.reason
+        until = format_local_time(sanction.until, user.timezone) if sanction.until else ""
+        effect = _SANCTION_EFFECTS[what].format(until=until, name=user.username)
+    elif sanction:
+        reason = reason or sanction.appeal_answer
+    elif what == "handled":
+        effect = gettext("A moderator has looked into it. Thank you for telling us.")
+    elif what == "paused":
+        until = format_local_time(datetime.fromisoformat(data["until"]), user.timezone)
+        effect = gettext("The pause lasts until {until} at the latest.").format(until=until)
+    return [str(HEADLINES[what]), effect, reason and gettext("The reason given: {reason}").format(reason=reason)]

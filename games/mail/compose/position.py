@@ -18,7 +18,7 @@ from perudo_api.common.languages import format_local_time
 from perudo_api.outbox.messages import Buttons, Dice, Part, block
 
 _BIDS_SHOWN = 12
-_BOT_NAMES = {"easy": _("Easy bot"), "normal": _("Normal bot"), "hard": _("Hard bot")}
+BOT_NAMES = {"easy": _("Easy bot"), "normal": _("Normal bot"), "hard": _("Hard bot")}
 _CALLS = {
     "dudo": _("{caller} called Doodoo on the {bid} that {bidder} bid."),
     "calza": _("{caller} called Jonti on the {bid} that {bidder} bid."),
@@ -105,7 +105,7 @@ class GameDescription:
         player = self.view["players"][seat]
         if player["bot"]:
             ambiguous = sum(other["bot"] == player["bot"] for other in self.view["players"]) > 1
-            return str(_BOT_NAMES[player["bot"]]) + f" {seat + 1}" * ambiguous
+            return str(BOT_NAMES[player["bot"]]) + f" {seat + 1}" * ambiguous
         name: str = player["user"]["username"] if player["user"] else gettext("A former player")
         return gettext("{name} (you)").format(name=name) if mark and seat == self.seat else name
 

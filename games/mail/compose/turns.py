@@ -103,6 +103,14 @@ def _headline(notification: Notification, description: GameDescription) -> str:
     return str(_HEADLINES[notification.kind])
 
 
+def timeout_summary(action: str) -> list[str]:
+    """Word a timeout for the inbox, which is read later and cannot be replied to."""
+    if action == "substituted":
+        return [gettext("The host asked a cautious bot to play for you while you were away.")]
+    effect = gettext("You have forfeited the game.") if action == "forfeit" else _TIMEOUT_ACTIONS[action]
+    return [str(_HEADLINES["timed_out"]), str(effect)]
+
+
 def _explanation(notification: Notification, description: GameDescription, game: Game, seat: Seat) -> list[str]:
     if notification.kind == "timed_out":
         sentences = [str(_TIMEOUT_ACTIONS[notification.data["action"]])]

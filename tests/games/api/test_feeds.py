@@ -68,11 +68,14 @@ def test_the_turn_in_a_you_frame_is_always_the_one_to_send(ann, bo, cy, dee):
 def test_one_stream_covers_all_games_and_invitations(ann, bo):
     old = rigged(ann, bo)
     stream = Stream(bo, "/me/stream")
-    assert [frame.data["games"] for frame in stream.first] == [[{"game": old.id, "seq": 5, "chat": 0}]]
+    assert (kinds(stream.first), stream.first[0].data["games"]) == (
+        ["games", "inbox"],
+        [{"game": old.id, "seq": 5, "chat": 0}],
+    )
     old.play("resign", ann)
     lobby = Match(ann, seats=3)
     ann.post(f"{lobby.path}/invitations", {"username": "bo"})
-    assert kinds(stream.next()) == ["round_ended", "player_out", "game_finished", "you", "invitation"]
+    assert kinds(stream.next()) == ["round_ended", "player_out", "game_finished", "you", "invitation", "inbox"]
     bo.post(f"{lobby.path}/join")
     assert [frame.data.get("seq") for frame in stream.next()] == [1, 2, 3, 4, None]
     assert f"game:{lobby.id}" in stream.feed.topics

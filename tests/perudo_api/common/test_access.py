@@ -38,6 +38,9 @@ DELETE /me/devices/{device}                401 404 404 204 403
 GET    /me/preferences                     401 200 200 200 403
 PATCH  /me/preferences                     401 200 200 200 403
 GET    /me/notifications                   401 200 200 200 403
+GET    /me/inbox                           401 200 200 200 200
+POST   /me/inbox/read                      401 204 204 204 204
+POST   /me/inbox/{item}/acknowledge        401 404 404 204 404
 GET    /me/endpoints                       401 200 200 200 403
 POST   /me/endpoints                       401 201 201 201 403 {"channel": "webhook", "url": "https://example.org"}
 DELETE /me/endpoints/{endpoint}            401 404 404 204 403
@@ -125,6 +128,7 @@ def scene(ann, bo, cy):
         "move": game.send(ann, "1x2").json["move"]["id"],
         "sent": ann.post(f"{lobby.path}/invitations", {"username": "known"})["id"],
         "address": ann.user.extra_addresses.create(address="a@example.org", key="a@example.org").pk,
+        "item": ann.user.inbox.create(kind="out").pk,
         "device": ann.all("/me/devices")[0]["id"],
         "endpoint": ann.post("/me/endpoints", {"channel": "webhook", "url": "https://example.org/a"})["id"],
     }

@@ -64,6 +64,7 @@ def test_a_stream_survives_lost_notifications_and_ends_with_its_token_or_a_ban(s
     match = Match(system.player(), system.player())
     first, second = match.players
     name = second.get("/me")["username"]
+    first.post("/me/inbox/read")
     with frames(first, "/me/stream") as mine, frames(second, f"{match.path}/stream?after=5") as theirs:
         assert (next(mine).name, next(theirs).name) == ("games", "you")
         assert sql(system, "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE query LIKE 'LISTEN%'")
