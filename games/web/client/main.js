@@ -10,6 +10,7 @@ import { startTicking } from "./lib/time.js";
 import { loadMessages } from "./lib/i18n.js";
 import { route } from "./routes.js";
 import { resumeSending } from "./table/pending-moves.js";
+import { startInbox } from "./ui/inbox.js";
 import { shell } from "./ui/shell.js";
 import { failure } from "./screens/failure.js";
 
@@ -20,6 +21,7 @@ await Promise.all([loadMessages(), stored || refreshAccount().catch(() => {})]);
 startRouter({ route, shell, failure });
 startUserStream();
 watchMyTurn();
+startInbox();
 resumeSending();
 startTicking();
 ignoreDoubleClicks();

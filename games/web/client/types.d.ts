@@ -2,6 +2,7 @@
 import type { components, paths } from "api-schema";
 import type account from "./locales/en/account.js";
 import type common from "./locales/en/common.js";
+import type inbox from "./locales/en/inbox.js";
 import type lobby from "./locales/en/lobby.js";
 import type table from "./locales/en/table.js";
 
@@ -30,7 +31,7 @@ declare global {
     Operation<M, P> extends { responses: infer All } ? Json<All[keyof All & (200 | 201 | 204)]> : never;
   type Listed<P extends Path> = Result<"get", P> extends { results: (infer Item)[] } ? Item : never;
 
-  type MessageKey = keyof (typeof account & typeof common & typeof lobby & typeof table);
+  type MessageKey = keyof (typeof account & typeof common & typeof inbox & typeof lobby & typeof table);
   type Child = Node | string | number | false | null | undefined | Child[];
   interface Props {
     onclick?: (event: MouseEvent) => unknown;

@@ -67,6 +67,10 @@ async function notify({ title, text, game, page } = { title: "Perudo", text: "" 
 /** @param {string} path */
 async function show(path) {
   const windows = await worker.clients.matchAll({ type: "window" });
-  const open = windows.find((client) => new URL(client.url).pathname === path);
-  await (open ? open.focus() : worker.clients.openWindow(path));
+  const windowAt = (/** @type {string} */ wanted) => windows.find(({ url }) => new URL(url).pathname === wanted);
+  const [open, home] = [windowAt(path), windowAt("/")];
+  if (open) await open.focus();
+  // The list of games is reused, since nothing is lost by leaving it.
+  else if (home) await Promise.all([home.focus(), home.navigate(path)]);
+  else await worker.clients.openWindow(path);
 }

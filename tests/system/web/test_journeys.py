@@ -398,7 +398,7 @@ def test_it_installs_shows_a_push_and_opens_with_no_connection(new_person, syste
         )
         person.open("/settings").tap("Notify me on this device")
         person.sees("This device gets pushes")
-        match = Match(me, other, name="Friday")
+        match = Match(other, me, name="Friday")
         until_turn_of(match, me)
         pushed = keys.decrypt(eventually(lambda: service.requests)[0].body).decode()
     worker = {"origin": system.url, "registrationId": workers[0]["registrationId"]}

@@ -8,7 +8,7 @@ export const language = preferred.find((tag) => tag in LANGUAGES) === "ru" ? "ru
 /** With the browser's region, so that dates and times look as they do elsewhere on the device. */
 export const locale = navigator.languages.find((tag) => new RegExp(`^${language}-[A-Z]{2}$`).test(tag)) ?? language;
 
-const AREAS = ["common", "table", "lobby", "account"];
+const AREAS = ["common", "table", "lobby", "account", "inbox"];
 const plurals = new Intl.PluralRules(language);
 /** @type {Record<string, string | string[]>} */
 let messages = {};

@@ -8,6 +8,7 @@ import { t } from "../lib/i18n.js";
 import { link } from "./controls.js";
 import { cup } from "./dice.js";
 import { icon } from "./icons.js";
+import { bell } from "./inbox.js";
 import { profilePath } from "./names.js";
 
 const NAV_LINKS = /** @type {const} */ ([
@@ -55,7 +56,7 @@ function header() {
       ),
     ),
     me
-      ? h("a.me", { href: profilePath(me) }, h("bdi", me.username))
+      ? h("div.account", h("a.me", { href: profilePath(me) }, h("bdi", me.username)), bell())
       : !session.banned && link(t("signin.title"), "/signin", "small"),
   );
 }

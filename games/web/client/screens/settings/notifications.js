@@ -5,16 +5,27 @@ import { card, field, form, toggle } from "../../ui/controls.js";
 import { pushSwitch } from "../../ui/push-switch.js";
 import { change } from "./account.js";
 
-const KINDS = /** @type {const} */ (["turn", "nudge", "timed_out", "bid", "out", "game_over", "invitation"]);
-const WAYS = /** @type {const} */ (["push", "mail"]);
+const KINDS = /** @type {const} */ ([
+  "turn",
+  "nudge",
+  "timed_out",
+  "bid",
+  "chat",
+  "started",
+  "out",
+  "game_over",
+  "invitation",
+]);
+const WAYS = /** @type {const} */ (["inbox", "push", "mail"]);
 
 /** @param {Schema["Account"]} me @param {Schema["Preferences"]} preferences */
 export function notificationsCard(me, preferences) {
   /** @param {(typeof KINDS)[number]} kind @param {(typeof WAYS)[number]} way */
   const box = (kind, way) =>
+    way in (preferences[kind] ?? {}) &&
     toggle(
       "",
-      preferences[kind]?.[way] ?? false,
+      Reflect.get(preferences[kind] ?? {}, way),
       async (wanted) => {
         Object.assign(preferences, await api("patch", "/me/preferences", { body: { [kind]: { [way]: wanted } } }));
       },
