@@ -86,12 +86,7 @@ def send_verification(*, user: User) -> bool:
 def resend_verification(*, user: User) -> None:
     if not user.email:
         raise invalid_field("email", "Your account has no address. Set one with PATCH /me.")
-    send_mail_or_refuse(user=user, purpose="verify")
-
-
-def send_mail_or_refuse(*, user: User, purpose: str) -> None:
-    """For a user who is signed in, and so may be told that the quota is used up."""
-    if not send_mail(user=user, purpose=purpose):
+    if not send_verification(user=user):
         detail = "Enough of these mails have been sent today. Look in your spam folder, or try tomorrow."
         raise rate_limited(detail, 3600)
 

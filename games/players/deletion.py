@@ -43,7 +43,7 @@ def request_deletion(*, user: User, password: str) -> bool:
     if user.has_usable_password():
         tokens.confirm_password(user, "password", password)
     elif user.email_verified:
-        links.send_mail_or_refuse(user=user, purpose="delete")
+        links.send_mail(user=user, purpose="delete")
         return False
     delete_account(user)
     return True

@@ -85,12 +85,14 @@ class Person:
     def translate(self, key, **values):
         return self.call("lib/i18n.js", "t", key, values)
 
-    def tap(self, name):
+    def tap(self, name, **options):
         """Click the button, link or collapsible section with this name, in the dialog if one is open."""
         within = self.page.locator("body:not(:has(dialog[open])) #app, dialog[open]")
         named = {"name": name, "exact": True}
         summary = within.locator("summary").get_by_text(name, exact=True)
-        within.get_by_role("button", **named).or_(within.get_by_role("link", **named)).or_(summary).last.click()
+        within.get_by_role("button", **named).or_(within.get_by_role("link", **named)).or_(summary).last.click(
+            **options
+        )
 
     def sees(self, text):
         expect(self.page.locator("#app, dialog").get_by_text(text).filter(visible=True).first).to_be_visible()

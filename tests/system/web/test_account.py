@@ -1,6 +1,7 @@
 """The lobby and the account in Chromium, and a whole game in Firefox and in WebKit."""
 
 import re
+from collections import Counter
 
 import pytest
 from playwright.sync_api import expect
@@ -118,6 +119,41 @@ def test_the_second_half_of_a_double_click_does_nothing(new_person, system, poin
     double_click(page.get_by_role("button", name="More"), lambda: None)
     expect(page.locator("output")).to_have_text("4")
     assert (sent, len(match.view()["players"])) == (["POST", "PATCH"], 3)
+
+
+def test_each_button_of_the_lobby_and_settings_writes_once_when_double_clicked(new_person, system):
+    person, name, sent = new_person(player=system.player()).open("/new"), system.player().get("/me")["username"], []
+    page = person.page
+    page.on("request", lambda request: request.method != "GET" and sent.append(request.url.rpartition("/")[2]))
+
+    def press(label, result):
+        person.tap(label, click_count=2)
+        person.sees(result)
+
+    page.get_by_label("Friends, slowly").check()
+    person.tap("More")
+    press("Open the table", "2 free seats")
+    person.tap("Add a bot")
+    press("Easy", "1 free seat")
+    person.tap("Invite by name or email")
+    page.get_by_label("Name or email").fill(name)
+    press("Invite", "invited")
+    press(f"Remove {name}", "1 free seat")
+    press("Cancel the game", "Cancel this game?")
+    press("Cancel the game", "You have no game going.")
+    person.go("/settings")
+    press("Start my vacation", "You are on vacation")
+    press("Come back now", "Start my vacation")
+    person.go(f"/players/{name}")
+    person.tap("Block")
+    press("Block", "Unblock")
+    person.go("/lobby")
+    page.get_by_label("An hour").check()
+    press("Find opponents", "Looking for players")
+    press("Stop looking", "Find opponents")
+    counts = Counter(sent)
+    once, both_ways = ("games", "bots", "invitations", "cancel", name), ("vacation", "matchmaking")
+    assert [counts[path] for path in (*once, *both_ways)] == [1] * len(once) + [2] * len(both_ways)
 
 
 def test_settings_say_what_is_so(new_person, system):

@@ -123,7 +123,7 @@ export default {
     "This resigns your running games, and removes your name, address, chat and rating. It cannot be undone.",
   "data.no_password": "If you have none, leave this empty, and we will mail you a link.",
   "data.delete_confirm": "Delete for good",
-  "data.mailed": "Open the link that we have mailed you to confirm.",
+  "data.mailed": "To confirm, open the link in our mail. We send at most five of these a day.",
   "data.deleting": "Your account is being deleted. Thank you for playing.",
   "data.deleted": "Your account is deleted. Thank you for playing.",
   "banned.title": "This account cannot play",
