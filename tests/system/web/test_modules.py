@@ -37,6 +37,7 @@ def person(browser):
 
     person = Person(browser, "http://127.0.0.1:9")
     person.context.route("**", serve)
+    person.context.route("**/tokens/session", lambda route: route.fulfill(json={"account": None, "banned": False}))
     yield person.open("/")
     assert person.errors == []
 
