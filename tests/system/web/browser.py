@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.client import Client
+from tests.support.mail import Mail
 from tests.support.system import eventually
 
 TIMEOUT_MS = 40_000  # Generous, since only a failing test waits this long.
@@ -117,3 +118,11 @@ class Person:
     def game_path(self):
         self.page.wait_for_url(re.compile("/games/"))
         return self.page.url.removeprefix(self.url)
+
+
+def mail_to(system, address, kind):
+    def links():
+        mails = (Mail(path.read_bytes()) for path in (system.folder / "mail").glob("*.eml"))
+        return [mail.link(kind) for mail in mails if mail.to == address and f"/{kind}/" in mail.text]
+
+    return eventually(links)[0]

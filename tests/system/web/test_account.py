@@ -11,11 +11,9 @@ from tests.support.mail import Mail
 from tests.support.match import Match
 from tests.support.system import eventually
 from tests.system.web.audit import audit
-from tests.system.web.browser import needs_chromium
+from tests.system.web.browser import mail_to, needs_chromium
 from tests.system.web.other_browsers import firefox, webkit
-from tests.system.web.test_journeys import mail_to, new_person, system  # noqa: F401
 
-# ruff: noqa: F811
 pytestmark = needs_chromium
 
 

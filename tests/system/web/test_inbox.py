@@ -10,7 +10,6 @@ from tests.support.match import Match
 from tests.support.system import eventually
 from tests.system.web.audit import audit
 from tests.system.web.browser import DESKTOP, needs_chromium
-from tests.system.web.test_journeys import new_person, system  # noqa: F401
 from tests.system.web.tour import manage, until_turn_of
 
 pytestmark = needs_chromium
@@ -30,15 +29,15 @@ _CLICK = """async () => {
 }"""
 
 
-def new_guest(system):  # noqa: F811
+def new_guest(system):
     return Client(Client(url=system.url).post("/accounts", {"kind": "guest"})["token"], url=system.url)
 
 
-def moderate(system, player, script):  # noqa: F811
+def moderate(system, player, script):
     manage(system, _AS_MODERATOR.format(name=player.get("/me/export")["account"]["username"]) + script)
 
 
-def test_a_guest_is_warned_and_their_report_is_handled(new_person, system):  # noqa: F811
+def test_a_guest_is_warned_and_their_report_is_handled(new_person, system):
     me, other = new_guest(system), system.player()
     match, name = Match(other, me, name="Friday"), other.get("/me")["username"]
     me.post("/reports", {"username": name, "game": match.id, "reason": "abuse"})
@@ -71,7 +70,7 @@ sanctions.impose(staff=staff, player=player, kind="warn", reason="Mind your <b>w
     eventually(lambda: [item["read"] for item in me.get("/me/inbox")["results"]] == [True] * 4)
 
 
-def test_a_banned_player_appeals_from_a_new_device_and_plays_again_without_a_reload(new_person, system):  # noqa: F811
+def test_a_banned_player_appeals_from_a_new_device_and_plays_again_without_a_reload(new_person, system):
     me = system.player()
     name = me.get("/me")["username"]
     moderate(system, me, 'sanctions.impose(staff=staff, player=player, kind="ban", reason="Spam")')
@@ -94,7 +93,7 @@ def test_a_banned_player_appeals_from_a_new_device_and_plays_again_without_a_rel
     expect(person.page.locator("#app")).not_to_contain_text("This account cannot play")
 
 
-def test_a_found_match_takes_a_player_to_the_table_and_asks_one_who_is_at_another(new_person, system):  # noqa: F811
+def test_a_found_match_takes_a_player_to_the_table_and_asks_one_who_is_at_another(new_person, system):
     idle, busy = players = system.player(), system.player()
     reading = new_person(player=idle, size=DESKTOP).open("/rules")
     playing = new_person(player=busy).open(Match(busy, seats=2, visibility="private").path)
@@ -105,7 +104,7 @@ def test_a_found_match_takes_a_player_to_the_table_and_asks_one_who_is_at_anothe
     expect(playing.page).to_have_url(reading.page.url)
 
 
-def test_a_push_is_decrypted_and_shown_by_the_service_worker_and_opens_the_table(new_person, system):  # noqa: F811
+def test_a_push_is_decrypted_and_shown_by_the_service_worker_and_opens_the_table(new_person, system):
     me, other, keys = new_guest(system), system.player(), Browser()
     person = new_person(player=me, service_workers="allow", permissions=["notifications"])
     page, devtools, workers = person.page, person.context.new_cdp_session(person.page), []

@@ -1,4 +1,4 @@
-"""End-to-end tests of the client in Chromium. They are in one file so that CI starts one server for them all."""
+"""End-to-end tests of the client in Chromium. Each file here starts one server."""
 
 import json
 import re
@@ -9,45 +9,14 @@ from playwright.sync_api import expect
 from tests.games.web.outcomes import new_match, play_every_outcome
 from tests.perudo_api.outbox.push.mocks import Browser, Receiver
 from tests.support.client import PASSWORD, sign_up
-from tests.support.mail import Mail
 from tests.support.match import Match
-from tests.support.system import System, eventually
+from tests.support.system import eventually
 from tests.system.web.audit import audit
-from tests.system.web.browser import DESKTOP, LAN_HOST, Person, needs_chromium
+from tests.system.web.browser import DESKTOP, LAN_HOST, mail_to, needs_chromium
 from tests.system.web.tour import MARKUP, manage, tour, until_turn_of
 
 pytestmark = needs_chromium
 LOST = "ERR_INTERNET_DISCONNECTED|ERR_CONNECTION_RESET"
-
-
-@pytest.fixture(scope="module")
-def system(tmp_path_factory):
-    with System(tmp_path_factory.mktemp("web") / "data", PERUDO_WEBHOOK_PRIVATE_HOSTS="127.0.0.1") as running:
-        yield running
-    assert "Traceback" not in running.output()
-
-
-@pytest.fixture
-def new_person(browser, system):
-    """Opens a browser for a new user. The test fails if a page logs an error, or makes a request to another site."""
-    people = []
-
-    def create(url=system.url, **options):
-        people.append(Person(browser, url, **options))
-        return people[-1]
-
-    yield create
-    for person in people:
-        person.context.close()
-    assert [error for person in people for error in person.errors] == []
-
-
-def mail_to(system, address, kind):
-    def links():
-        mails = (Mail(path.read_bytes()) for path in (system.folder / "mail").glob("*.eml"))
-        return [mail.link(kind) for mail in mails if mail.to == address and f"/{kind}/" in mail.text]
-
-    return eventually(links)[0]
 
 
 def test_one_tap_leads_to_a_game_against_bots_on_a_light_first_load(new_person):

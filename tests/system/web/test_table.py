@@ -1,7 +1,5 @@
 """The table tells a player all that they have not seen, in order, and says nothing that is not so."""
 
-# ruff: noqa: F811 (the fixtures are imported)
-
 import re
 
 from playwright.sync_api import expect
@@ -9,7 +7,6 @@ from playwright.sync_api import expect
 from tests.support.match import Match
 from tests.support.system import eventually
 from tests.system.web.browser import DESKTOP, needs_chromium
-from tests.system.web.test_journeys import new_person, system  # noqa: F401
 from tests.system.web.tour import until_turn_of
 
 pytestmark = needs_chromium
