@@ -130,4 +130,4 @@ def test_a_banned_player_can_appeal_once_and_do_nothing_else(match, mail, dee):
     assert "2000 characters" in dee.inbox.ask(notice, "appeal " + "word " * 500).text
     assert dee.inbox.ask(notice, "Appeal: it was my brother.\nI resign myself to it.").headline == "Your appeal is sent"
     assert dee.user.sanctions.get().appeal == "it was my brother. I resign myself to it."
-    assert "only once" in dee.inbox.ask(notice, "appeal again").text
+    assert "only once" in dee.inbox.ask(notice, "appeal It really was my brother").text

@@ -123,7 +123,7 @@ def test_a_player_by_mail_can_leave_a_lobby(ann, stranger):
     invite(match, email=stranger.address)
     stranger.reply(stranger.one(), "accept")
     stranger.reply(stranger.one(), "resign")
-    assert (stranger.headlines(), len(match.view()["players"])) == (["You have declined"], 1)
+    assert (stranger.headlines(), len(match.view()["players"])) == (["You have left the game"], 1)
 
 
 @pytest.mark.parametrize(("turn_seconds", "by_mail"), [(60, False), (3600, True)])

@@ -12,7 +12,7 @@ CALL, BID = Play(DUDO), Play(bid(3, 4))
 @pytest.mark.parametrize(
     ("body", "commands"),
     [
-        ("1: dudo\n2. 3x4\n3) resign", {1: CALL, 2: BID, 3: Play(Move(MoveType.RESIGN))}),
+        ("1: dudo\n2. 3x4\n3) resign", {1: CALL, 2: BID, 3: Ask(Play(Move(MoveType.RESIGN)))}),
         ("Hi,\n\ngame 2: 3x4\ndudo if 6+\n\nThanks,\nAnn\n020 7946 0356", {2: Play(bid(3, 4), (Order(DUDO, min=6),))}),
         ("игра 1: не верю\n\n2 - три четвёрки", {1: CALL, 2: BID}),
         ("1: dudo, 2: 3 4", {1: CALL, 2: BID}),
