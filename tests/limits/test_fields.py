@@ -167,3 +167,15 @@ def test_nesting(ann, most):
     for depth in (most, most + 1, 10_000):
         answer = ann.send("POST", "/games", raw=b'{"a":' * depth + b"1" + b"}" * depth)
         assert ("nested" if depth > most else "no such field") in answer.json["detail"]
+
+
+@row("A delay of the bots")
+def test_a_delay_of_the_bots(clock, ann, most):
+    path = f"{rigged(ann, bots=['easy']).path}/bot-delay"
+    assert [ann.send("PUT", path, {"turn": 0, "seconds": n}).status for n in (most, most + 1)] == [204, 400]
+
+
+@row("Inbox items marked as read by their ids at once")
+def test_ids_to_mark_as_read(ann, most):
+    sent = [ann.send("POST", "/me/inbox/read", {"ids": list(range(1, n + 1))}) for n in (most, most + 1)]
+    assert [answer.status >= 400 for answer in sent] == [False, True]

@@ -13,6 +13,7 @@ from tests.support.match import rigged
 
 HERE = "127.0.0.1"
 WRONG = {"username": "ann", "password": "wrong"}
+WRONG_CODE = {"email": "a@example.org", "code": "0000-0000"}
 
 
 @pytest.mark.parametrize(
@@ -23,6 +24,9 @@ WRONG = {"username": "ann", "password": "wrong"}
         case("New accounts from a network", "sign_up", HERE, ("POST", "/accounts", {"kind": "guest"}), 201),
         case("Wrong passwords for a name, from a network", "guess", f"ann {HERE}", ("POST", "/tokens", WRONG), 401),
         case("Wrong passwords for a name", "guess_from_anywhere", "ann", ("POST", "/tokens", WRONG), 401),
+        case(
+            "Wrong sign-in codes for an address", "code", "a@example.org", ("POST", "/tokens/by-code", WRONG_CODE), 400
+        ),
         case("Chat messages by a user", "chat", None, ("POST", "{game}/chat", {"text": "hi"}), 201),
         case("Reports by a user", "report", None, ("POST", "/reports", {"username": "bo", "reason": "spam"}), 201),
         case("Exports by a user", "export", None, ("GET", "/me/export", None), 200),

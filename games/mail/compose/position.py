@@ -9,11 +9,12 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from games.engine.outcome import Effect
+from games.engine.rules import MAX_PLAYERS
 from games.mail.compose.base import game_name, title
-from games.models import Invitation
-from games.play.presenters import game_json
+from games.models import Invitation, Round
+from games.play.presenters import ended_round_json, game_json
 from games.play.responses import BidJson, EndedRoundJson, RoundJson, SpanJson, YouJson
-from games.play.state import GameState
+from games.play.state import GameState, load_rounds
 from perudo_api.common.languages import format_local_time
 from perudo_api.outbox.messages import Buttons, Dice, Part, block
 
@@ -45,7 +46,7 @@ _CALL_BUTTONS = {"dudo": _("Doodoo: too high"), "calza": _("Jonti: exactly right
 class GameDescription:
     def __init__(self, state: GameState, user: User) -> None:
         self.view = game_json(state, user)
-        self.zone = user.timezone
+        self._state, self.zone = state, user.timezone
         self.seat = self.view["you"]["seat"] if self.view["you"] else None
         opponents = [self.name(seat.number) for seat in state.seats if seat.number != self.seat]
         if not opponents and state.game.held_seats:
@@ -82,7 +83,7 @@ class GameDescription:
         ]
 
     def reveal(self) -> list[Part]:
-        if not (ended := self.view["last_round"]):
+        if not (ended := self._last_played_round()):
             return []
         outcome = ended["outcome"]
         if ended["void_reason"]:
@@ -124,6 +125,16 @@ class GameDescription:
 
     def buttons(self, reply_to: str, replies: list[tuple[str, str]]) -> Buttons:
         return reply_buttons(reply_to, self.subject, replies)
+
+    def _last_played_round(self) -> EndedRoundJson | None:
+        """Once the last person is out, each bot but one concedes in a round of its own, which is not worth showing."""
+        game, last = self._state.game, self._state.last_round
+        people = [seat.number for seat in self._state.seats if not seat.bot]
+        if last is None or any(last.row.dice[seat] for seat in people):
+            return self.view["last_round"]
+        earlier = Round.objects.filter(game=game, number__lt=last.row.number).order_by("-number")[:MAX_PLAYERS]
+        played = next((row for row in earlier if any(row.dice[seat] for seat in people)), None)
+        return ended_round_json(load_rounds([played])[0], game.rules) if played else None
 
     def _call(self, ended: EndedRoundJson) -> str:
         bid, count, caller = ended["bid"], ended["count"], ended["caller"]

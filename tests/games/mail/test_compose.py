@@ -9,11 +9,13 @@ import pytest
 from django.utils import translation
 from django.utils.html import strip_tags
 
+from games.engine.moves import DUDO
 from games.mail.compose.outcomes import EXPLANATIONS, HEADINGS
 from games.mail.parse.commands import Ask, NewGame, Play, SetOrders, Unclear
 from games.mail.parse.grammar import read_command
 from games.mail.parse.message import read_message
 from games.mail.parse.numbered import read_numbered
+from games.play import bot_moves
 from perudo_api.common.languages import LANGUAGES, format_local_time
 from tests.support.match import DAY, HOUR, rigged
 from tests.support.paths import ROOT
@@ -246,3 +248,15 @@ def test_every_outcome_that_a_command_can_have_has_words():
     codes = {code for call in calls for code in re.findall(r'(?:^|user, |else )"([a-z_]+)"', call)}
     assert len(codes) > 60
     assert codes - {*HEADINGS, *EXPLANATIONS} == {"question", "unauthenticated"}  # The second has no one to answer.
+
+
+def test_losing_to_bots_shows_the_reveal_and_no_resignation(dee, monkeypatch):
+    monkeypatch.setattr(bot_moves.levels, "interject", lambda *arguments: None)
+    monkeypatch.setattr(bot_moves.levels, "choose", lambda *arguments: DUDO)
+    match = rigged(dee, bots=["easy", "easy"], hands="2 33 44")
+    match.play("5x6", dee)
+    for _ in range(10):
+        dee.inbox.clock.run(1)
+    text = dee.inbox.new()[-1].text
+    assert ("Game over" in text, "dee lost their last die" in text, "resigned" in text) == (True, True, False)
+    assert "How round 1 ended" in text
