@@ -1,5 +1,6 @@
 """The real system, started by `perudo up` as an operator would."""
 
+import fcntl
 import os
 import signal
 import socket
@@ -54,6 +55,8 @@ def alive(process):
 
 
 class System:
+    template = None  # A data folder whose database a new folder copies, which saves creating and migrating one.
+
     def __init__(self, folder, **settings):
         self.folder, self.settings = folder, {"PERUDO_RATE_LIMITS": "off"} | settings
         self.port, self.smtp_port = free_port(), free_port()
@@ -77,6 +80,8 @@ class System:
         return self.log.read_text()
 
     def start(self):
+        if self.template and not self.folder.exists():
+            self._copy_template()
         command = [*PERUDO, "up", "--port", self.port, "--smtp-port", self.smtp_port, "--data-dir", self.folder]
         with self.log.open("w") as log:
             environment = operators_environment(**self.settings)
@@ -84,6 +89,16 @@ class System:
         eventually(lambda: self.url in self.output() or self.process.poll() is not None, seconds=300)
         assert self.process.poll() is None, self.output()
         return self
+
+    def _copy_template(self):
+        with self.template.with_suffix(".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not (ready := self.template.with_suffix(".ready")).exists():
+                done = perudo("manage", "--data-dir", self.template, "migrate")
+                assert done.returncode == 0, done.stderr
+                ready.touch()
+        self.folder.mkdir(mode=0o700, parents=True)
+        subprocess.run(["cp", "-a", self.template / "postgres", self.folder], check=True)
 
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)

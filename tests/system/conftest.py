@@ -1,0 +1,13 @@
+import os
+
+import pytest
+
+from tests.support.system import System
+
+
+@pytest.fixture(scope="session", autouse=True)
+def migrated_template(tmp_path_factory):
+    """Let each System begin with a copy of one migrated database. The check of the wheel still makes a first start."""
+    if "INSTALLED_PERUDO" not in os.environ:
+        base = tmp_path_factory.getbasetemp()
+        System.template = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "template"
