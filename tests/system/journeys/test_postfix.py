@@ -26,6 +26,7 @@ def home(monkeypatch):
         shutil.chown(name, USER)
         as_user = ["setpriv", f"--reuid={USER}", f"--regid={pwd.getpwnam(USER).pw_gid}", "--clear-groups"]
         monkeypatch.setattr("tests.support.system.PERUDO", [*as_user, install_perudo(Path(name))])
+        monkeypatch.setattr("tests.support.system.System.template", None)  # It belongs to root.
         yield Path(name)
 
 
