@@ -12,12 +12,13 @@ from typing import Any
 import orjson
 from django.conf import settings
 from django.contrib import auth, messages
-from django.db import connection, transaction
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from accounts.models import IdempotencyKey, User
+from perudo_api.common.database.transactions import advisory_lock
 
 View = Callable[..., HttpResponse]
 
@@ -34,8 +35,7 @@ def once(view: View) -> View:
             return view(request, *args, **kwargs)
         key = _key_of(request)
         with transaction.atomic():
-            with connection.cursor() as cursor:  # A repeat waits here until the first has committed.
-                cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [key])
+            advisory_lock(key)  # A repeat waits here until the first has committed.
             first = _first(request, key)
             if first and first.location:
                 return _redirect_again(request, first)

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Annotated, TypedDict
 from uuid import UUID
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from accounts.blocks import blocked_pairs
@@ -16,6 +16,7 @@ from games.lobby.seats import create_game, is_under_game_limit, require_can_play
 from games.models import Search
 from games.models.game import OPEN, Visibility
 from games.models.stats import stats_of
+from perudo_api.common.database.transactions import advisory_lock
 from perudo_api.common.json_types import Choices, Timestamp, format_time
 from perudo_api.common.problems import Problem, forbidden
 
@@ -128,8 +129,7 @@ def _seat(table: list[Search]) -> None:
 
 
 def _lock_the_queue() -> None:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended('matchmaking', 0))")
+    advisory_lock("matchmaking")
 
 
 def search_json(search: Search | None) -> MatchmakingJson:

@@ -7,10 +7,9 @@ from typing import Any
 from games.engine.moves import read_move
 from games.engine.orders import read_orders
 from games.mail.parse import commands
+from perudo_api.common.text import DIRECTION_OVERRIDES
 
 QUESTION_LIFE = timedelta(days=3)  # A question about a move or orders lasts as long as its position instead.
-
-_DIRECTION_OVERRIDES = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 
 
 def to_json(command: commands.Command) -> dict[str, Any]:
@@ -38,8 +37,7 @@ def one_line(text: str) -> str:
     kept = (
         char
         for char in " ".join(text.split())
-        if unicodedata.category(char) not in ("Cc", "Cs")
-        and unicodedata.bidirectional(char) not in _DIRECTION_OVERRIDES
+        if unicodedata.category(char) not in ("Cc", "Cs") and unicodedata.bidirectional(char) not in DIRECTION_OVERRIDES
     )
     return "".join(kept).strip()
 

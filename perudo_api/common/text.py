@@ -10,6 +10,8 @@ from typing import Literal
 
 # Crockford's base 32, in which no two characters look alike and letter case does not matter.
 CODE_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
+# The bidirectional classes of the characters that reorder the text around them.
+DIRECTION_OVERRIDES = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 # A run of a hundred characters that may be combining marks.
 _LONG_RUN = re.compile(r"(?:[^\w\0-\x7f]|[\uff9e\uff9f]){100}")
 

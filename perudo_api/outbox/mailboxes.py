@@ -4,11 +4,12 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from perudo_api.common.database.transactions import advisory_lock
 from perudo_api.common.text import name_key
 from perudo_api.outbox.models import DeliveryStatus, Mailbox, Notification
 
@@ -94,8 +95,7 @@ def _under_quota(quota: int, kind: str, **filters: object) -> bool:
     """Call it in the transaction that writes the notification: the advisory lock prevents a race between processes."""
     if not settings.RATE_LIMITS:
         return True
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [str(filters)])
+    advisory_lock(str(filters))
     since = timezone.now() - timedelta(days=1)
     sent = Notification.objects.filter(kind=kind, asked_by__isnull=False, created_at__gt=since, **filters)
     return sent.count() < quota

@@ -97,7 +97,7 @@ def _execute(address: ReplyAddress, user: User | None, command: Command, chat: s
 
 def _execute_in_game(address: ReplyAddress, seat: Seat, user: User, command: Command, chat: str) -> Outcome:
     game = seat.game
-    resigns = isinstance(command, commands.Play) and command.move.type == MoveType.RESIGN
+    resigns = commands.resigns(command)
     if game.status == Status.WAITING and (resigns or isinstance(command, commands.Decline)):
         if resigns or address.invitation_id:
             return lobby.leave(game, user, code="left" if resigns else "declined")

@@ -26,7 +26,7 @@ REPEAT_WINDOW = timedelta(minutes=10)  # The same request within this time is ta
 
 
 def play(address: ReplyAddress, game: Game, user: User, command: commands.Play) -> Outcome:
-    resigns = command.move.type == MoveType.RESIGN
+    resigns = commands.resigns(command)
     if address.turn is None and not resigns:
         return Outcome("no_position")
     any_turn = resigns and not moves.restored_since(game.pk, address.created_at)

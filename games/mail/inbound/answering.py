@@ -12,7 +12,7 @@ from accounts.models import User
 from games.mail.actions.outcome import Outcome
 from games.mail.reply_addresses import context_of
 from games.models import Game, ReplyAddress
-from perudo_api.common.database.reading import run
+from perudo_api.common.database.transactions import advisory_lock
 from perudo_api.outbox.enqueue import enqueue
 from perudo_api.outbox.models import Channel, Notification
 
@@ -46,7 +46,7 @@ def answer_reply(
 
 def answer_public_mail(user: User | None, to: str, outcome: Outcome, data: dict[str, Any]) -> bool:
     """Return whether the limits allow it. Call it in a transaction."""
-    run("SELECT pg_advisory_xact_lock(hashtextextended('public mail', 0))")
+    advisory_lock("public mail")
     counter = f"public {without_tag(to)}"
     earlier = _answers_of_today().filter(user=user, data__public=True)
     count = earlier.filter(data__counter=counter).count()

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from games.engine.moves import MoveType
 from games.mail.actions.execute import GAME_COMMANDS
 from games.mail.parse import commands
 from games.mail.parse.message import Reply
@@ -44,8 +43,4 @@ def _only_game_meant(address: ReplyAddress, command: commands.Command) -> int:
     context = context_of(address)
     if len(context["games"]) == 1 and isinstance(command, GAME_COMMANDS):
         return 1
-    resigns = isinstance(command, commands.Play) and command.move.type == MoveType.RESIGN
-    moves = (
-        isinstance(command, commands.Play | commands.Ask) and not resigns and command != commands.Ask(commands.Say())
-    )
-    return context["turns"][0] if moves and len(context["turns"]) == 1 else 0
+    return context["turns"][0] if commands.answers_a_turn(command) and len(context["turns"]) == 1 else 0

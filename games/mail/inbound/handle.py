@@ -24,8 +24,7 @@ def handle_reply(address: ReplyAddress, reply: Reply, game_number: int | None = 
     bounce_to_reply_address(owner, reply)
     if reply.automatic or not owner or (user and user.leaving):
         return "ignored"
-    from_main_address = _is_from(reply.sender, owner)
-    if from_main_address:
+    if _is_from(reply.sender, owner):
         clear_bounce(owner)
     elif not (
         user and any(_is_from(reply.sender, extra.address) for extra in user.extra_addresses.filter(confirmed=True))
@@ -64,12 +63,11 @@ def _handle_reply_of_extra_address(address: ReplyAddress, user: User, reply: Rep
     command = (
         read_command(reply.text.partition("\n")[0]) if isinstance(reply.command, commands.Unclear) else reply.command
     )
-    if not _is_from(reply.sender, address.recipient):
-        outcome = about("address_not_confirmed", address.recipient)
-    elif isinstance(command, commands.Accept):
+    from_itself = _is_from(reply.sender, address.recipient)
+    if from_itself and isinstance(command, commands.Accept):
         pending.update(confirmed=True)
         outcome = about("address_added", address.recipient)
-    elif isinstance(command, commands.Decline):
+    elif from_itself and isinstance(command, commands.Decline):
         pending.delete()
         outcome = about("address_declined", address.recipient)
     else:

@@ -23,11 +23,13 @@ def ending_of(reply: Reply) -> str:
 
 def without_known_signature(address: ReplyAddress, reply: Reply) -> Reply:
     """Call it only for a reply from the address's owner."""
-    if not (ending := ending_of(reply)):
+    context, ending = context_of(address), ending_of(reply)
+    unclear = isinstance(reply.command, commands.Ask | commands.Unclear)
+    if not (ending and (unclear or context.get("ending") == ending)):
         return reply
     text = _split(reply.text)[0]
     command, chat = read_text(text)
-    context, unsigned = context_of(address), replace(reply, text=text, command=command, chat=chat)
+    unsigned = replace(reply, text=text, command=command, chat=chat)
     if context.get("ending") == ending and not isinstance(
         command, commands.Play | commands.SetOrders | commands.Unclear
     ):
@@ -35,7 +37,6 @@ def without_known_signature(address: ReplyAddress, reply: Reply) -> Reply:
             address.context = context | {"signature": ending}
             ReplyAddress.objects.filter(pk=address.pk, context=context).update(context=address.context)
         return unsigned
-    unclear = isinstance(reply.command, commands.Ask | commands.Unclear)
     theirs = ReplyAddress.objects.filter(user=address.user_id, context__signature=ending)
     return unsigned if unclear and address.user_id and theirs.exists() else reply
 

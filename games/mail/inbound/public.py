@@ -53,13 +53,8 @@ def handle_public_mail(reply: Reply) -> str | None:
     if user.leaving if user else unsubscribed.exists() and not isinstance(command, commands.Subscribe):
         return None
     game, invitation = _thread_of(reply, user)
-    if (
-        user
-        and game is None
-        and isinstance(command, commands.Play | commands.Ask)
-        and command != commands.Ask(commands.Say())
-    ):
-        game = _only_game_to_move_in(user, command)
+    if user and game is None and commands.answers_a_turn(command):
+        game = _only_game_to_move_in(user)
     outcome = _outcome(reply, user, game, invitation)
     data = {
         "message_id": reply.message_id,
@@ -128,8 +123,6 @@ def _thread_of(reply: Reply, user: User | None) -> tuple[Game | None, Invitation
     return None, None
 
 
-def _only_game_to_move_in(user: User, command: commands.Command) -> Game | None:
-    if isinstance(command, commands.Play) and command.move.type == MoveType.RESIGN:
-        return None
+def _only_game_to_move_in(user: User) -> Game | None:
     games = Game.objects.filter(status=Status.ACTIVE, seats__user=user, seats__number=F("to_move"))[:2]
     return games[0] if len(games) == 1 else None

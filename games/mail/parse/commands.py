@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import dataclass_transform
 
-from games.engine.moves import Move
+from games.engine.moves import Move, MoveType
 from games.engine.orders import Order
 
 
@@ -166,3 +166,12 @@ DOUBTFUL = Unclear("doubtful")  # Negated, retracted, a question, or with a cond
 NOT_ALONE = Unclear("not_alone")  # A resignation, a setting or another request, among other text.
 BAD_NEW_GAME = Unclear("bad_new_game")  # It begins as `new game`, but the players or the options cannot be read.
 BAD_TIME = Unclear("bad_time")  # A vacation, a pause, quiet hours or a digest, whose time or length cannot be read.
+
+
+def resigns(command: Command) -> bool:
+    return isinstance(command, Play) and command.move.type == MoveType.RESIGN
+
+
+def answers_a_turn(command: Command) -> bool:
+    """Return whether it is a certain or a likely move, and so can only mean a game in which it is the player's turn."""
+    return isinstance(command, Play | Ask) and not resigns(command) and command != Ask(Say())

@@ -11,12 +11,11 @@ from typing import Any
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
-from perudo_api.common.text import normalize
+from perudo_api.common.text import DIRECTION_OVERRIDES, normalize
 
 _MAX_UNKNOWN_REPORTED = 5
-# Control characters, line breaks, and bidirectional overrides.
+# Control characters and line breaks.
 _NOT_IN_A_LINE = {"Cc", "Zl", "Zp"}
-_DIRECTION_OVERRIDES = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 
 
 def keyword(text: str) -> str:
@@ -81,7 +80,7 @@ class Line(Text):
     def to_internal_value(self, data: Any) -> str:
         line = normalize("NFC", " ".join(super().to_internal_value(data).split()))
         for char in line:
-            if unicodedata.category(char) in _NOT_IN_A_LINE or unicodedata.bidirectional(char) in _DIRECTION_OVERRIDES:
+            if unicodedata.category(char) in _NOT_IN_A_LINE or unicodedata.bidirectional(char) in DIRECTION_OVERRIDES:
                 raise ValidationError(f"Remove the control character U+{ord(char):04X}.")
         return line
 

@@ -65,3 +65,9 @@ def skip_if_database_is_down() -> Iterator[None]:
     except (OperationalError, InterfaceError) as error:
         logger.warning("The database failed: %s", " ".join(str(error).split()))
         connection.close()
+
+
+def advisory_lock(name: str) -> None:
+    """Wait for every other transaction that has taken this name, and hold it until this one ends."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [name])
