@@ -1,6 +1,5 @@
 """Django's and Celery's settings. docs/settings.md describes the variables. Loading this writes nothing."""
 
-from email.utils import parseaddr
 from importlib.metadata import version
 from pathlib import Path
 
@@ -9,13 +8,13 @@ from django.core.exceptions import ImproperlyConfigured
 from perudo_api.common import environment
 from perudo_api.common.data_folder import DataFolder
 from perudo_api.settings import dashboard
+from perudo_api.settings.mail import *  # noqa: F403
+from perudo_api.settings.site import *  # noqa: F403
+from perudo_api.settings.site import BASE_URL
 
 _folder = DataFolder.chosen()
 
 DATA_DIR = _folder.path
-BASE_URL = environment.url("PERUDO_BASE_URL", "https", "http").rstrip("/")
-LISTENING_URL = environment.text("PERUDO_LISTENING_URL")  # `perudo up` and `perudo web` set it.
-SITE_URL = BASE_URL or LISTENING_URL or "http://127.0.0.1:8000"
 PROBE_URL = environment.url("PERUDO_PROBE_URL", "https", "http").rstrip("/")
 RATE_LIMITS = environment.switch("PERUDO_RATE_LIMITS", default=True)
 SECRET_KEY = environment.text("PERUDO_SECRET_KEY") or _folder.secret_key()
@@ -89,7 +88,6 @@ TEMPLATES = [
     }
 ]
 UNFOLD = dashboard.UNFOLD
-OTP_TOTP_ISSUER = "Perudo"
 LOGIN_REDIRECT_URL = SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = "/admin/"
 SESSION_COOKIE_AGE = 12 * 3600
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https://")
@@ -121,13 +119,6 @@ TIME_ZONE = "UTC"
 # Unlike an app's locale folder, this takes precedence where Django or Unfold translates the same sentence.
 LOCALE_PATHS = [Path(__file__).parent.parent / "locale"]
 
-MAIL_DOMAIN = environment.mail_domain(BASE_URL)
-DEFAULT_FROM_EMAIL = environment.text("PERUDO_MAIL_FROM", f"Perudo <perudo@{MAIL_DOMAIN}>")
-CONTACT_ADDRESS = parseaddr(DEFAULT_FROM_EMAIL)[1]
-MAIL_WEBHOOK_SECRET = environment.text("PERUDO_MAIL_WEBHOOK_SECRET")
-EMAIL_TIMEOUT = 20
-globals().update(environment.mail_backend())
-SMTP_CERTIFICATE = environment.text("PERUDO_SMTP_CERTIFICATE")
 WEBHOOK_PRIVATE_HOSTS = environment.words("PERUDO_WEBHOOK_PRIVATE_HOSTS")
 FCM_CREDENTIALS = environment.text("PERUDO_FCM_CREDENTIALS")
 FCM_URL = environment.url("PERUDO_FCM_URL", "https", "http") or "https://fcm.googleapis.com"

@@ -2,6 +2,7 @@
 
 import importlib.util
 import stat
+import sys
 
 import pytest
 from django.core import checks
@@ -27,6 +28,9 @@ def restart(settings, monkeypatch, tmp_path):
     def load(**variables):
         for name, value in variables.items():
             monkeypatch.setenv(f"PERUDO_{name}", value)
+        for part in ("site", "mail"):
+            monkeypatch.delitem(sys.modules, f"perudo_api.settings.{part}")
+            monkeypatch.delattr(f"perudo_api.settings.{part}", raising=False)
         module = importlib.util.module_from_spec(spec := importlib.util.find_spec("perudo_api.settings"))
         spec.loader.exec_module(module)
         for name in (name for name in vars(module) if name.startswith(_RELOADED)):
