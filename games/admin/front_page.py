@@ -16,7 +16,7 @@ from games.admin.games import failing, shown_notifications, stuck
 from games.admin.groups import stuck_tournaments
 from games.admin.players import OPEN_APPEALS, seen_today, serial_stallers
 from games.admin.reports import UNREVIEWED, queue
-from games.models import Game, Heartbeat, Role, Sanction, StoredMove, Tournament
+from games.models import Backup, Game, Heartbeat, Role, Sanction, StoredMove, Tournament
 from games.models.game import RUNNING
 from games.models.move import MoveStatus, Source
 from games.moderation import cheating
@@ -70,7 +70,8 @@ def front_page(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
             _figure("Bounces", bounced, "outbox_notification", "fate__exact=bounced"),
         ],
     }
-    return context | {"title": "Today", "groups": groups, "waiting": waiting[:10], "charts": _charts()}
+    shown = {"groups": groups, "waiting": waiting[:10], "backup": Backup.newest(), "charts": _charts()}
+    return context | {"title": "Today", **shown}
 
 
 def _figure(label: str, value: int, model: str, query: str = "", alarm: float = float("inf")) -> dict[str, Any]:

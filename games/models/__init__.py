@@ -1,3 +1,4 @@
+from games.models.backup import Backup
 from games.models.club import Announcement, Club, Membership, Season
 from games.models.event import ChatMessage, Event
 from games.models.game import Game, Recheck

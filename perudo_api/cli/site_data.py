@@ -80,10 +80,17 @@ def run_backup(args: argparse.Namespace) -> int:
     if is_embedded() and not folder.cluster.exists():
         raise LocalError(f"{folder.path} has no database. Give the server's --data-dir, or its PERUDO_DATABASE_URL.")
     with open_site(folder, "No backup was made"):
+        from django import db
+
+        from perudo_api.cli.operations import backup_history
         from perudo_api.cli.operations.backup import back_up
 
-        back_up(path)
-    print(f"Wrote {path} ({path.stat().st_size:,} bytes). It holds every hand in play, so keep it private.")
+        manifest = back_up(path)
+        print(f"Wrote {path} ({path.stat().st_size:,} bytes). It holds every hand in play, so keep it private.")
+        try:
+            backup_history.record(path, manifest)
+        except db.Error as error:  # As on a standby, or with a full disk.
+            print(f"perudo: The backup is good, but the dashboard will not show it: {cause(error)}.", file=sys.stderr)
     return 0
 
 

@@ -1,6 +1,7 @@
 """Replaces the database with a backup. It is one transaction, so an interrupted restore changes nothing."""
 
 import time
+from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
@@ -15,6 +16,7 @@ from django.db.migrations.executor import MigrationExecutor
 from accounts.models import MailedLink
 from games.clocks.heartbeat import INTERVAL_SECONDS
 from games.restore import restart_games
+from perudo_api.cli.operations import backup_history
 from perudo_api.cli.operations.backup import Manifest, disable_timeouts, our_tables, quote_names
 from perudo_api.common.data_folder import LocalError
 
@@ -45,6 +47,7 @@ def restore(archive: ZipFile, manifest: Manifest, *, replace: bool) -> int:
         _load(archive, manifest)
         _migrate()
         _revoke_stale_credentials()
+        backup_history.record(Path(archive.filename or ""), manifest, restored=True)  # A backup does not list itself.
         games = restart_games(backup_at=manifest.made_at)
         connection.run_on_commit.clear()  # No server is running, so send no tasks or notifications.
     return games

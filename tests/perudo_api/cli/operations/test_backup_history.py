@@ -1,0 +1,61 @@
+from contextlib import nullcontext
+
+import pytest
+from django.db import connection, transaction
+from django.utils.html import escape
+
+from games.models import Backup, Role
+from perudo_api.cli import site_data
+from perudo_api.cli.main import main
+from perudo_api.cli.operations import restore as restoring
+from perudo_api.cli.operations.backup import reading
+from tests.games.moderation.conftest import staff_member
+
+
+@pytest.fixture
+def backup(clock, monkeypatch):
+    """Run `perudo backup` on the test's database."""
+    monkeypatch.setattr("perudo_api.cli.embedded.postgres.is_embedded", lambda: False)
+    monkeypatch.setattr(site_data, "open_site", lambda *_: nullcontext())
+    return lambda *arguments: main(["backup", *map(str, arguments)])
+
+
+def front_page(staff):
+    return staff.browser.get("/admin/").text.replace("\xa0", " ")
+
+
+def test_the_dashboard_shows_the_age_of_the_last_complete_backup(backup, clock, tmp_path, monkeypatch):
+    boss, mod, file = staff_member("boss", is_superuser=True), staff_member("mod"), tmp_path / "<b>.zip"
+    assert "None is recorded" in front_page(boss)
+    assert backup(file) == 0
+    clock.skip(2 * 3600, down=list(Role))
+
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    assert backup(tmp_path) == 1
+    assert "It was made 2 hours ago." in front_page(mod)
+    assert f"written to {escape(file)} on " in front_page(boss)
+    assert str(tmp_path) not in front_page(mod)
+    Backup.objects.update(made_at=clock.now - 2 * Backup.MAX_AGE)
+    assert "3 days ago, so a new one is overdue" in front_page(mod)
+
+
+def test_a_restored_site_counts_from_the_backup_that_it_came_from(backup, clock, tmp_path, monkeypatch):
+    monkeypatch.setattr(restoring, "INTERVAL_SECONDS", 0)
+    for name in ("older.zip", "chosen.zip", "newer.zip"):
+        assert backup(tmp_path / name) == 0
+        clock.skip(3600, down=list(Role))
+    with reading(tmp_path / "chosen.zip") as opened:
+        restoring.restore(*opened, replace=True)
+    assert "It was made 2 hours ago. The site was restored from it." in front_page(staff_member("mod"))
+
+
+def test_a_read_only_database_is_still_backed_up(backup, tmp_path, capsys):
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL transaction_read_only = on")
+        assert backup(tmp_path / "standby.zip") == 0
+    assert "The backup is good, but the dashboard will not show it" in capsys.readouterr().err
+    with reading(tmp_path / "standby.zip") as (_, manifest):
+        assert "games_game" in manifest.columns
