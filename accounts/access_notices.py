@@ -14,7 +14,7 @@ from accounts.notifications import inbox_items_for
 from accounts.scopes import INCLUDE_READ
 from perudo_api.outbox.enqueue import enqueue
 from perudo_api.outbox.mailboxes import mailbox
-from perudo_api.outbox.messages import Buttons, Drop, Email, Part, block
+from perudo_api.outbox.messages import Buttons, Drop, Email, Part, block, subject_line
 from perudo_api.outbox.models import Notification
 
 _ABILITIES = {
@@ -62,4 +62,4 @@ def compose_email(notification: Notification) -> Email:
             Buttons([(gettext("See who has access"), f"{settings.SITE_URL}/settings")]),
             block("note", advice),
         ]
-    return Email(f"Perudo: {title.lower()}", parts, user.language)
+    return Email(subject_line(title.lower()), parts, user.language)

@@ -20,7 +20,7 @@ from perudo_api.common.problems import Problem, conflict, invalid_field, rate_li
 from perudo_api.common.text import digest, name_key, new_code, read_code
 from perudo_api.outbox.enqueue import enqueue
 from perudo_api.outbox.mailboxes import clear_bounce, within_recipient_quota, within_sender_quota
-from perudo_api.outbox.messages import Buttons, Drop, Email, Part, block
+from perudo_api.outbox.messages import Buttons, Drop, Email, Part, block, subject_line
 from perudo_api.outbox.models import Channel, Notification
 
 LINK_LIFE = {
@@ -253,7 +253,7 @@ def compose_email(notification: Notification) -> Email:
         *code,
         block("note", note),
     ]
-    return Email(f"Perudo: {title.lower()}", parts, user.language)
+    return Email(subject_line(title.lower()), parts, user.language)
 
 
 def _link_for_email(user: User, notification: Notification) -> str:

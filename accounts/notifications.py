@@ -16,15 +16,17 @@ from perudo_api.outbox.mailboxes import mailbox
 from perudo_api.outbox.messages import Drop, NotBefore
 from perudo_api.outbox.models import Channel, DeliveryStatus, InboxItem, Mailbox, Notification
 
+SITE_KIND = "site"  # A notice to all. Its topic is the notice's id.
 # The kinds that a user can turn on or off, with their defaults.
 KINDS = {
     **dict.fromkeys(["turn", "nudge", "timed_out", "out", "game_over", "invitation", "tournament", "club"], True),
+    SITE_KIND: True,
     **dict.fromkeys(["bid", "started", "chat"], False),
 }
 # Until the user chooses, these are pushed if turns are.
 _PUSHED_LIKE_TURNS = ("started", "chat")
 # Until the user chooses, these follow an older kind, so that someone who had turned all mail off still gets none.
-_DEFAULTS_TO = {"tournament": "game_over", "club": "invitation"}
+_DEFAULTS_TO = {"tournament": "game_over", "club": "invitation", SITE_KIND: "invitation"}
 # These kinds have no switch of their own, and follow another kind's.
 _FOLLOWS = {
     **dict.fromkeys(["pause", "ending"], "turn"),
@@ -37,6 +39,7 @@ INBOX_KINDS = (
     *("invitation", "rematch", "declined", "table_full", "removed", "cancelled", "started", "chat", "pause"),
     *("timed_out", "out", "game_over", "restored", "notice", "mail_stopped", "ending", "new_host", "access"),
     *GROUP_KINDS,
+    SITE_KIND,
 )
 CHANNEL_GROUPS = ("mail", "push", "webhook")
 _GROUP_OF_CHANNEL = {"mail": "mail", "webpush": "push", "fcm": "push", "webhook": "webhook"}
@@ -91,7 +94,8 @@ def inbox_items_for(user: User, kind: str, topic: str, *, sender: User | None = 
     if kind not in INBOX_KINDS or user.leaving or not (data.get("matched") or _is_on(user, kind, "inbox")):
         return []
     kind = "rematch" if data.get("rematch") else kind  # To webhooks it stays an `invitation`, as programs expect.
-    game, warning = (kind not in GROUP_KINDS and topic) or data.get("game"), data.get("warning", False)
+    game = (kind not in GROUP_KINDS and kind != SITE_KIND and topic) or data.get("game")
+    warning = data.get("warning", False)
     return [InboxItem(user=user, kind=kind, game=game, data=data, sender=sender, must_acknowledge=warning)]
 
 

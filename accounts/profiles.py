@@ -9,6 +9,8 @@ from typing import Any
 
 from django.db import IntegrityError, transaction
 
+from accounts import registration
+from accounts.addresses import find_owner
 from accounts.links import revoke_links, send_mail, send_verification
 from accounts.models import Token, User
 from accounts.names import looks
@@ -21,19 +23,42 @@ MAX_QUIET = timedelta(hours=12)
 
 
 def sign_up(
-    *, username: str = "", password: str | None = None, device: str, sign_up_key: str = "", **fields: Any
+    *,
+    username: str = "",
+    password: str | None = None,
+    device: str,
+    sign_up_key: str = "",
+    invitation: str = "",
+    **fields: Any,
 ) -> tuple[User, str]:
     """Return the new user and their first token. Only a guest may have no name and no password."""
     with _claiming_a_username():
+        kind = fields.get("kind", User.Kind.PERSON)
+        admission = registration.admit(guest=kind == User.Kind.GUEST, invitation=invitation)
+        if admission.address and kind == User.Kind.PERSON:
+            fields |= _invited_address(admission.address, fields.get("email", ""))
         user = User.objects.create_user(username or free_name("guest", digits=5), password, **fields)
-        send_verification(user=user)
+        admission.accept(user)
+        if not user.email_verified:
+            send_verification(user=user)
         return user, issue_token(user=user, device=device, sign_up_key=sign_up_key)
 
 
-def account_for_address(*, address: str, language: str, zone: str) -> User:
-    """Get or create the account of an address that is known to be the caller's. A new one has no password."""
+def _invited_address(invited: str, given: str) -> dict[str, object]:
+    """The address that an invitation was mailed to needs no verifying, unless the user wants another."""
+    if name_key(given) not in ("", name_key(invited)) or find_owner(invited):
+        return {}
+    return {"email": given or invited, "email_verified": True}
+
+
+def account_for_address(*, address: str, language: str, zone: str, invited: bool = False) -> User:
+    """Get or create the account of an address that is known to be the caller's. A new one has no password.
+
+    `invited` means that the caller's transaction goes on to accept a member's invitation to that address.
+    """
     if user := User.objects.owner_of(name_key(address)):
         return user
+    registration.admit_address(address, invited=invited)
     name = free_name((re.findall(r"[A-Za-z]{2,20}", address.partition("@")[0]) or ["player"])[0], digits=0)
     return User.objects.create_user(name, email=address, email_verified=True, language=language, timezone=zone)
 

@@ -56,7 +56,7 @@ _ROUTES = {
         DELETE clubs/*/members/* clubs/*/announcements/* clubs/*/invitations/*
     """,
 }
-_FOR_EVERY_SCOPE = {("GET", "me"), ("GET", "errors"), ("DELETE", "tokens/current")}
+_FOR_EVERY_SCOPE = {("GET", "me"), ("GET", "errors"), ("GET", "site"), ("DELETE", "tokens/current")}
 ROUTES = {
     scope: {(method, path) for method, *paths in map(str.split, lines.strip().splitlines()) for path in paths}
     | _FOR_EVERY_SCOPE

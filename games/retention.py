@@ -10,6 +10,7 @@ from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 from django.utils import timezone
 
+from accounts.models import SiteInvitation
 from games.models import Game, InboundMail, ReplyAddress, StoredMove
 from games.models.game import RUNNING
 from games.models.move import MoveStatus
@@ -25,6 +26,7 @@ def delete_old_rows() -> None:
     _delete(StoredMove.objects.filter(status=MoveStatus.REJECTED, received_at__lt=cutoff))
     _delete(InboundMail.objects.filter(received_at__lt=cutoff))
     _delete(ReplyAddress.objects.exclude(recipient="").filter(created_at__lt=cutoff))
+    _delete(SiteInvitation.objects.filter(expires_at__lt=cutoff))
     _delete(_old_notifications(cutoff))
     _delete(InboxItem.objects.filter(created_at__lt=cutoff).exclude(must_acknowledge=True, read_at=None))
     folder_backend.delete_before(cutoff)

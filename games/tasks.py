@@ -13,6 +13,7 @@ from games.moderation.sanctions import end_suspensions
 from games.play import results
 from games.players.deletion import finish_pending_deletions
 from games.players.program_matches import seat_online_programs
+from games.site.notices import send_notices
 from games.tournaments import advancing
 from perudo_api.celery import app
 from perudo_api.common.database.transactions import skip_if_database_is_down
@@ -58,6 +59,7 @@ def run_periodic_jobs() -> None:
     for job in (
         *(retry_failed, results.process_pending_results, make_matches, finish_pending_deletions, end_suspensions),
         *(replace_deleted_owners, cancel_games_of_closed_clubs, advancing.advance_tournaments, seat_online_programs),
+        send_notices,
     ):
         try:
             with skip_if_database_is_down():

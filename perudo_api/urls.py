@@ -26,6 +26,7 @@ urlpatterns = [
     path("readyz", health.readyz),
     path(probe.PATH[1:], probe.probe),
     path("metrics", health.metrics),
+    path("", include("games.web.well_known")),
     path("", include("games.web.views")),
 ]
 

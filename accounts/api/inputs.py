@@ -106,6 +106,12 @@ class NewAccount(Registration):
     kind = Choice(User.Kind.values, required=False, help_text="`person` by default. A `program` is shown as one.")
     password = NewPassword(required=False)
     language = Language(LANGUAGES, required=False, help_text="Of the mail that you get.")
+    invitation = Text(
+        max_length=500,
+        required=False,
+        allow_blank=True,
+        help_text="The code or link of an invitation: to the site, or to a game, club or tournament, which you join.",
+    )
 
     def validate(self, attrs: dict[str, str]) -> dict[str, str]:
         if attrs.get("kind") == User.Kind.GUEST:

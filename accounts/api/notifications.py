@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from accounts.api.authentication import device, signed_in
 from accounts.api.views import OpenView
 from accounts.endpoints import add_endpoint, remove_endpoint
-from accounts.notifications import CHANNEL_GROUPS, INBOX_KINDS, KINDS, change_preferences, preferences
+from accounts.notifications import CHANNEL_GROUPS, INBOX_KINDS, KINDS, SITE_KIND, change_preferences, preferences
 from perudo_api.common.api.field_errors import FieldError
 from perudo_api.common.api.fields import Boolean, Choice, Input, Text
 from perudo_api.common.api.schema import schema_of
@@ -68,7 +68,7 @@ class NotificationsView(PrivateView):
 def notification_json(row: models.Notification) -> NotificationJson:
     return {
         "kind": row.kind,
-        "game": row.topic or None,
+        "game": None if row.kind == SITE_KIND else row.topic or None,
         "channel": row.channel,
         "to": str(row.endpoint_id or row.address) or None,
         "subject": row.subject or None,
@@ -160,6 +160,8 @@ class EndpointView(PrivateView):
 
 
 class PushKeyView(OpenView):
+    open_to_strangers = True
+
     @extend_schema("get_push_key", responses=schema_of(PushKeyJson))
     def get(self, request: Request) -> Response:
         """Get the `applicationServerKey` with which a browser subscribes."""

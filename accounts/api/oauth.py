@@ -6,13 +6,15 @@ The views import `accounts.oauth.server` late, so that a process that serves no 
 from typing import Annotated, TypedDict
 from uuid import UUID
 
+from django.conf import settings
 from django.http import QueryDict
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.authentication import device, signed_in
+from accounts.api.authentication import BearerAuthentication, device, signed_in
 from accounts.api.idempotency import idempotent
 from accounts.api.views import OpenView
 from accounts.models import App
@@ -88,6 +90,10 @@ class AppView(PrivateView):
 
 
 class ConsentRequestView(OpenView):
+    def get_authenticators(self) -> list[BaseAuthentication]:
+        """The answer names the app's owner, so a site that is by invitation asks who wants it."""
+        return [BearerAuthentication()] if settings.REGISTRATION == "invite" else []
+
     @extend_schema("get_consent_request", parameters=[AuthorizationQuery], responses=schema_of(ConsentRequestJson))
     def get(self, request: Request) -> Response:
         """For the site's own consent page: read who asks for what."""
@@ -115,6 +121,8 @@ class ConsentView(PrivateView):
 
 class TokenEndpointView(OpenView):
     """It takes a form and words its errors as RFC 6749 says, unlike the routes in the schema."""
+
+    open_to_strangers = True
 
     @extend_schema(exclude=True)
     def post(self, request: Request) -> Response:

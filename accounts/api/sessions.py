@@ -26,6 +26,8 @@ class SessionJson(TypedDict):
 
 
 class SessionView(OpenView):
+    open_to_strangers = True
+
     @extend_schema("get_session", responses=schema_of(SessionJson))
     def get(self, request: Request) -> Response:
         """For the site's own web client: read whom its cookie signs in, and renew the cookie."""

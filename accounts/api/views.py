@@ -26,13 +26,18 @@ _SIGN_UP_KEY = OpenApiParameter(
 
 
 class OpenView(PrivateView):
-    """It ignores `Authorization`, so that a client that still sends a revoked token can get a new one."""
+    """It ignores `Authorization`, so that a client that still sends a revoked token can get a new one.
+
+    So on a site that is by invitation it refuses everyone, unless it is `open_to_strangers`.
+    """
 
     authentication_classes = ()
     permission_classes = ()
 
 
 class AccountsView(OpenView):
+    open_to_strangers = True
+
     @extend_schema(
         "sign_up",
         parameters=[_SIGN_UP_KEY],
@@ -40,7 +45,7 @@ class AccountsView(OpenView):
         responses={201: schema_of(outputs.AccountWithTokenJson)},
     )
     def post(self, request: Request) -> Response:
-        """Make an account, and sign in to it. A guest needs only `kind`."""
+        """Make an account, and sign in to it. A guest needs only `kind`. `GET /site` says who may."""
         given = inputs.NewAccount.read(request.data)
         rate_limits.count_request("sign_up", client_network(request))
         if (header := request.headers.get("Idempotency-Key")) is None:
@@ -53,6 +58,8 @@ class AccountsView(OpenView):
 
 
 class TokensView(OpenView):
+    open_to_strangers = True
+
     @extend_schema("sign_in", request=inputs.Credentials, responses={201: schema_of(outputs.IssuedTokenJson)})
     def post(self, request: Request) -> Response:
         """Get a token for this device."""
@@ -62,6 +69,8 @@ class TokensView(OpenView):
 
 
 class SignInLinksView(OpenView):
+    open_to_strangers = True
+
     @extend_schema("ask_for_sign_in_link", request=inputs.ResetRequest, responses={202: None})
     def post(self, request: Request) -> Response:
         """Mail a link to this address, if it is an account's verified one. The answer is the same either way."""
@@ -70,6 +79,8 @@ class SignInLinksView(OpenView):
 
 
 class TokenByLinkView(OpenView):
+    open_to_strangers = True
+
     @extend_schema("sign_in_by_link", request=inputs.LinkToken, responses={201: schema_of(outputs.IssuedTokenJson)})
     def post(self, request: Request) -> Response:
         """Get a token for this device, with the link from the mail. It works once."""
@@ -78,6 +89,8 @@ class TokenByLinkView(OpenView):
 
 
 class TokenByCodeView(OpenView):
+    open_to_strangers = True
+
     @extend_schema("sign_in_by_code", request=inputs.MailedCode, responses={201: schema_of(outputs.IssuedTokenJson)})
     def post(self, request: Request) -> Response:
         """Get a token for this device, with the code from the sign-in mail. It works once."""
@@ -154,6 +167,8 @@ class VerifiedJson(TypedDict):
 
 
 class VerifyView(OpenView):
+    open_to_strangers = True
+
     @extend_schema("verify_address", request=inputs.LinkToken, responses=schema_of(VerifiedJson))
     def post(self, request: Request) -> Response:
         """Verify an address, with the token from the mail that was sent to it."""
@@ -171,6 +186,8 @@ class VerificationsView(PrivateView):
 
 
 class ForgottenPasswordView(OpenView):
+    open_to_strangers = True
+
     @extend_schema("ask_for_password_reset", request=inputs.ResetRequest, responses={202: None})
     def post(self, request: Request) -> Response:
         """Mail a link to this address, if it is an account's verified one. The answer is the same either way."""
@@ -179,6 +196,8 @@ class ForgottenPasswordView(OpenView):
 
 
 class PasswordResetView(OpenView):
+    open_to_strangers = True
+
     @extend_schema("reset_password", request=inputs.PasswordReset, responses={204: None})
     def post(self, request: Request) -> Response:
         """Set a new password, with the token from the mail. Every device is signed out."""

@@ -62,6 +62,8 @@ class GameView(PublicReadView):
 
 
 class EstimateView(OpenView):
+    open_to_strangers = True
+
     @extend_schema("get_estimate", parameters=[inputs.EstimateQuery], responses=schema_of(EstimateJson))
     def get(self, request: Request) -> Response:
         """Estimate how many turns and how long a game would take, before you make it."""

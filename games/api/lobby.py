@@ -27,10 +27,11 @@ from games.lobby.matchmaking import MatchmakingJson, search_json
 from games.models import Search
 from games.play.reading import load_visible_state
 from games.play.responses import ClockJson, GameJson, RulesJson
+from games.site import member_invitations
 from games.tournaments.presenters import TournamentJson
 from perudo_api.common.api.fields import NoFields
 from perudo_api.common.api.schema import schema_of
-from perudo_api.common.api.views import PageQuery, PrivateView, page_of, page_response
+from perudo_api.common.api.views import PageQuery, PrivateView, is_stranger, members_only, page_of, page_response
 
 _MEANINGS = {
     "dice": "Dice in a full hand",
@@ -94,11 +95,15 @@ class RematchView(PrivateView):
 
 
 class InvitationView(PublicReadView):
+    open_to_strangers = True
+
     @extend_schema(
         "get_invitation", responses=_either("AnyInvitation", OpenedInvitationJson, OpenedGroupInvitationJson)
     )
     def get(self, request: Request, code: str) -> Response:
         """See what you are invited to: a game, a tournament or a club. It needs no account."""
+        if is_stranger(request) and not member_invitations.is_open(code):
+            raise members_only()
         if found := group_invitations.find(code):
             return Response(group_codes.open_invitation(*found, code=code, viewer=viewer(request)))
         return Response(invitations.open_invitation(code=code))
@@ -128,6 +133,8 @@ class ClaimJson(TypedDict):
 
 
 class ClaimView(OpenView):
+    open_to_strangers = True
+
     @extend_schema("claim_invitation", request=inputs.Contribution, responses=schema_of(ClaimJson))
     def post(self, request: Request, code: str) -> Response:
         """Seat whoever was invited, with the code that ends the link in their mail. It needs no account."""
@@ -143,6 +150,8 @@ class ClaimView(OpenView):
 
 
 class DeclineView(OpenView):
+    open_to_strangers = True
+
     @extend_schema("decline_invitation", request=None, responses={204: None})
     def post(self, request: Request, code: str) -> Response:
         """Give up the seat that is held for you. It needs no account."""
@@ -215,6 +224,8 @@ class OptionsJson(TypedDict):
 
 
 class OptionsView(OpenView):
+    open_to_strangers = True
+
     @extend_schema("get_rules", responses=schema_of(OptionsJson))
     def get(self, request: Request) -> Response:
         """Get the presets, every rule option with its values, and the ranges of the other settings."""

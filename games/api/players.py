@@ -34,6 +34,7 @@ from games.models.stats import stats_of
 from games.players import availability, deletion, finding, profiles
 from games.players.export import GamesExportJson, export_games
 from games.players.profiles import PastGameJson, ProfileJson
+from games.site.invitations import ExportedSiteInvitationJson, export_invitations
 from perudo_api.common.api.schema import schema_of
 from perudo_api.common.api.views import PageQuery, PrivateView, page_of, page_response
 from perudo_api.common.database.transactions import snapshot
@@ -95,6 +96,7 @@ class ExportJson(GamesExportJson, GroupsExportJson):
     reports: list[ReportJson]
     sanctions: list[SanctionJson]
     blocks: list[PublicUserJson]
+    site_invitations: Annotated[list[ExportedSiteInvitationJson], "Those that an administrator sent to your address."]
 
 
 class ChangedAccountJson(AccountJson):
@@ -157,6 +159,7 @@ class ExportView(PrivateView):
                 "reports": [report_json(row) for row in user.reports_made.select_related("subject")],
                 "sanctions": [sanction_json(row) for row in user.sanctions.all()],
                 "blocks": [public_user_json(row.blocked) for row in list_blocks(user)],
+                "site_invitations": export_invitations(user),
             }
         return Response(data, headers={"Content-Disposition": 'attachment; filename="perudo-export.json"'})
 

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from games.api import games, inbox, lobby, moderation, moves, play, players, sync
+from games.api import games, inbox, lobby, moderation, moves, play, players, site, sync
 
 _of_a_game = [
     path("moves", moves.MovesView.as_view()),  # Routes are tried in order.
@@ -60,6 +60,9 @@ urlpatterns = [
     path("me/sanctions", moderation.SanctionsView.as_view()),
     path("me/sanctions/<uuid:id>/appeal", moderation.AppealView.as_view()),
     path("me/vacation", players.VacationView.as_view()),
+    path("site", site.SiteView.as_view()),
+    path("site/pages/<str:name>", site.PageView.as_view()),
+    path("site/invitations/<str:code>", site.SiteInvitationView.as_view()),
     path("", include("games.api.groups.urls")),
     path("", include("games.api.programs")),
 ]

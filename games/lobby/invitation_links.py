@@ -66,7 +66,9 @@ def claim_with(
         if known and not User.objects.lock_if_active(known):
             raise forbidden(ErrorText("invitee_cannot_play", "The account that was invited cannot play now."))
         zone = current.inviter.timezone if current.inviter else "UTC"
-        player = known or account_for_address(address=current.address, language=current.language, zone=zone)
+        player = known or account_for_address(
+            address=current.address, language=current.language, zone=zone, invited=True
+        )
         join(player)
         if known:
             return Claim(None, known.email_verified and links.send_mail(user=known, purpose="signin"))

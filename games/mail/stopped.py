@@ -37,4 +37,4 @@ def compose(notification: Notification) -> Alert:
     hold_during_quiet_hours(notification, quiet_hours(user))
     with translation.override(user.language):
         text = _("Our mail to you has bounced, so we have stopped sending it. Check your address in your settings.")
-    return Alert("Perudo", text, {"page": f"{settings.SITE_URL}/settings"})
+    return Alert(settings.SITE_NAME, text, {"page": f"{settings.SITE_URL}/settings"})

@@ -16,7 +16,7 @@ from django.db.models import Q, QuerySet
 from psycopg.errors import ForeignKeyViolation, LockNotAvailable
 
 from accounts import links, stored_responses, tokens
-from accounts.models import User
+from accounts.models import SiteInvitation, User
 from games.engine.moves import Move, MoveType
 from games.lobby import seats
 from games.models import GroupInvitation, Invitation, PendingResult, ReplyAddress, Seat
@@ -123,6 +123,7 @@ def _delete_user(user: User) -> None:
     _invitations(user).exclude(state=Invitation.State.PENDING).delete()
     user.reports_made.update(text="")
     if user.email_verified:
+        SiteInvitation.objects.to_address(user.email_key).delete()
         GroupInvitation.objects.filter(address_key=user.email_key).delete()
         Notification.objects.filter(user=None, address__iexact=user.email).delete()
         ReplyAddress.objects.exclude(recipient="").filter(user=None, recipient__iexact=user.email).delete()

@@ -28,6 +28,7 @@ REASONS = [
     *("missing_scope", "email_protected", "too_many_tokens", "too_many_apps"),
     *("too_many_owned_clubs", "too_many_clubs", "too_many_invitations", "too_many_tournaments"),
     *("program_offline", "program_refused", "too_many_duels", "too_many_programs"),
+    *("no_guests", "invitation_needed", "bad_invitation"),
 ]
 
 

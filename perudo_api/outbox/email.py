@@ -5,6 +5,7 @@ import re
 import secrets
 import smtplib
 from contextlib import suppress
+from email.utils import formataddr
 from typing import Any
 from uuid import UUID
 
@@ -79,7 +80,7 @@ def _message(notification: Notification, email: Email) -> EmailMessage:
         sender,
         [notification.address],
         headers=headers,
-        reply_to=[f"Perudo <{email.reply_to}>"] if email.reply_to else None,
+        reply_to=[formataddr((settings.SITE_NAME, email.reply_to))] if email.reply_to else None,
         alternatives=[(as_html(email), "text/html")],
     )
 

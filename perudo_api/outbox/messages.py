@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from django.conf import settings
+
 
 class Drop(Exception):
     """The notification is outdated or no longer wanted. The text gives the reason, and the recipient can read it."""
@@ -82,6 +84,10 @@ class Badge:
 
 
 Message = Email | Alert
+
+
+def subject_line(about: str) -> str:
+    return f"{settings.SITE_NAME}: {about}"
 
 
 def block(style: str, *lines: str) -> Block:

@@ -143,6 +143,8 @@ OUTBOX_COMPOSERS = {
     "add_address": "games.mail.compose.extra_addresses.compose",
     "restored": "games.mail.compose.turns.compose_restored",
     "notice": "games.mail.compose.moderation.compose",
+    "site": "games.mail.compose.site.compose_notice",
+    "site_invitation": "games.mail.compose.site.compose_invitation",
     "access": "accounts.access_notices.compose_email",
     "mail_stopped": "games.mail.stopped.compose",
     "answer": "games.mail.compose.answers.compose",
@@ -172,6 +174,7 @@ REST_FRAMEWORK = {
 }
 # The sections of the API's docs. A route is in the first section that lists any segment of its path.
 API_TAGS = {
+    "site": ["site"],
     "clubs": ["clubs"],
     "tournaments": ["tournaments", "tournament-plan"],
     "players": ["users", "leaderboard", "blocks"],

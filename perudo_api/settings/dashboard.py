@@ -1,5 +1,7 @@
 """The dashboard's theme and menu."""
 
+from django.conf import settings
+
 _MENU = {
     "Moderate": [
         ("Today", "today", ""),
@@ -21,9 +23,10 @@ _MENU = {
 }
 _GREENS = "#eefaf6 #d5f3e8 #aee6d4 #7fd1bb #46b59b #229a80 #17806a #14594a #124a3f #103d35 #06231e"
 
-UNFOLD = {
-    "SITE_TITLE": "Perudo moderation",
-    "SITE_HEADER": "Perudo",
+UNFOLD: dict[str, object] = {
+    # Unfold would try to import a string.
+    "SITE_TITLE": lambda request: f"{settings.SITE_NAME} moderation",
+    "SITE_HEADER": lambda request: settings.SITE_NAME,
     "SITE_SYMBOL": "casino",
     "SITE_URL": None,
     "STYLES": ["/static/dashboard/dashboard.css"],

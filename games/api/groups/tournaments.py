@@ -73,6 +73,8 @@ class PlanJson(TypedDict):
 
 
 class PlanView(OpenView):
+    open_to_strangers = True
+
     @extend_schema("plan_tournament", parameters=[inputs.PlanQuery], responses=schema_of(PlanJson))
     def get(self, request: Request) -> Response:
         """Work out how many rounds a tournament would have, and how long it could last."""

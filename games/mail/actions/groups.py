@@ -100,7 +100,7 @@ def _join(about: About, user: User | None) -> Outcome:
 def _new_account(invitation: GroupInvitation | None) -> User:
     assert invitation
     zone = invitation.inviter.timezone if invitation.inviter else "UTC"
-    return account_for_address(address=invitation.address, language=invitation.language, zone=zone)
+    return account_for_address(address=invitation.address, language=invitation.language, zone=zone, invited=True)
 
 
 def _standings(about: About, user: User, *, of_club: bool) -> Outcome:

@@ -6,6 +6,7 @@ from django.utils import timezone
 from accounts.addresses import is_valid_address
 from accounts.models import User
 from accounts.profiles import account_for_address
+from accounts.registration import would_admit_address
 from accounts.users import find_user
 from games.engine.pace import MAX_GAME_SECONDS, MAX_TURN_SECONDS, MIN_SECONDS_BY_MAIL, Pace
 from games.engine.rules import MAX_DICE, MAX_PLAYERS, PRESETS, Rules, read_rules
@@ -27,7 +28,9 @@ def answer_invitation(invitation: Invitation, user: User | None, *, accept: bool
         return Outcome("not_found")
     with transaction.atomic():  # If joining fails, the new account is rolled back.
         zone = invitation.inviter.timezone if invitation.inviter else "UTC"
-        player = user or account_for_address(address=invitation.address, language=invitation.language, zone=zone)
+        player = user or account_for_address(
+            address=invitation.address, language=invitation.language, zone=zone, invited=True
+        )
         seats.join(game_id=invitation.game_id, player=player, entropy=None, invited=True, invitation_id=invitation.pk)
     return Outcome("accepted", new_user=None if user else player)
 
@@ -81,6 +84,8 @@ def check_new_game(command: NewGame) -> Outcome | None:
 
 def new_game(command: NewGame, user: User | None, address: str, language: str) -> Outcome:
     """Make the game and all its invitations, or nothing. Someone who has no account gets one."""
+    if not (user or would_admit_address(address)):
+        return Outcome("invitation_needed")
     if refusal := check_new_game(command):
         return refusal
     unique = {comparable_address(player): player for player in command.players}

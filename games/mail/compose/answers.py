@@ -10,6 +10,7 @@ from django.utils.translation import gettext
 from accounts.addresses import MAX_EXTRA_ADDRESSES
 from accounts.models import User
 from accounts.notifications import check_recipient, unsubscribe_link
+from accounts.registration import would_admit_address
 from accounts.vacations import days_left, is_away
 from games.engine.rules import MAX_DICE, MAX_PLAYERS
 from games.mail.compose import base, questions
@@ -34,7 +35,7 @@ from games.play.pauses import MAX_PAUSE
 from games.play.state import GameState, load_states
 from games.players.availability import games_keeping_old_quiet_hours
 from perudo_api.common.languages import format_local_time
-from perudo_api.outbox.messages import Email, Part, block
+from perudo_api.outbox.messages import Email, Part, block, subject_line
 from perudo_api.outbox.models import Notification
 
 _LIMITS = {
@@ -170,7 +171,7 @@ def _notes(data: dict[str, Any]) -> list[Part]:
 def _list_of_games(user: User, context: ReplyContext) -> _Body:
     games = GameList(user, open_games(user))
     reply_to = new_reply_address(None, user, shows_position=False, context=context | games.context)
-    return _Body(gettext("Perudo: your games"), reply_to, games.parts, games.mark_sent)
+    return _Body(subject_line(gettext("your games")), reply_to, games.parts, games.mark_sent)
 
 
 def _game(state: GameState, user: User, outcome: str, context: ReplyContext, group: GroupAnswer) -> _Body:
@@ -200,7 +201,7 @@ def _group(
 ) -> _Body:
     recipient = "" if user else notification.address
     reply_to = new_reply_address(None, user, shows_position=False, recipient=recipient, context=context)
-    more = general_help(has_account=user is not None) if outcome == "help" else []
+    more = _general_help(notification, user) if outcome == "help" else []
     return _Body(group.subject, reply_to, group.next_steps(reply_to) + more)
 
 
@@ -228,7 +229,8 @@ def _no_seat(
     reply_to = new_reply_address(
         game, user, shows_position=False, invitation=invitation, recipient=recipient, context=context
     )
-    body = _Body(invitation_subject(invitation) if invitation else gettext("Perudo: an answer to your mail"), reply_to)
+    subject = invitation_subject(invitation) if invitation else subject_line(gettext("an answer to your mail"))
+    body = _Body(subject, reply_to)
     if user and user.is_banned_or_suspended(timezone.now()):
         if outcome == "barred" and any(row.state == "active" and not row.appealed_at for row in user.sanctions.all()):
             body.parts.append(
@@ -237,10 +239,15 @@ def _no_seat(
     elif invitation and pending and outcome != "question":
         body.parts += how_to_answer(invitation, reply_to) + (game_help(invitation.game) if outcome == "help" else [])
     elif outcome in ("help", "no_command", "no_account"):
-        body.parts += general_help(has_account=user is not None)
+        body.parts += _general_help(notification, user)
     elif user:
         body.parts.append(base.after_game_note())
     return body
+
+
+def _general_help(notification: Notification, user: User | None) -> list[Part]:
+    may_start = user is not None or would_admit_address(notification.address)
+    return general_help(has_account=user is not None, may_start_a_game=may_start)
 
 
 def _placeholders(user: User | None) -> dict[str, object]:

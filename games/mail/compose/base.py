@@ -15,7 +15,7 @@ from games.models import Game
 from games.play.reading import up_to_date
 from games.play.state import GameState, load_state
 from perudo_api.common.problems import Problem
-from perudo_api.outbox.messages import Alert, Block, Buttons, Drop, Email, NotBefore, Part, block
+from perudo_api.outbox.messages import Alert, Block, Buttons, Drop, Email, NotBefore, Part, block, subject_line
 from perudo_api.outbox.models import Channel, Notification
 
 _OPPONENTS_NAMED = 3
@@ -32,7 +32,7 @@ def state_of(notification: Notification) -> GameState:
 
 def title(game: Game, opponents: Sequence[str] = ()) -> str:
     """A player's emails about a game in play share this subject, because Gmail starts a new thread for another."""
-    return f"Perudo: {game_name(game, opponents)}"
+    return subject_line(game_name(game, opponents))
 
 
 def game_name(game: Game, opponents: Sequence[str]) -> str:

@@ -18,7 +18,7 @@ from games.mail.compose.game_list import MAX_POSITIONS, GameList, awaiting
 from games.mail.compose.late_mail import recheck_clock_if_late
 from games.mail.reply_addresses import new_reply_address
 from games.play.state import GameState
-from perudo_api.outbox.messages import Email, NotBefore, block
+from perudo_api.outbox.messages import Email, NotBefore, block, subject_line
 from perudo_api.outbox.models import Channel, DeliveryStatus, Notification
 
 TIME_TO_ANSWER = timedelta(hours=6)  # A turn waits for the digest only if this much of it will then be left.
@@ -64,7 +64,7 @@ def compose(notification: Notification, user: User) -> Email:
             recheck_clock_if_late(row)
 
     subject, reply_to = (
-        gettext("Perudo: your daily digest"),
+        subject_line(gettext("your daily digest")),
         new_reply_address(None, user, shows_position=False, context=games.context),
     )
     note = gettext("To get a mail for each turn instead, reply “digest off”. For all that you can do, reply “help”.")

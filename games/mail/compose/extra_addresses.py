@@ -7,7 +7,7 @@ from games.mail.compose import base
 from games.mail.compose.position import reply_buttons
 from games.mail.reply_addresses import new_reply_address
 from perudo_api.common.text import comparable_address
-from perudo_api.outbox.messages import Drop, Email, Part, block
+from perudo_api.outbox.messages import Drop, Email, Part, block, subject_line
 from perudo_api.outbox.models import Notification
 
 
@@ -21,7 +21,10 @@ def compose(notification: Notification) -> Email:
             "The Perudo player {name} wants to send moves from this address too. If that is you, reply “yes” from "
             "here. We will confirm it at your main address, where all your mail will still go."
         )
-        subject, reply_to = f"Perudo: {heading}", new_reply_address(None, user, shows_position=False, recipient=address)
+        subject, reply_to = (
+            subject_line(heading),
+            new_reply_address(None, user, shows_position=False, recipient=address),
+        )
         parts: list[Part] = [
             block("heading", heading),
             block("text", text.format(name=user.username)),

@@ -9,7 +9,7 @@ from accounts.models import User
 from games.mail.compose import base
 from games.mail.compose.group_news import Data, GroupNews
 from games.mail.reply_addresses import new_reply_address
-from perudo_api.outbox.messages import Alert, Buttons, Message, Part, block
+from perudo_api.outbox.messages import Alert, Buttons, Message, Part, block, subject_line
 from perudo_api.outbox.models import Channel, Notification
 
 _NOTICES = {  # The headline and the effect.
@@ -70,9 +70,9 @@ def compose(notification: Notification, user: User) -> Message:
         headline, *lines = describe(data, news)
         if notification.channel != Channel.MAIL:
             about = {name: data[name] for name in ("club", "tournament") if name in data}
-            return Alert("Perudo", headline, {"page": settings.SITE_URL + (path or "/"), **about})
+            return Alert(settings.SITE_NAME, headline, {"page": settings.SITE_URL + (path or "/"), **about})
         parts: list[Part] = [block("heading", headline), block("text", *lines)]
         if path:
             label = gettext("Open the club") if "club" in data else gettext("Open the tournament")
             parts.append(Buttons([(label, settings.SITE_URL + path)], quiet=True))
-        return base.email(f"Perudo: {headline}", parts, reply_to=new_reply_address(None, user, shows_position=False))
+        return base.email(subject_line(headline), parts, reply_to=new_reply_address(None, user, shows_position=False))

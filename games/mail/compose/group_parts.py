@@ -15,11 +15,11 @@ from games.mail.compose.position import reply_buttons
 from games.models import Club, GroupInvitation, Tournament
 from games.models.club import MEMBER_ROLES, role_in
 from games.tournaments.entries import has_joined
-from perudo_api.outbox.messages import Alert, Buttons, Part, block
+from perudo_api.outbox.messages import Alert, Buttons, Part, block, subject_line
 
 
 def subject(group: Group) -> str:
-    return f"Perudo: {name_of(group)}"
+    return subject_line(name_of(group))
 
 
 def alert(group: Group, user: User | None, text: str, path: str | None, **data: Any) -> Alert:

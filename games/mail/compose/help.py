@@ -68,14 +68,16 @@ def _game_commands(game: Game) -> list[str]:
     return [*lines, gettext("To see the position, write “status”."), gettext("To give up the game, write “resign”.")]
 
 
-def general_help(*, has_account: bool) -> list[Part]:
+def general_help(*, has_account: bool, may_start_a_game: bool = True) -> list[Part]:
     new_game = gettext(
         "To start a game, write “new game with bo@example.org, Cy”, naming each player by their address or their "
         "name. You can add options, as in “2 days a move, 4 dice, boxed”. The rules are standard, boxed or plain."
     )
     if not has_account:
         about = gettext("Perudo, or Liar's Dice, is a game of bluff that you can play entirely by mail.")
-        return [block("text", about, new_game, gettext("To get no mail from us, write “unsubscribe”."))]
+        return [
+            block("text", about, new_game * may_start_a_game, gettext("To get no mail from us, write “unsubscribe”."))
+        ]
     lines = [
         new_game,
         gettext("To give a game an end date, write “new game with Cy, ends in 2 weeks”."),

@@ -12,9 +12,9 @@ from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts import access_notices
-from accounts.models import User
+from accounts.models import SiteNotice, User
 from accounts.notifications import GROUP_KINDS, INBOX_KINDS
-from games.mail.compose import base, end_date, group_notices, lobby, moderation, turns
+from games.mail.compose import base, end_date, group_notices, lobby, moderation, site, turns
 from games.mail.compose.group_news import GroupNews
 from games.mail.compose.position import BOT_NAMES, PLAYED_OUT
 from games.models import Game, Invitation, Sanction, Seat
@@ -74,6 +74,7 @@ class _Writer:
         self.games = Game.objects.in_bulk({item.game for item in items if item.game})
         self.invitations = Invitation.objects.select_related("user", "inviter").in_bulk(referred_to("invitation"))
         self.sanctions = Sanction.objects.in_bulk(referred_to("sanction"))
+        self.notices = SiteNotice.objects.in_bulk(referred_to("notice"))
         about_groups = [item.data for item in items if item.kind in GROUP_KINDS or group_notices.covers(item.data)]
         self.group_news = GroupNews(user, about_groups)
         self.seats: dict[UUID, list[Seat]] = defaultdict(list)
@@ -112,6 +113,8 @@ class _Writer:
                 return moderation.describe(data, self.user, self._sanction(item))
             case "invitation" | "rematch":
                 return self._invited(item, game)
+            case "site":
+                return site.describe(self.notices[UUID(data["notice"])], self.user.language)
             case "access":
                 return access_notices.describe(data)
             case "declined":

@@ -15,7 +15,7 @@ from games.mail.reply_addresses import ReplyContext, new_reply_address
 from games.models import Game, Sanction
 from games.play.turns import quiet_hours
 from perudo_api.common.languages import format_local_time
-from perudo_api.outbox.messages import Alert, Buttons, Drop, Message, Part, block
+from perudo_api.outbox.messages import Alert, Buttons, Drop, Message, Part, block, subject_line
 from perudo_api.outbox.models import Channel, Notification
 
 HEADLINES = {
@@ -76,7 +76,7 @@ def compose(notification: Notification) -> Message:
         if notification.channel != Channel.MAIL:
             about = {"game": str(game.pk)} if game else {}
             text = f"{headline}. {lines[0]}" if sanction and data["what"] == "lifted" else headline
-            return Alert(base.title(game) if game else "Perudo", text, {"page": page, **about})
+            return Alert(base.title(game) if game else settings.SITE_NAME, text, {"page": page, **about})
         which = gettext("The game: {name}").format(name=base.game_name(game, ())) if game else ""
         parts: list[Part] = [block("heading", headline), block("text", *lines, which)]
         context: ReplyContext = {}
@@ -88,7 +88,7 @@ def compose(notification: Notification) -> Message:
         elif seated:
             parts.append(base.table_button(seated))
         reply_to = new_reply_address(None, user, shows_position=False, context=context)
-        return base.email(f"Perudo: {headline}", parts, reply_to=reply_to)
+        return base.email(subject_line(headline), parts, reply_to=reply_to)
 
 
 def describe(data: dict[str, Any], user: User, sanction: Sanction | None) -> list[str]:

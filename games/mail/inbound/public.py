@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from accounts.addresses import find_owner, is_valid_address
 from accounts.models import User
+from accounts.registration import would_admit_address
 from games.engine.moves import MoveType
 from games.mail import groups
 from games.mail.actions import groups as group_actions
@@ -92,6 +93,10 @@ def _outcome(reply: Reply, user: User | None, game: Game | None, invitation: Inv
             return question(command)
         case _ if barred:
             return Outcome("barred")
+        case _ if not (user or invitation or would_admit_address(reply.sender)):
+            return Outcome("invitation_needed")
+        case commands.NewGame() if not (user or would_admit_address(reply.sender)):
+            return Outcome("invitation_needed")
         case commands.NewGame():
             return lobby.check_new_game(command) or question(command)
         case commands.Accept() | commands.Decline() if invitation:

@@ -21,6 +21,7 @@ class ErrorTemplatesJson(TypedDict):
 
 class ErrorListView(PrivateView):
     permission_classes = (AllowAny,)
+    open_to_strangers = True
     open_to_the_banned = True  # Their app must word the refusal too.
 
     @extend_schema("list_errors", responses=schema_of(ErrorTemplatesJson))

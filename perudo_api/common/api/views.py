@@ -14,12 +14,30 @@ from rest_framework.views import APIView
 from perudo_api.common.api.errors import language_of
 from perudo_api.common.api.fields import Input, QueryInteger, Text
 from perudo_api.common.api.schema import schema_of
+from perudo_api.common.error_texts import ErrorText
 from perudo_api.common.json_types import Fields
 from perudo_api.common.paging import Page, Row, paginate
+from perudo_api.common.problems import Problem, unauthenticated
+
+
+def is_stranger(request: Request) -> bool:
+    """Whether this site is by invitation, and the request is not signed in."""
+    return settings.REGISTRATION == "invite" and not request.user
+
+
+def members_only() -> Problem:
+    return unauthenticated(ErrorText("members_only", "This site is for its members only. Sign in."))
 
 
 class PrivateView(APIView):
     """A response may contain hidden dice, so no shared cache may store it."""
+
+    open_to_strangers = False  # Set it only where no answer shows a game or a player to someone who holds no secret.
+
+    def check_permissions(self, request: Request) -> None:
+        if not self.open_to_strangers and is_stranger(request):
+            raise members_only()
+        super().check_permissions(request)
 
     def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Response:
         response = super().finalize_response(request, response, *args, **kwargs)

@@ -33,6 +33,9 @@ POST   /password/reset                     400 400 400 400 400 {"token": "x", "p
 GET    /push/key                           200 200 200 200 200
 GET    /estimate                           200 200 200 200 200
 GET    /errors                             200 200 200 200 200
+GET    /site                               200 200 200 200 200
+GET    /site/pages/{name}                  404 404 404 404 404
+GET    /site/invitations/{code}            404 404 404 404 404
 GET    /rules                              200 200 200 200 200
 GET    /me                                 401 200 200 200 403
 PATCH  /me                                 401 200 200 200 403
@@ -276,7 +279,7 @@ def test_what_each_scope_may_do(scene):
     assert wrong == []
 
     # The schema and the server share one list, so these check the list itself.
-    for_all = {"GET /me", "GET /errors", "DELETE /tokens/current"}
+    for_all = {"GET /me", "GET /errors", "GET /site", "DELETE /tokens/current"}
     assert allowed["chat"] - for_all == {"GET /games/*/chat", "POST /games/*/chat", "PUT /games/*/chat/read"}
     assert {route for route in allowed["read"] if route[:3] != "GET"} == {"POST /tickets", "DELETE /tokens/current"}
     for route, scope in ("POST /games/*/moves", "play"), ("POST /games/*/chat", "chat"), ("PATCH /clubs/*", "organise"):
