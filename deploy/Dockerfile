@@ -1,5 +1,5 @@
 # Build from the repository's root: docker build -f deploy/Dockerfile .
-FROM python:3.11-slim-trixie AS build
+FROM python:3.14-slim-trixie AS build
 WORKDIR /src
 COPY requirements/base.txt requirements/
 RUN python -m venv /opt/perudo && /opt/perudo/bin/pip install --no-cache-dir --requirement requirements/base.txt
@@ -9,7 +9,7 @@ COPY games games
 COPY perudo_api perudo_api
 RUN /opt/perudo/bin/pip install --no-cache-dir --no-deps .
 
-FROM python:3.11-slim-trixie
+FROM python:3.14-slim-trixie
 RUN useradd --system --uid 10001 --create-home --home-dir /var/lib/perudo perudo
 COPY --from=build /opt/perudo /opt/perudo
 ENV PATH=/opt/perudo/bin:$PATH PERUDO_DATA_DIR=/var/lib/perudo

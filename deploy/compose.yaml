@@ -15,7 +15,7 @@ x-role: &role
     PERUDO_SECRET_KEY: ${PERUDO_SECRET_KEY:?Set it in deploy/.env}
     PERUDO_DATABASE_URL: postgres://perudo:${POSTGRES_PASSWORD:?Set it in deploy/.env}@postgres/perudo
     PERUDO_BROKER_URL: redis://broker:6379/0
-    PERUDO_TRUSTED_PROXIES: 172.30.83.0/24
+    PERUDO_TRUSTED_PROXIES: 172.30.83.0/24 fd3c:9a41:7e53:83::/64
 
 x-web: &web
   <<: *role
@@ -39,7 +39,7 @@ services:
 
   smtp:
     <<: *role
-    command: [smtp, --host, 0.0.0.0]
+    command: [smtp, --host, "::"]
     ports: ["25:2525"]
 
   proxy:
@@ -79,6 +79,9 @@ volumes:
 
 networks:
   default:
+    # Without it, Docker relays each IPv6 visitor from one address of its own, and they all share one rate limit.
+    enable_ipv6: true
     ipam:
       config:
         - subnet: 172.30.83.0/24
+        - subnet: fd3c:9a41:7e53:83::/64

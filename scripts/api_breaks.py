@@ -20,13 +20,22 @@ _DEFAULT = re.compile(r"Default: `(.*)`\.$")  # Where `describe_defaults` puts i
 
 def breaks(old: Json, new: Json) -> list[str]:
     found = []
-    old_paths, new_paths = _inlined_paths(old), _inlined_paths(new)
+    old_paths, new_paths = _inlined_paths(old), _inlined_paths(_without_first_account_forms(old, new))
     for path, operations in old_paths.items():
         for method, before in operations.items():
             after = new_paths.get(path, {}).get(method)
             faults = _of_operation(before, after) if after else ["the route is gone"]
             found += [f"{method.upper()} {path}: {fault}" for fault in faults]
     return found
+
+
+def _without_first_account_forms(old: Json, new: Json) -> Json:
+    """The server has always required one of `NewAccount`'s forms, though the first releases' schemas did not say so."""
+    schemas = new["components"]["schemas"]
+    if "allOf" in old["components"]["schemas"].get("NewAccount", {}) or "NewAccount" not in schemas:
+        return new
+    account = {key: value for key, value in schemas["NewAccount"].items() if key != "allOf"}
+    return new | {"components": {"schemas": schemas | {"NewAccount": account}}}
 
 
 def _inlined_paths(document: Json) -> Any:
@@ -127,8 +136,6 @@ def _of_kind(old: Json, new: Json, where: str, *, sent: bool) -> Iterator[str]:
     moved += [
         key for key in wide if key not in (*_COMPARED_SEPARATELY, *_DOCUMENTATION) and wide[key] != narrow.get(key)
     ]
-    if "allOf" in moved and "allOf" not in old:  # A request's `forms`, stated for the first time.
-        moved.remove("allOf")
     if sent and (default := _default(old)) and default != _default(new):
         moved.append("default")
     if "enum" in new and (set(old["enum"]) - {None, *new["enum"]} if "enum" in old else sent):

@@ -16,7 +16,8 @@ from games.clocks.in_flight import MoveTracker, tracker
 from games.models import Heartbeat, Outage, ProcessReport, Role
 from games.play.outages import MAX_HEARTBEAT_GAP
 from perudo_api.common.database.reading import run
-from perudo_api.common.database.transactions import SET_IDLE_TIMEOUT, idle_timeout
+from perudo_api.common.database.transactions import SET_IDLE_TIMEOUT, idle_timeout, is_database_failure
+from perudo_api.common.service_log import database_log
 
 logger = logging.getLogger(__name__)
 
@@ -128,13 +129,23 @@ class HeartbeatThread:
             report_process(self._id, self._role, tracker, began)
             if last:
                 ProcessReport.objects.filter(pk=self._id).delete()
-            self._failing = False
         except Exception as error:  # The thread must survive anything, or clocks would stand still for good.
-            if not (self._failing or self._stopped.is_set()):
-                logger.warning("No heartbeat, so clocks stand still: %s", " ".join(str(error).split()))
-            self._failing = True
+            if not self._stopped.is_set():
+                self._log_failure(error)
             if connection.errors_occurred:
                 connection.close()
+        else:
+            database_log.worked()
+            if self._failing and not self._stopped.is_set():
+                logger.warning("The heartbeat is back.")
+            self._failing = False
+
+    def _log_failure(self, error: Exception) -> None:
+        if is_database_failure(error):
+            database_log.failed(error)
+        elif not self._failing:
+            logger.warning("No heartbeat, so clocks stand still: %s", " ".join(str(error).split()))
+            self._failing = True
 
     def _probe(self, probes: Sequence[Callable[[], None]]) -> None:
         try:

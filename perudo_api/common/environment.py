@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from typing import Any
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -19,6 +19,10 @@ _SWITCH = {"on": True, "true": True, "yes": True, "1": True, "off": False, "fals
 # If the database's machine disappears without closing its sockets, a query fails after ten seconds.
 # `connect_timeout` must exceed the thread pool's STALL_SECONDS, or a heartbeat would fail early and hide the stall.
 _TIMEOUTS = {"connect_timeout": 8, "keepalives_idle": 5, "keepalives_interval": 2, "tcp_user_timeout": 10_000}
+# The timeout counts for each host. One dead host must take less than STALL_SECONDS, and two must take more.
+_SEVERAL_HOSTS = {"connect_timeout": 3, "target_session_attrs": "read-write"}
+_HOST_LIST = re.compile(r"(?P<before>[^/]*://(?:[^/?#]*@)?)(?P<hosts>[^/?#@]*,[^/?#@]*)(?P<after>(?:[/?#].*)?)")
+_CERTIFICATE_CHECKS = ("required", "optional", "none", "CERT_REQUIRED", "CERT_OPTIONAL", "CERT_NONE")
 
 _SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465, "smtp+ssl": 465}
 
@@ -61,8 +65,11 @@ def choice(name: str, *choices: str) -> str:
 
 
 def url(name: str, *schemes: str) -> str:
+    return _checked_url(name, text(name), schemes)
+
+
+def _checked_url(name: str, given: str, schemes: tuple[str, ...]) -> str:
     """The error does not repeat the value, which may hold a password."""
-    given = text(name)
     scheme, separator, rest = given.partition("://")
     try:
         urlsplit(given).port  # noqa: B018 (raises for a bad one)
@@ -75,9 +82,15 @@ def url(name: str, *schemes: str) -> str:
 
 def database(folder: DataFolder) -> dict[str, Any]:
     config: dict[str, Any] = {"NAME": "perudo", "USER": "perudo", "HOST": str(folder.postgres_socket_dir), "PORT": 5432}
-    if given := url("PERUDO_DATABASE_URL", "postgres", "postgresql"):
-        config = dict(environ.Env.db_url_config(given))
+    if urls := _postgres_urls("PERUDO_DATABASE_URL"):
+        each = [environ.Env.db_url_config(one) for one in urls]
+        config = dict(each[0])
+        if len(each) > 1:
+            ports = [str(one["PORT"]) for one in each]
+            config["HOST"] = ",".join(one["HOST"] for one in each)
+            config["PORT"] = ",".join(ports) if any(ports[:-1]) else ports[-1]  # One at the end is every host's.
         config["HOST"] = unquote(config["HOST"])  # The folder of a socket, as libpq writes it: %2Frun%2Fpostgresql.
+    options = config.get("OPTIONS", {})
     return {
         **config,
         "ENGINE": "perudo_api.common.database",
@@ -85,17 +98,52 @@ def database(folder: DataFolder) -> dict[str, Any]:
         "CONN_MAX_AGE": None,
         "CONN_HEALTH_CHECKS": True,
         "LISTEN_URL": _listen_url(),
-        "OPTIONS": {**_TIMEOUTS, **config.get("OPTIONS", {})},
+        "OPTIONS": _TIMEOUTS | host_list_options(config["HOST"] or str(options.get("host", ""))) | options,
     }
+
+
+def host_list_options(host: str) -> dict[str, Any]:
+    """Return the default options that find the primary among several hosts."""
+    return _SEVERAL_HOSTS if "," in host else {}
+
+
+def _postgres_urls(name: str) -> list[str]:
+    """Return one URL for each host that the variable lists. Python's parser reads only one host and port."""
+    urls = [given] if (given := text(name)) else []
+    if parts := _HOST_LIST.fullmatch(given):
+        urls = [parts["before"] + host.strip() + parts["after"] for host in parts["hosts"].split(",")]
+    return [_checked_url(name, one, ("postgres", "postgresql")) for one in urls]
 
 
 def _listen_url() -> str:
     name = "PERUDO_DATABASE_LISTEN_URL"
+    if not _postgres_urls(name):
+        return ""
+    scheme, separator, rest = text(name).partition("://")
     try:
-        conninfo_to_dict(given := url(name, "postgres", "postgresql"))
+        conninfo_to_dict(given := scheme.lower() + separator + rest)
     except ProgrammingError:
         raise ImproperlyConfigured(f"{name} must be like postgres://USER:PASSWORD@HOST:PORT/NAME.") from None
     return given
+
+
+def broker_url(folder: DataFolder) -> str:
+    if not (given := url("PERUDO_BROKER_URL", "redis", "rediss", "redis+socket")):
+        return f"redis+socket://{folder.broker_socket}"
+    return ";".join(map(_verifying, given.split(";")))  # Celery takes a list of brokers to try in turn.
+
+
+def _verifying(broker: str) -> str:
+    """Turn on the checks of a `rediss://` URL that it does not set itself. Without any, Celery trusts anyone."""
+    parts = urlsplit(broker)
+    if parts.scheme != "rediss":
+        return broker
+    options = dict(parse_qsl(parts.query))
+    if (check := options.setdefault("ssl_cert_reqs", "required")) not in _CERTIFICATE_CHECKS:
+        raise ImproperlyConfigured(f"In PERUDO_BROKER_URL, ssl_cert_reqs must be required or none, not {check!r}.")
+    if not check.lower().endswith("none"):
+        options.setdefault("ssl_check_hostname", "true")
+    return parts._replace(query=urlencode(options)).geturl()
 
 
 def https_settings(base_url: str) -> dict[str, Any]:

@@ -9,8 +9,7 @@ from django.db import transaction
 from kombu import Connection
 
 from perudo_api.celery import app
-
-logger = logging.getLogger(__name__)
+from perudo_api.common.service_log import broker_log
 
 _TIMEOUTS = {"socket_timeout": 1, "socket_connect_timeout": 1, "max_retries": 0}
 _BACKOFF_SECONDS = 5
@@ -42,4 +41,6 @@ def send_task(task: str, args: tuple[str, ...]) -> None:
         _sender.connection = None
         # Stop sending for a while, so that a hung broker does not add its one-second timeout to every move.
         _skip_until = time.monotonic() + _BACKOFF_SECONDS
-        logger.warning("The broker did not take %s, which waits for the sweep: %s", task, error)
+        broker_log.failed(error, logging.WARNING)  # The sweep will do the work.
+    else:
+        broker_log.worked()

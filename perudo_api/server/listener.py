@@ -13,6 +13,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq.abc import PGconn
 
 from perudo_api.common.database.transactions import skip_if_database_is_down
+from perudo_api.common.environment import host_list_options
 from perudo_api.common.feeds import CHANNEL
 
 CHECK_SECONDS = 2
@@ -94,7 +95,10 @@ def listen_parameters() -> dict[str, Any]:
     """LISTEN needs a dedicated session, which a pooler does not provide, so LISTEN_URL can override the database's."""
     defaults = connection.get_connection_params()
     parameters = {name: value for name, value in defaults.items() if name not in ("cursor_factory", "context")}
-    return parameters | conninfo_to_dict(settings.DATABASES["default"]["LISTEN_URL"])
+    given = conninfo_to_dict(settings.DATABASES["default"]["LISTEN_URL"])
+    if "host" in given and "," in str(parameters.get("port")):  # Those are the ports of other hosts.
+        del parameters["port"]
+    return parameters | host_list_options(str(given.get("host", ""))) | given
 
 
 def _versions(topics: list[str]) -> dict[str, str]:

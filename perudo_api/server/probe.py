@@ -13,8 +13,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 
 from accounts.tokens import find_token
 from perudo_api.common.database.reading import run
-from perudo_api.common.database.transactions import SET_IDLE_TIMEOUT, idle_timeout
+from perudo_api.common.database.transactions import SET_IDLE_TIMEOUT, idle_timeout, is_database_failure
 from perudo_api.common.problems import Problem
+from perudo_api.common.service_log import database_log
 
 PATH = "/readyz/probe"
 TIMEOUT_SECONDS = 2
@@ -75,6 +76,8 @@ def probe(request: HttpRequest) -> HttpResponse:
     try:
         _write_as_a_move_does()
     except (DatabaseError, InterfaceError) as error:  # Not a 5xx, which Django would log twice a second.
+        if is_database_failure(error):
+            database_log.failed(error)
         return HttpResponse(str(error).partition("\n")[0], status=424, content_type="text/plain")
     return HttpResponse(proof, content_type="text/plain")
 

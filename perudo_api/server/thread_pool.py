@@ -10,6 +10,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from perudo_api.common.problems import unavailable
+from perudo_api.common.service_log import database_log
 
 Result = TypeVar("Result")
 
@@ -61,5 +62,6 @@ class ThreadPool:
             # It must be late on two checks in a row: after the whole process was suspended, everything looks late once.
             self._stalled, late_before = late is not None and late == late_before, late
             if self._stalled:
+                database_log.failed(f"It has not answered for {STALL_SECONDS} s.")
                 for future in self._waiting:
                     future.cancel()

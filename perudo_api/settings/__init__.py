@@ -208,9 +208,7 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None, "defaultModelsExpandDepth": 0},
 }
 
-CELERY_BROKER_URL = (
-    environment.url("PERUDO_BROKER_URL", "redis", "rediss", "redis+socket") or f"redis+socket://{_folder.broker_socket}"
-)
+CELERY_BROKER_URL = environment.broker_url(_folder)
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -248,6 +246,10 @@ LOGGING = {
         },
         "json": {"class": "perudo_api.common.logs.JSONFormatter"},
     },
+    "filters": {
+        "database": {"()": "perudo_api.common.log_filters.DatabaseFailures"},
+        "broker": {"()": "perudo_api.common.log_filters.BrokerFailures"},
+    },
     "handlers": {
         "stderr": {
             "class": "logging.StreamHandler",
@@ -257,6 +259,8 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": _log_level},
     "loggers": {
         "django": {"level": "ERROR"},  # Do not log 4xx responses.
+        **{name: {"filters": ["database"]} for name in ("django.request", "celery.app.trace")},
+        "celery.worker.consumer.consumer": {"filters": ["broker"]},
         "celery": {"level": "WARNING" if _log_level == "INFO" else _log_level},  # INFO logs three lines per tick.
         # Below these levels, these libraries log whole emails and the URLs of endpoints.
         "mail.log": {"level": "ERROR"},

@@ -89,6 +89,16 @@ def test_a_change_to_the_forms_of_a_request_is_named():
     assert "has another allOf" in "\n".join(breaks(before, after))
 
 
+def test_only_a_new_account_may_state_its_forms_for_the_first_time():
+    forms = [{"anyOf": [{"required": ["name"]}]}]
+    before, after = (changed("NewAccount allOf", forms) for _ in range(2))
+    del before["components"]["schemas"]["NewAccount"]["allOf"]
+    assert breaks(before, after) == []
+    assert "POST /api/v1/games: request.application/json has another allOf" in breaks(
+        RELEASED, changed("NewGame allOf", forms)
+    )
+
+
 def test_the_baseline_moves_forward_and_never_back(tmp_path):
     (baseline := tmp_path / "openapi.json").write_bytes(BASELINE.read_bytes())
     move_forward(baseline, grown := changed("Bid properties new", TEXT))

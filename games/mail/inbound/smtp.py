@@ -22,6 +22,8 @@ from games.mail.inbound.smtp_accept import start_accepting
 from games.mail.inbound.smtp_data import Refused, read_data
 from games.models import Role
 from perudo_api.common.api.clients import network_of
+from perudo_api.common.database.transactions import is_database_failure
+from perudo_api.common.service_log import database_log
 
 logger = logging.getLogger(__name__)
 
@@ -62,7 +64,10 @@ class _Handler:
         try:
             return await asyncio.get_running_loop().run_in_executor(self.pool, with_fresh_connection)
         except Exception as error:
-            logger.warning("A mail could not be taken: %s: %s", type(error).__name__, " ".join(str(error).split()))
+            if is_database_failure(error):
+                database_log.failed(error)
+            else:
+                logger.warning("A mail could not be taken: %s: %s", type(error).__name__, " ".join(str(error).split()))
             return None
 
 
@@ -175,7 +180,8 @@ async def serve(host: str, port: int) -> None:
     )
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, stopped.set)
-    server = await loop.create_server(protocol, host, port, start_serving=False)
+    hosts = [host, "0.0.0.0"] if host == "::" else host  # As for the web server, `::` includes IPv4.
+    server = await loop.create_server(protocol, hosts, port, start_serving=False)
     accepting = start_accepting(server, protocol, _Connection.admits)
     heartbeat = HeartbeatThread(Role.LISTENER, lambda beat: handler.pool.submit(beat).result())
     await asyncio.to_thread(heartbeat.start)

@@ -16,6 +16,7 @@ from perudo_api.common.error_catalogue import in_language
 from perudo_api.common.error_texts import ErrorText
 from perudo_api.common.languages import LANGUAGES, accepted_language
 from perudo_api.common.problems import Problem
+from perudo_api.common.service_log import database_log
 
 logger = logging.getLogger(__name__)
 
@@ -74,7 +75,7 @@ def _as_problem(error: Exception, context: dict[str, Any]) -> Problem | None:
             detail = ErrorText("method_not_allowed", "This path takes {allowed}.", allowed=allowed)
             return Problem(405, "method_not_allowed", detail)
         case OperationalError() | InterfaceError():
-            logger.warning("The database failed: %s", " ".join(str(error).split()))
+            database_log.failed(error)
             return problems.unavailable()
         case StatementFailed():
             logger.warning("A statement failed: %s", " ".join(str(error).split()))

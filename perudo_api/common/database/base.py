@@ -18,8 +18,9 @@ class DatabaseOperations(operations.DatabaseOperations):
         return sql if isinstance(cursor, PreparedStatements) else super().last_executed_query(cursor, sql, params)
 
 
+_READ_ONLY = "25006"
 # Connection, credentials, missing database, read-only, resources such as disk, shutdown, I/O, configuration file.
-_DATABASE_WIDE = ("08", "28", "3D", "25006", "53", "57P", "58", "F0")
+_DATABASE_WIDE = ("08", "28", "3D", _READ_ONLY, "53", "57P", "58", "F0")
 
 
 class _Errors(DatabaseErrorWrapper):
@@ -31,6 +32,8 @@ class _Errors(DatabaseErrorWrapper):
         if isinstance(error, psycopg.Error):
             connection, state = self.wrapper.connection, error.sqlstate or ""
             ended = error.diag.severity_nonlocalized == "FATAL" or (connection is not None and connection.broken)
+            if state == _READ_ONLY:  # It may have become a standby. A new connection finds the primary.
+                self.wrapper.close_at = 0
             if ended or state.startswith(_DATABASE_WIDE):
                 kind = psycopg.OperationalError
             elif state and isinstance(error, psycopg.OperationalError):

@@ -1,13 +1,12 @@
 """Helpers around transactions: idle timeouts, consistent reads, and background work while the database is down."""
 
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
 from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
 
-logger = logging.getLogger(__name__)
+from perudo_api.common.service_log import database_log
 
 # Select this in the statement that takes a lock. Postgres then ends the transaction if it stays idle, so a frozen
 # process cannot keep the lock. The setting is local to the transaction, and so works behind a pooler too.
@@ -59,12 +58,14 @@ def snapshot() -> Iterator[None]:
 
 @contextmanager
 def skip_if_database_is_down() -> Iterator[None]:
-    """Log a database failure in one line and go on. Pending work is stored in rows, so a later run finds it."""
+    """Report a database failure and go on. Pending work is stored in rows, so a later run finds it."""
     try:
         yield
     except (OperationalError, InterfaceError) as error:
-        logger.warning("The database failed: %s", " ".join(str(error).split()))
+        database_log.failed(error)
         connection.close()
+    else:
+        database_log.worked()
 
 
 def try_advisory_lock(name: str) -> bool:

@@ -1,7 +1,10 @@
-"""Every process is up, and yet a move cannot get through."""
+"""Our own processes are up, and yet a move cannot get through."""
 
+import json
+import signal
 import threading
 import time
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -13,7 +16,7 @@ import pytest
 
 from perudo_api.common.data_folder import DataFolder
 from tests.support.match import Match
-from tests.support.system import System, eventually, free_port
+from tests.support.system import System, alive, eventually, free_port
 
 FORFEIT = {"turn_seconds": 6, "on_timeout": "forfeit"}
 proxy_is_up = threading.Event()
@@ -23,7 +26,8 @@ proxy_is_up = threading.Event()
 def site(tmp_path_factory):
     """Its probe goes through a proxy, which serves a page of its own while `proxy_is_up` is clear."""
     port = free_port()
-    system = System(tmp_path_factory.mktemp("unable") / "data", PERUDO_PROBE_URL=f"http://127.0.0.1:{port}")
+    settings = {"PERUDO_PROBE_URL": f"http://127.0.0.1:{port}", "PERUDO_LOG_FORMAT": "json"}
+    system = System(tmp_path_factory.mktemp("unable") / "data", **settings)
 
     class Proxy(BaseHTTPRequestHandler):
         def do_POST(self):
@@ -95,3 +99,35 @@ def test_a_game_whose_lock_is_stuck_holds_up_no_other_and_its_player_loses_no_ti
     time.sleep(2)  # As `Retry-After` asks.
     assert stuck.send(mover, "1x2", turn=0).status == 201
     eventually(lambda: other.view()["status"] == "finished")
+
+
+@pytest.mark.parametrize(("service", "program", "processes"), [("database", "postgres", 4), ("broker", "-server", 3)])
+def test_each_process_says_once_that_a_service_is_down_and_once_that_it_is_back(site, service, program, processes):
+    player, logged_before = site.player(), len(site.output())
+
+    def lines():
+        return [json.loads(line) for line in site.output()[logged_before:].splitlines() if line.startswith("{")]
+
+    def said():
+        by_process = defaultdict(list)
+        for line in lines():
+            if line["message"].startswith(f"The {service} "):
+                by_process[line["pid"]].append(line["message"].partition(":")[0])
+        return list(by_process.values())
+
+    server = site.child(program)
+    site.process.send_signal(signal.SIGSTOP)  # Or it would restart the service at once.
+    try:
+        server.send_signal(signal.SIGINT)
+        eventually(lambda: not alive(server))
+        if service == "database":
+            assert [player.send("GET", "/games").status for _ in range(3)] == [503] * 3
+            for page in ("/readyz", "/admin/login/", f"/verify/{'a' * 43}"):
+                httpx.get(site.url + page, trust_env=False)
+        eventually(lambda: len(said()) >= processes)
+    finally:
+        site.process.send_signal(signal.SIGCONT)
+    whole = [f"The {service} failed", f"The {service} works again."]
+    eventually(lambda: all(len(each) > 1 for each in said()))
+    assert said() == [whole] * len(said())
+    assert [line for line in lines() if line["logger"] not in ("perudo.services", "games.clocks.heartbeat")] == []
