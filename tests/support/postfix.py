@@ -27,7 +27,7 @@ _MASTER, _DOVECOT = Path("/usr/lib/postfix/sbin/master"), Path("/usr/sbin/doveco
 _PROGRAMS = _MASTER, _DOVECOT, Path("/usr/lib/dovecot/imap"), Path("/usr/lib/dovecot/lmtp")
 _TEMPLATES = Path(__file__).parent.parent / "data" / "postfix"
 _QUEUES = "active bounce corrupt defer deferred flush hold incoming maildrop private public saved trace"
-_PASSWORD = "secret"
+PASSWORD = "secret"
 
 
 def require_postfix():
@@ -48,7 +48,7 @@ class Postfix:
 
     def __init__(self, pipe=""):
         self.pipe = pipe
-        self.port, self.imap_port, self.lmtp_port, self.listener_port = _distinct_ports(4)
+        self.port, self.imap_port, self.lmtp_port, self.listener_port, *self._spare_ports = _distinct_ports(7)
 
     def __enter__(self):
         with ExitStack() as stack:
@@ -89,8 +89,11 @@ class Postfix:
         values = vars(self) | {"players_domain": PLAYERS_DOMAIN, "mail_domain": MAIL_DOMAIN, "transport": transport}
         for name in ("config/main.cf", "config/master.cf", "dovecot.conf"):
             path = self.folder / name
-            path.write_text((_TEMPLATES / path.name).read_text().format(**values))
+            path.write_text("".join(file.read_text() for file in self._templates(path.name)).format(**values))
             os.utime(path, (0, 0))  # Postfix waits until a file that has just changed is a few seconds old.
+
+    def _templates(self, name):
+        return [_TEMPLATES / name]
 
     def _start(self, stack, command, port):
         with (self.folder / f"{command[0].name}-output.log").open("w") as log:
@@ -108,7 +111,7 @@ class ImapMailbox:
         self._account, self._unread, self._fetched = postfix.folder / "users" / name, [], 0
 
     def create(self):
-        self._account.write_text(f"{self.name}:{{PLAIN}}{_PASSWORD}::::::\n")
+        self._account.write_text("".join(f"{name}:{{PLAIN}}{PASSWORD}::::::\n" for name in (self.name, self.address)))
         self._account.chmod(0o644)
         eventually(lambda: self._reply_to_rcpt() == 250)
         return self
@@ -143,7 +146,7 @@ class ImapMailbox:
 
     def _fetch(self):
         with imaplib.IMAP4("127.0.0.1", self.postfix.imap_port, timeout=30) as connection:
-            connection.login(self.name, _PASSWORD)
+            connection.login(self.name, PASSWORD)
             count = int(connection.select(readonly=True)[1][0])
             for number in range(self._fetched + 1, count + 1):
                 raw = connection.fetch(str(number), "(BODY.PEEK[])")[1][0][1]

@@ -1,0 +1,140 @@
+"""Signing in to a mail account's servers, with verified TLS, and with errors that name their cause."""
+
+import imaplib
+import logging
+import smtplib
+import socket
+import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from imapclient import IMAPClient
+from imapclient.exceptions import CapabilityError
+
+from perudo_api.common.mailbox.servers import MailboxError, Server
+
+TIMEOUT_SECONDS = 20
+
+_JUNK_NAMES = {"junk", "spam", "junk email", "junk e-mail", "junk mail", "bulk", "bulk mail", "спам"}
+_CHECK_SCHEME = "Check the URL's scheme and port: imaps for 993, imap+tls for 143, smtps for 465, smtp+tls for 587."
+
+logging.getLogger("imapclient").setLevel(logging.WARNING)  # Below this, it logs passwords and whole mails.
+
+
+@contextmanager
+def imap_session(server: Server, timeout: float = TIMEOUT_SECONDS) -> Iterator[IMAPClient]:
+    """Yield a client that is signed in. Any failure of the server, also later on, is raised as a MailboxError."""
+    with _explained(server):
+        tls = ssl.create_default_context()
+        client = IMAPClient(server.host, server.port, ssl=server.security == "tls", ssl_context=tls, timeout=timeout)
+        try:
+            client.normalise_times = False
+            if server.security == "starttls":
+                client.starttls(tls)
+            _sign_in(client, server)
+            yield client
+            client.logout()
+        finally:
+            with suppress(OSError):
+                client.shutdown()
+
+
+@contextmanager
+def smtp_session(server: Server, greeting: str, timeout: float = TIMEOUT_SECONDS) -> Iterator[smtplib.SMTP]:
+    """Like `imap_session`. `greeting` is the domain that we give in EHLO."""
+    with _explained(server):
+        tls = ssl.create_default_context()
+        if server.security == "tls":
+            client: smtplib.SMTP = smtplib.SMTP_SSL(server.host, server.port, greeting, timeout=timeout, context=tls)
+        else:
+            client = smtplib.SMTP(server.host, server.port, greeting, timeout)
+        with client:
+            if server.security == "starttls":
+                client.starttls(context=tls)
+            if server.user and server.password:
+                try:
+                    client.login(server.user, server.password)
+                except (smtplib.SMTPAuthenticationError, UnicodeError) as error:
+                    raise _wrong_password(server, error) from None
+            yield client
+
+
+def folders_to_read(client: IMAPClient, server: Server) -> list[str]:
+    """Return the folder of new mail, and then the junk folders."""
+    junk = []
+    for flags, delimiter, name in client.list_folders():
+        marks, leaf = {flag.lower() for flag in flags}, name.rpartition((delimiter or b"/").decode())[2]
+        if (b"\\junk" in marks or leaf.lower() in _JUNK_NAMES) and not marks & {b"\\noselect", b"\\nonexistent"}:
+            junk.append(name)
+    return list(dict.fromkeys([server.folder, *junk]))
+
+
+def check_mailbox(server: Server) -> list[str]:
+    """Sign in and open the folder, changing nothing. Return the folders in which replies are looked for."""
+    with imap_session(server, timeout=10) as client:
+        open_folder(client, server.folder, readonly=True)
+        return folders_to_read(client, server)
+
+
+def open_folder(client: IMAPClient, folder: str, *, readonly: bool = False) -> dict[bytes, object]:
+    try:
+        return dict(client.select_folder(folder, readonly))
+    except imaplib.IMAP4.abort:
+        raise
+    except imaplib.IMAP4.error as error:
+        problem = f"The mailbox's folder {folder!r} cannot be opened: {_text(error)}."
+        raise MailboxError("folder", problem, "Correct or remove the folder after the host in the IMAP URL.") from None
+
+
+def _sign_in(client: IMAPClient, server: Server) -> None:
+    try:
+        if (server.user + server.password).isascii() and (server.user + server.password).isprintable():
+            client.login(server.user, server.password)
+        else:
+            client.plain_login(server.user, server.password)
+    except imaplib.IMAP4.error as error:
+        if isinstance(error.__context__, imaplib.IMAP4.abort):
+            raise error.__context__ from None
+        raise _wrong_password(server, error) from None
+
+
+def _wrong_password(server: Server, error: Exception) -> MailboxError:
+    said = "it has characters outside ASCII" if isinstance(error, UnicodeError) else _text(error)
+    return MailboxError(
+        "password",
+        f"{server} refuses the name or the password: {said.replace(server.password, '…')}.",
+        "Correct them. Many providers want an app password, and IMAP turned on in the account's settings.",
+    )
+
+
+@contextmanager
+def _explained(server: Server) -> Iterator[None]:
+    try:
+        yield
+    except ssl.SSLCertVerificationError as error:
+        problem = f"The TLS certificate of {server} is not trusted: {_text(error.verify_message)}."
+        fix = "Use the host name that is in the certificate. For an authority of your own, set SSL_CERT_FILE."
+        raise MailboxError("tls", problem, fix) from None
+    except (ssl.SSLError, CapabilityError, smtplib.SMTPNotSupportedError) as error:
+        problem = f"{server} does not offer TLS or signing in as the URL says: {_text(error)}."
+        raise MailboxError("tls", problem, _CHECK_SCHEME) from None
+    except (socket.gaierror, UnicodeError):
+        raise MailboxError("host", f"The host {server.host} is not found.", "Check its spelling.") from None
+    except (imaplib.IMAP4.abort, smtplib.SMTPServerDisconnected, TimeoutError) as error:
+        raise MailboxError("host", f"{server} does not answer: {_text(error)}.", _CHECK_SCHEME) from None
+    except (imaplib.IMAP4.error, smtplib.SMTPException) as error:
+        raise MailboxError("refused", f"{server} refuses: {_text(error)}.", "Check the account's settings.") from None
+    except OSError as error:
+        fix = "Correct the host and port, and see that no firewall is in the way."
+        raise MailboxError("host", f"{server} cannot be reached: {_text(error.strerror or error)}.", fix) from None
+
+
+def _text(error: object) -> str:
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        error = smtplib.SMTPResponseException(*next(iter(error.recipients.values())))
+    if isinstance(error, smtplib.SMTPResponseException):
+        said = error.smtp_error
+        error = f"{error.smtp_code} {said.decode(errors='replace') if isinstance(said, bytes) else said}"
+    text = " ".join(str(error).split())
+    text = text[2:-1] if text.startswith(("b'", 'b"')) else text
+    return "".join(filter(str.isprintable, text))[:300].rstrip(".")
