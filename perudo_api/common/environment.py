@@ -3,7 +3,9 @@
 import importlib.util
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
+from email.utils import parseaddr
 from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
@@ -14,6 +16,16 @@ from psycopg import ProgrammingError
 from psycopg.conninfo import conninfo_to_dict
 
 from perudo_api.common.data_folder import DataFolder
+from perudo_api.common.mailbox.servers import (
+    MAX_NAME_FOR_PLUS,
+    SMTP_PORTS,
+    Account,
+    MailboxError,
+    Server,
+    is_mailbox_address,
+    parse_imap_url,
+    parse_smtp_url,
+)
 
 _SWITCH = {"on": True, "true": True, "yes": True, "1": True, "off": False, "false": False, "no": False, "0": False}
 # If the database's machine disappears without closing its sockets, a query fails after ten seconds.
@@ -23,8 +35,6 @@ _TIMEOUTS = {"connect_timeout": 8, "keepalives_idle": 5, "keepalives_interval": 
 _SEVERAL_HOSTS = {"connect_timeout": 3, "target_session_attrs": "read-write"}
 _HOST_LIST = re.compile(r"(?P<before>[^/]*://(?:[^/?#]*@)?)(?P<hosts>[^/?#@]*,[^/?#@]*)(?P<after>(?:[/?#].*)?)")
 _CERTIFICATE_CHECKS = ("required", "optional", "none", "CERT_REQUIRED", "CERT_OPTIONAL", "CERT_NONE")
-
-_SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465, "smtp+ssl": 465}
 
 
 def text(name: str, default: str = "") -> str:
@@ -176,7 +186,7 @@ def mail_domain(base_url: str) -> str:
 
 def mail_backend() -> dict[str, Any]:
     """Return Django's and Anymail's settings for sending mail."""
-    parts = urlsplit(url("PERUDO_EMAIL_URL", *_SMTP_PORTS, "anymail"))
+    parts = urlsplit(url("PERUDO_EMAIL_URL", *SMTP_PORTS, "anymail"))
     secret = text("PERUDO_MAIL_WEBHOOK_SECRET")
     if secret and not re.fullmatch(r"[^:]+:.{16,}", secret):
         raise ImproperlyConfigured("PERUDO_MAIL_WEBHOOK_SECRET must be NAME:PASSWORD, with 16 characters or more.")
@@ -192,21 +202,47 @@ def mail_backend() -> dict[str, Any]:
         query = parse_qsl(parts.query.replace("+", "%2B"))  # Keys in base 64 have plus signs, and none has a space.
         options = {f"{provider}_{name}".upper(): value for name, value in query}
         return {"ANYMAIL": anymail | options, "EMAIL_BACKEND": f"anymail.backends.{provider}.EmailBackend"}
-    if not parts.hostname:
-        raise ImproperlyConfigured("PERUDO_EMAIL_URL must name a host, as smtp+tls://NAME:PASSWORD@HOST does.")
-    port = parts.port or _SMTP_PORTS[parts.scheme]
-    # `smtps` means TLS from the first byte to some tools and STARTTLS to others. The port tells which is meant.
-    implicit_tls = parts.scheme == "smtp+ssl" or (parts.scheme == "smtps" and port not in (25, 587))
+    server = _mail_server(parse_smtp_url, text("PERUDO_EMAIL_URL"))
     return {
         "ANYMAIL": anymail,
         "EMAIL_BACKEND": "django.core.mail.backends.smtp.EmailBackend",
-        "EMAIL_HOST": parts.hostname,
-        "EMAIL_PORT": port,
-        "EMAIL_HOST_USER": unquote(parts.username or ""),
-        "EMAIL_HOST_PASSWORD": unquote(parts.password or ""),
-        "EMAIL_USE_SSL": implicit_tls,
-        "EMAIL_USE_TLS": parts.scheme != "smtp" and not implicit_tls,
+        "EMAIL_HOST": server.host,
+        "EMAIL_PORT": server.port,
+        "EMAIL_HOST_USER": server.user,
+        "EMAIL_HOST_PASSWORD": server.password,
+        "EMAIL_USE_SSL": server.security == "tls",
+        "EMAIL_USE_TLS": server.security == "starttls",
     }
+
+
+def mail_account() -> Account | None:
+    """Return the ordinary mailbox that sends the site's mail and takes its replies, if there is one."""
+    if not text("PERUDO_IMAP_URL"):
+        return None
+    if urlsplit(url("PERUDO_EMAIL_URL", *SMTP_PORTS, "anymail")).scheme not in SMTP_PORTS:
+        raise ImproperlyConfigured(
+            "PERUDO_IMAP_URL needs the same account's SMTP server in PERUDO_EMAIL_URL, "
+            "such as smtp+tls://NAME:PASSWORD@HOST."
+        )
+    smtp = _mail_server(parse_smtp_url, text("PERUDO_EMAIL_URL"))
+    imap = _mail_server(lambda given: parse_imap_url(given, smtp), text("PERUDO_IMAP_URL"))
+    address = parseaddr(text("PERUDO_MAIL_FROM"))[1] or (imap.user if "@" in imap.user else smtp.user)
+    if not is_mailbox_address(address):
+        raise ImproperlyConfigured("With PERUDO_IMAP_URL, set PERUDO_MAIL_FROM to the address of that mailbox.")
+    plus = switch("PERUDO_MAIL_PLUS", default=True)
+    if plus and address.index("@") > MAX_NAME_FOR_PLUS:
+        raise ImproperlyConfigured(
+            f"Plus addresses need a mailbox with at most {MAX_NAME_FOR_PLUS} characters before the @. "
+            "Set PERUDO_MAIL_PLUS=off."
+        )
+    return Account(address.lower(), imap, plus)
+
+
+def _mail_server(parse: Callable[[str], Server], given: str) -> Server:
+    try:
+        return parse(given)
+    except MailboxError as error:
+        raise ImproperlyConfigured(str(error)) from None
 
 
 def web_workers() -> int:

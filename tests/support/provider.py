@@ -34,6 +34,7 @@ class Provider(Postfix):
         authority = trustme.CA()
         authority.cert_pem.write_to_path(self.folder / "authority.pem")
         authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(self.folder / "server.pem")
+        (self.folder / "senders").write_text("/^([^+]+@.+)$/ $1\n")  # Each address belongs to the user of that name.
         super()._configure()
 
     def _templates(self, name):

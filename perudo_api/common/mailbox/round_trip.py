@@ -11,9 +11,7 @@ from email.utils import formatdate
 from imapclient import DELETED, SEEN, IMAPClient
 
 from perudo_api.common.mailbox.connecting import folders_to_read, imap_session, open_folder, smtp_session
-from perudo_api.common.mailbox.servers import MailboxError, Server, is_mailbox_address, plus_address
-
-MAX_NAME_FOR_PLUS = 36  # With "+play-" and its secret, the part before the @ then fits in 64 characters.
+from perudo_api.common.mailbox.servers import MAX_NAME_FOR_PLUS, MailboxError, Server, is_mailbox_address, plus_address
 
 _LONGEST_PAUSE_SECONDS = 2
 

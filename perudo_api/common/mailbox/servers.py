@@ -11,6 +11,8 @@ Security = Literal["tls", "starttls", "none"]
 
 IMAP_PORTS = {"imaps": 993, "imap+ssl": 993, "imap+tls": 143, "imap": 143}
 SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465, "smtp+ssl": 465}
+MAX_NAME_FOR_PLUS = 36  # With "+play-" and its secret, the part before the @ then fits in 64 characters.
+_ENCODE = "Percent-encode any / ? # in a password."
 _ADDRESS = re.compile(r"[a-z0-9_.+'-]{1,64}@[a-z0-9-]+(\.[a-z0-9-]+)+", re.IGNORECASE)
 
 
@@ -35,9 +37,18 @@ class Server:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
 
+@dataclass(frozen=True, slots=True)
+class Account:
+    address: str
+    imap: Server
+    plus: bool  # Whether the provider delivers NAME+ANYTHING@ to NAME@.
+
+
 def parse_imap_url(url: str, smtp: Server | None = None) -> Server:
     """A URL with no name and password takes those of `smtp`. Only a server on this machine is used without TLS."""
     parts, server = _parse(url, "PERUDO_IMAP_URL", IMAP_PORTS, "imaps://NAME:PASSWORD@HOST")
+    if "@" in parts.path + parts.query + parts.fragment:  # What was read as the host is a part of the password.
+        raise MailboxError("url", "PERUDO_IMAP_URL has a bad host or port.", _ENCODE)
     security: Security = "starttls"
     if parts.scheme == "imap+ssl" or server.port == 993 or (parts.scheme == "imaps" and server.port != 143):
         security = "tls"
@@ -68,19 +79,16 @@ def plus_address(address: str, tag: str) -> str:
 
 
 def _parse(url: str, setting: str, ports: dict[str, int], example: str) -> tuple[SplitResult, Server]:
-    encode = "Percent-encode any / ? # in a password."
     try:
         parts = urlsplit(url.strip())
         port = parts.port
     except ValueError:
-        raise MailboxError("url", f"{setting} has a bad host or port.", encode) from None
+        raise MailboxError("url", f"{setting} has a bad host or port.", _ENCODE) from None
     if parts.scheme not in ports:
         schemes = " or ".join(f"{scheme}://" for scheme in ports)
         raise MailboxError("url", f"{setting} must be a URL that begins with {schemes}.", f"Write {example}.")
     if not parts.hostname:
-        raise MailboxError("url", f"{setting} must name a host, as {example} does.", encode)
-    if "@" in parts.path + parts.query + parts.fragment:  # What was read as the host is a part of the password.
-        raise MailboxError("url", f"{setting} has a bad host or port.", encode)
+        raise MailboxError("url", f"{setting} must name a host, as {example} does.", _ENCODE)
     user, password = unquote(parts.username or ""), unquote(parts.password or "")
     return parts, Server(parts.hostname, port or ports[parts.scheme], "none", user, password)
 
