@@ -10,8 +10,11 @@ from contextlib import suppress
 
 import django
 
+from perudo_api.common import settings_file
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "perudo_api.settings")
-django.setup(set_prefix=False)
+with settings_file.locating_errors():
+    django.setup(set_prefix=False)
 
 from django.urls import get_resolver  # noqa: E402 (models load only after the set-up)
 

@@ -5,8 +5,11 @@ import os
 
 from django.core.wsgi import get_wsgi_application
 
+from perudo_api.common import settings_file
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "perudo_api.settings")
-application = get_wsgi_application()
+with settings_file.locating_errors():
+    application = get_wsgi_application()
 
 from games.clocks.heartbeat import HeartbeatThread  # noqa: E402 (models load only after the set-up)
 from perudo_api.server.probe import probes  # noqa: E402

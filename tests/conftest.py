@@ -1,5 +1,7 @@
 import gc
+import os
 import signal
+from unittest import mock
 
 import pytest
 import time_machine
@@ -52,6 +54,14 @@ def django_db_modify_db_settings():
 @pytest.fixture(autouse=True)
 def no_earlier_reads():
     read_limit.counts.reset()
+
+
+@pytest.fixture
+def data_folder(tmp_path):
+    """An empty data folder for the commands that the test runs. Loading its settings changes the environment."""
+    with mock.patch.dict(os.environ, PERUDO_DATA_DIR=str(tmp_path / "data")):
+        (tmp_path / "data").mkdir()
+        yield DataFolder.chosen()
 
 
 @pytest.fixture

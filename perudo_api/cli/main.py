@@ -9,6 +9,8 @@ from importlib.metadata import version
 
 from django.core.exceptions import ImproperlyConfigured
 
+from perudo_api.cli.site_data import chosen_folder
+from perudo_api.common import settings_file
 from perudo_api.common.data_folder import LocalError
 
 # Each command's module in this package.
@@ -29,7 +31,8 @@ def main(argv: list[str] | None = None) -> int:
             args = argparse.Namespace(command="manage", arguments=argv[1:])
         else:
             args = _parser(argv).parse_args(argv)
-        status: int = getattr(import_module(f"perudo_api.cli.{COMMANDS[args.command]}"), f"run_{args.command}")(args)
+        with settings_file.locating_errors():
+            status = _run(args)
         sys.stdout.flush()
     except (LocalError, ImproperlyConfigured) as error:
         print(f"perudo: {error}", file=sys.stderr)
@@ -39,6 +42,14 @@ def main(argv: list[str] | None = None) -> int:
     except BrokenPipeError:  # As in `perudo replay FILE | head`. Python's flush at exit would raise it again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+    return status
+
+
+def _run(args: argparse.Namespace) -> int:
+    module = COMMANDS[args.command]
+    if module == "serve":  # A role checks its settings before it looks for the data folder.
+        chosen_folder(args)
+    status: int = getattr(import_module(f"perudo_api.cli.{module}"), f"run_{args.command}")(args)
     return status
 
 

@@ -8,8 +8,13 @@ from contextlib import ExitStack, contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 
+from django.core.exceptions import ImproperlyConfigured
+
 from perudo_api.cli.operations.doctor import Finding, Level, cause, failure
+from perudo_api.common import settings_file
 from perudo_api.common.data_folder import DataFolder, LocalError
+
+MAX_KEPT_BACKUPS = 10_000
 
 _NEED_NO_DATA = {"help", "--help", "-h", "version", "--version", "diffsettings", "spectacular", "startapp"}
 # These can be idle in a transaction for a long time. Others keep the timeout, as they may hold a running game's lock.
@@ -21,18 +26,21 @@ def add_data_dir(parser: argparse.ArgumentParser) -> None:
 
 
 def chosen_folder(args: argparse.Namespace) -> DataFolder:
-    if args.data_dir:
-        os.environ["PERUDO_DATA_DIR"] = args.data_dir
-    return DataFolder.chosen()
+    """Find the data folder, and load its file of settings."""
+    if chosen := getattr(args, "data_dir", None):
+        os.environ["PERUDO_DATA_DIR"] = chosen
+    folder = DataFolder.chosen()
+    settings_file.load(folder)
+    return folder
 
 
 def load_django() -> None:
     import django
-    from django.core.exceptions import ImproperlyConfigured
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "perudo_api.settings")
     try:
-        django.setup()
+        with settings_file.locating_errors():
+            django.setup()
     except ImproperlyConfigured as error:
         raise LocalError(str(error)) from None
 
@@ -61,7 +69,15 @@ def open_site(folder: DataFolder, failure: str) -> Iterator[None]:
 def configure_backup(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", default=".", metavar="FILE", help="or a folder for a dated file")
     parser.add_argument("--replace", action="store_true", help="overwrite FILE if it exists")
+    keep_help = "then delete this site's dated backups in that folder, except the newest N"
+    parser.add_argument("--keep", type=_count_to_keep, metavar="N", help=keep_help)
     add_data_dir(parser)
+
+
+def _count_to_keep(text: str) -> int:
+    if not (text.strip().isdecimal() and len(text) < 10 and 1 <= int(text) <= MAX_KEPT_BACKUPS):
+        raise argparse.ArgumentTypeError(f"give a whole number from 1 to {MAX_KEPT_BACKUPS}, not {text[:20]!r}")
+    return int(text)
 
 
 def run_backup(args: argparse.Namespace) -> int:
@@ -73,6 +89,8 @@ def run_backup(args: argparse.Namespace) -> int:
         path /= f"perudo-{datetime.now(UTC):%Y%m%d-%H%M%S}.zip"
     elif args.file.endswith("/"):
         raise LocalError(f"There is no folder {path}. Make it first.")
+    elif args.keep:
+        raise LocalError(f"--keep is for the dated backups in a folder, and {path} is not a folder.")
     if path.exists() and not path.is_file():
         raise LocalError(f"{path} is not an ordinary file. Give the path of one.")
     if path.exists() and not args.replace:
@@ -83,14 +101,20 @@ def run_backup(args: argparse.Namespace) -> int:
         from django import db
 
         from perudo_api.cli.operations import backup_history
-        from perudo_api.cli.operations.backup import back_up
+        from perudo_api.cli.operations.backup import back_up, reading
 
-        manifest = back_up(path)
-        print(f"Wrote {path} ({path.stat().st_size:,} bytes). It holds every hand in play, so keep it private.")
+        back_up(path)
+        with reading(path) as (_, manifest):  # Only a file that reads back counts, or replaces another.
+            size = path.stat().st_size
+        print(f"Wrote {path} ({size:,} bytes). It holds every hand in play, so keep it private.")
         try:
             backup_history.record(path, manifest)
         except db.Error as error:  # As on a standby, or with a full disk.
             print(f"perudo: The backup is good, but the dashboard will not show it: {cause(error)}.", file=sys.stderr)
+            return 1 if args.keep else 0  # Nothing is deleted, so the folder would grow unnoticed.
+        if args.keep:
+            for old in backup_history.delete_older(path, keep=args.keep):
+                print(f"Deleted {old}.")
     return 0
 
 
@@ -171,13 +195,14 @@ def run_manage(args: argparse.Namespace) -> int:
 def _failures_as_temporary() -> Iterator[None]:
     """A mail server retries after EX_TEMPFAIL. After any other failure of its pipe, it bounces the player's move."""
     try:
-        yield
+        with settings_file.locating_errors():
+            yield
     except SystemExit as stop:
         if stop.code in (None, os.EX_OK, os.EX_NOUSER, os.EX_DATAERR):
             raise
         sys.exit(os.EX_TEMPFAIL)
     except (Exception, KeyboardInterrupt) as error:
-        print(f"perudo: {error if isinstance(error, LocalError) else cause(error)}", file=sys.stderr)
+        print(f"perudo: {error if isinstance(error, LocalError | ImproperlyConfigured) else cause(error)}", file=sys.stderr)
         sys.exit(os.EX_TEMPFAIL)
 
 
@@ -186,7 +211,7 @@ def _read_env_file(path: Path) -> None:
     import environ
 
     try:
-        with path.open() as file:
+        with path.open(encoding="utf-8-sig") as file:
             environ.Env.read_env(file)
     except OSError as error:
         raise LocalError(f"Cannot read {path}: {error.strerror}.") from None
@@ -194,23 +219,19 @@ def _read_env_file(path: Path) -> None:
 
 def _execute_django_command(folder: DataFolder, arguments: list[str]) -> None:
     from django.conf import settings
-    from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
 
     from perudo_api.cli.embedded.postgres import database, is_embedded
 
     piped = arguments[:1] == ["ingest_mail"]  # A mail server gives its pipe none of our variables, and maybe no home.
     if piped and is_embedded() and not folder.cluster.exists():
-        raise LocalError(f"{folder.path} has no database. Give the server's settings with --env-file.")
+        raise LocalError(f"{folder.path} has no database. Give the server's --data-dir, or its --env-file.")
     with ExitStack() as stack:
         if arguments and arguments[0] not in _NEED_NO_DATA:
             if is_embedded() or not piped:
                 folder.prepare()
             stack.enter_context(database(folder))
-        try:
-            settings.INSTALLED_APPS  # noqa: B018 (the first access loads them)
-        except ImproperlyConfigured as error:
-            raise LocalError(str(error)) from None
+        settings.INSTALLED_APPS  # noqa: B018 (the first access loads them)
         if arguments and arguments[0] in _NO_IDLE_TIMEOUT:
             settings.FROZEN_SECONDS = 0
         execute_from_command_line(["perudo manage", *arguments])
@@ -221,6 +242,7 @@ configure_demo = add_data_dir
 
 def run_demo(args: argparse.Namespace) -> int:
     """Fill an empty site with sample players, games and reports, to try the dashboard on."""
+    chosen_folder(args)
     os.environ.setdefault("PERUDO_LOG_LEVEL", "error")  # Hides harmless broker warnings when no server is running.
     return run_manage(argparse.Namespace(arguments=["demo", *(["--data-dir", args.data_dir] if args.data_dir else [])]))
 
@@ -230,10 +252,10 @@ configure_doctor = add_data_dir
 
 def run_doctor(args: argparse.Namespace) -> int:
     """Check the settings, database, broker, workers and mail, and say how to fix what is wrong."""
-    chosen_folder(args)
     try:
+        chosen_folder(args)
         load_django()
-    except LocalError as error:
+    except (LocalError, ImproperlyConfigured) as error:
         _show_finding("settings", failure(str(error), "Correct it, and run this again for the other checks."))
         return 1
     from perudo_api.cli.operations.doctor.checks import run_checks

@@ -6,11 +6,12 @@ import os
 import re
 import secrets
 import stat
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import BinaryIO, Self
 
 # A Unix socket's path is limited to about 100 bytes, and ours also go into URLs. Other folders get a symlink in /tmp.
 _FITS_A_SOCKET = re.compile(r"[A-Za-z0-9_./-]{1,70}")
@@ -32,6 +33,23 @@ def default_folder(setting: str, *, for_root: str, xdg: str, in_home: str) -> Pa
     return (Path(os.environ.get(xdg) or Path.home() / in_home) / "perudo").resolve()
 
 
+@contextmanager
+def private_file(path: Path) -> Iterator[BinaryIO]:
+    """Write a file atomically and durably. Only its owner can read it."""
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".perudo-draft-")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    folder = os.open(path.parent, os.O_RDONLY)
+    os.fsync(folder)
+    os.close(folder)
+
+
 @dataclass(frozen=True)
 class DataFolder:
     path: Path
@@ -41,6 +59,10 @@ class DataFolder:
         return cls(
             default_folder("PERUDO_DATA_DIR", for_root="/var/lib/perudo", xdg="XDG_DATA_HOME", in_home=".local/share")
         )
+
+    @property
+    def settings_file(self) -> Path:
+        return self.path / "settings.env"
 
     @property
     def cluster(self) -> Path:
@@ -79,6 +101,8 @@ class DataFolder:
             for private in (self.cluster.parent, self.broker):
                 private.mkdir(mode=0o700, exist_ok=True)
                 private.chmod(0o700)
+            with suppress(OSError):  # There may be none, or it may belong to another user.
+                self.settings_file.chmod(self.settings_file.stat().st_mode & 0o770)
             if not self.secret_key():
                 self._write_key("secret_key", _new_key())
             self.ensure_symlink()
@@ -134,14 +158,10 @@ class DataFolder:
             return ""
 
     def _write_key(self, name: str, key: str) -> None:
-        draft = self.path / f"secret_key.{os.getpid()}"
-        with open(draft, "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+        with private_file(self.path / name) as file:
             if is_root() and self.secret_key():  # The server may run as another user.
                 os.fchown(file.fileno(), (self.path / "secret_key").stat().st_uid, -1)
-            file.write(key + "\n")
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self.path / name)
+            file.write(f"{key}\n".encode())
 
 
 def _new_key() -> str:

@@ -22,7 +22,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 from psycopg import sql
 
-from perudo_api.common.data_folder import LocalError
+from perudo_api.common.data_folder import LocalError, private_file
 from perudo_api.common.database.transactions import snapshot
 
 FORMAT = "perudo-backup/1"
@@ -48,19 +48,8 @@ class Manifest:
 def writing(path: Path) -> Iterator[ZipFile]:
     """Write the file atomically. Only its owner can read it."""
     try:
-        descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".perudo-backup-")
-        try:
-            with os.fdopen(descriptor, "wb") as file:
-                with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-                    yield archive
-                file.flush()
-                os.fsync(descriptor)
-            Path(draft).replace(path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
-        folder = os.open(path.parent, os.O_RDONLY)
-        os.fsync(folder)
-        os.close(folder)
+        with private_file(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            yield archive
     except OSError as error:
         raise LocalError(f"Cannot write {path}: {error.strerror}.") from None
 

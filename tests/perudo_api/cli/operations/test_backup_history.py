@@ -1,3 +1,6 @@
+import os
+import shutil
+from pathlib import Path
 from contextlib import nullcontext
 
 import pytest
@@ -59,3 +62,30 @@ def test_a_read_only_database_is_still_backed_up(backup, tmp_path, capsys):
     assert "The backup is good, but the dashboard will not show it" in capsys.readouterr().err
     with reading(tmp_path / "standby.zip") as (_, manifest):
         assert "games_game" in manifest.columns
+
+
+def test_keep_deletes_only_this_sites_older_dated_backups(backup, clock, tmp_path):
+    made = []
+    for _ in range(4):
+        assert backup(tmp_path) == 0
+        made.append(max(tmp_path.iterdir()))
+        clock.skip(60, down=list(Role))
+    made[0].write_text("A file that has taken the name.")
+    another_sites = shutil.copy(made[1], tmp_path / "perudo-20200101-000000.zip")
+    assert backup(tmp_path / "before-the-upgrade.zip") == 0
+    assert backup(tmp_path, "--keep", 2) == 0
+    left = {made[0], another_sites, tmp_path / "before-the-upgrade.zip", made[3], Path(Backup.newest().path)}
+    assert set(tmp_path.iterdir()) == left
+
+
+def test_keep_deletes_nothing_unless_the_new_backup_is_good(backup, clock, tmp_path, monkeypatch, capsys):
+    assert backup(tmp_path) == 0
+    [good] = tmp_path.iterdir()
+    clock.skip(60, down=list(Role))
+    assert backup(tmp_path / "one.zip", "--keep", 1) == 1
+    assert "is not a folder" in capsys.readouterr().err
+    monkeypatch.setattr("os.fsync", lambda descriptor: os.path.isdir(descriptor) or os.ftruncate(descriptor, 100))
+    assert backup(tmp_path, "--keep", 1) == 1
+    assert "is damaged" in capsys.readouterr().err
+    assert good.exists()
+    assert Backup.newest().path == str(good)
