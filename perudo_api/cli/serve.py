@@ -10,6 +10,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
+from perudo_api.cli.embedded.systemd import ServiceManager
 from perudo_api.cli.site_data import chosen_folder
 from perudo_api.common.data_folder import DataFolder, LocalError, is_root
 
@@ -60,6 +61,7 @@ def _serve_all(folder: DataFolder, host: str, http_port: int, smtp_port: int, su
     from perudo_api.cli.embedded.child import run_to_completion
     from perudo_api.cli.embedded.forking import preload
 
+    service_manager = ServiceManager()
     web, listener = roles.Web(folder, host, http_port), roles.MailListener(folder, host, smtp_port)
     others = roles.worker(folder), roles.outbox_worker(folder), roles.beat(folder)
     url = os.environ["PERUDO_LISTENING_URL"] = web.url
@@ -81,6 +83,7 @@ def _serve_all(folder: DataFolder, host: str, http_port: int, smtp_port: int, su
     if is_root():
         print("It runs as root. To serve the public, run it as an ordinary user.")
     print("Ctrl-C stops it.", flush=True)
+    service_manager.report_ready()
     while True:
         time.sleep(_POLL_SECONDS)
         supervisor.restart_exited()
@@ -140,6 +143,7 @@ def run_alone(children: Sequence["ForkedChild"], announcement: str) -> int:
     from perudo_api.cli.embedded.roles import migration
 
     def serve(supervisor: Supervisor) -> int:
+        service_manager = ServiceManager()
         preload(children)
         if not run_to_completion(migration(DataFolder.chosen(), "--shared")):
             return 1
@@ -147,6 +151,7 @@ def run_alone(children: Sequence["ForkedChild"], announcement: str) -> int:
         for child in children:
             child.wait_until_ready(120)
         print(announcement, flush=True)
+        service_manager.report_ready()
         while True:
             time.sleep(_POLL_SECONDS)
             supervisor.restart_exited()
