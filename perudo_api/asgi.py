@@ -16,14 +16,14 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "perudo_api.settings")
 with settings_file.locating_errors():
     django.setup(set_prefix=False)
 
-from django.urls import get_resolver  # noqa: E402 (models load only after the set-up)
+from django.urls import get_resolver
 
-from games.clocks.heartbeat import HeartbeatThread  # noqa: E402
-from perudo_api.server.connections import ConnectionGuard  # noqa: E402
-from perudo_api.server.gateway import Gateway  # noqa: E402
-from perudo_api.server.probe import probes  # noqa: E402
-from perudo_api.server.streams import Message, Receive, Send  # noqa: E402
-from perudo_api.server.thread_pool import ThreadPool  # noqa: E402
+from games.clocks.heartbeat import HeartbeatThread
+from perudo_api.server.connections import ConnectionGuard
+from perudo_api.server.gateway import Gateway
+from perudo_api.server.probe import probes
+from perudo_api.server.streams import Message, Receive, Send
+from perudo_api.server.thread_pool import ThreadPool
 
 _pool = ThreadPool()
 _gateway = Gateway(_pool)

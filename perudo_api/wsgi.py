@@ -11,8 +11,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "perudo_api.settings")
 with settings_file.locating_errors():
     application = get_wsgi_application()
 
-from games.clocks.heartbeat import HeartbeatThread  # noqa: E402 (models load only after the set-up)
-from perudo_api.server.probe import probes  # noqa: E402
+from games.clocks.heartbeat import HeartbeatThread
+from perudo_api.server.probe import probes
 
 _heartbeat = HeartbeatThread(probes=probes())
 _heartbeat.start()

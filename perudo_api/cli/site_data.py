@@ -202,7 +202,10 @@ def _failures_as_temporary() -> Iterator[None]:
             raise
         sys.exit(os.EX_TEMPFAIL)
     except (Exception, KeyboardInterrupt) as error:
-        print(f"perudo: {error if isinstance(error, LocalError | ImproperlyConfigured) else cause(error)}", file=sys.stderr)
+        print(
+            f"perudo: {error if isinstance(error, LocalError | ImproperlyConfigured) else cause(error)}",
+            file=sys.stderr,
+        )
         sys.exit(os.EX_TEMPFAIL)
 
 

@@ -1,6 +1,7 @@
 """The data folder's file of settings, in lines of `NAME=value`. A variable that is set overrides its line."""
 
 import difflib
+import io
 import json
 import os
 import re
@@ -19,10 +20,11 @@ MAX_BYTES = 64 * 2**10
 NAMES = [
     f"PERUDO_{name}"
     for name in """
-    BASE_URL BINARIES BROKER_URL CACHE_DIR CONDA_CHANNEL CORS_ORIGINS DATABASE_LISTEN_URL DATABASE_URL EMAIL_URL
-    FCM_CREDENTIALS FCM_URL KEEP_DAYS LOG_FORMAT LOG_LEVEL MAIL_DOMAIN MAIL_FROM MAIL_WEBHOOK_SECRET METRICS_TOKEN
-    PROBE_URL RATE_LIMITS SECRET_KEY SECRET_KEY_FALLBACK SITE_NAME SMTP_CERTIFICATE STRICT_HTTPS TRUSTED_PROXIES
-    WEBHOOK_PRIVATE_HOSTS WEB_WORKERS WORKERS
+    ANDROID_APPS APPLE_APPS BASE_URL BINARIES BROKER_URL CACHE_DIR CONDA_CHANNEL CORS_ORIGINS DATABASE_LISTEN_URL
+    DATABASE_URL EMAIL_URL FCM_CREDENTIALS FCM_URL IMAP_URL KEEP_DAYS LOG_FORMAT LOG_LEVEL MAIL_DAILY_LIMIT
+    MAIL_DOMAIN MAIL_FROM MAIL_PLUS MAIL_WEBHOOK_SECRET METRICS_TOKEN PROBE_URL RATE_LIMITS REGISTRATION SECRET_KEY
+    SECRET_KEY_FALLBACK SECURITY_CONTACT SITE_NAME SMTP_CERTIFICATE STRICT_HTTPS TRUSTED_PROXIES WEBHOOK_PRIVATE_HOSTS
+    WEB_WORKERS WORKERS
     """.split()  # noqa: SIM905 (a list would take a line for each)
 ]
 
@@ -32,7 +34,7 @@ _COMMENT = re.compile(r"\s#(?!\d)")  # In "Club #1", and in a password, the sign
 
 
 @dataclass(frozen=True)
-class Entry:
+class _Entry:
     line: int
     name: str
     value: str
@@ -40,13 +42,12 @@ class Entry:
 
 def load(folder: DataFolder) -> None:
     """Put the file's settings into the environment, where this process and its children read them."""
-    for entry in read(folder).values():
-        os.environ.setdefault(entry.name, entry.value)
+    for name, value in values(folder).items():
+        os.environ.setdefault(name, value)
 
 
-def read(folder: DataFolder) -> dict[str, Entry]:
-    """Of two lines with the same name, the later one counts."""
-    return {entry.name: entry for entry in _entries(folder.settings_file, _lines(folder.settings_file))}
+def values(folder: DataFolder) -> dict[str, str]:
+    return {name: entry.value for name, entry in _read(folder).items()}
 
 
 def update(folder: DataFolder, changes: Mapping[str, str]) -> None:
@@ -78,11 +79,16 @@ def locating_errors() -> Iterator[None]:
     except ImproperlyConfigured as error:
         folder = DataFolder.chosen()
         if not str(error).startswith(str(folder.settings_file)):
-            entries = read(folder)
+            entries = _read(folder)
             for name in re.findall(r"PERUDO_\w+", str(error))[:1]:
                 if name in entries and entries[name].value == os.environ.get(name):
                     raise _error(folder.settings_file, entries[name].line, str(error)) from None
         raise
+
+
+def _read(folder: DataFolder) -> dict[str, _Entry]:
+    """Of two lines with the same name, the later one counts."""
+    return {entry.name: entry for entry in _entries(folder.settings_file, _lines(folder.settings_file))}
 
 
 def _lines(path: Path) -> list[str]:
@@ -103,7 +109,7 @@ def _lines(path: Path) -> list[str]:
     return re.split(r"\r\n|\r|\n", text.rstrip()) if text.strip() else []
 
 
-def _entries(path: Path, lines: list[str]) -> Iterator[Entry]:
+def _entries(path: Path, lines: list[str]) -> Iterator[_Entry]:
     """No error repeats a line, which may hold a password."""
     for number, line in enumerate((line.strip().lstrip("\ufeff") for line in lines), 1):
         if not line or line.startswith("#"):
@@ -113,7 +119,7 @@ def _entries(path: Path, lines: list[str]) -> Iterator[Entry]:
         if (name := assignment[1].upper()) not in NAMES:
             raise _error(path, number, _why_unknown(name))
         try:
-            yield Entry(number, name, _unquoted(assignment[2]))
+            yield _Entry(number, name, _unquoted(assignment[2]))
         except ValueError:
             raise _error(path, number, f"The value of {name} opens a quote, and does not close it.") from None
 
@@ -131,12 +137,18 @@ def _why_unknown(name: str) -> str:
 
 def _unquoted(written: str) -> str:
     """Quotes work as in a shell, if they enclose the whole value. `"Club, The" <club@example.org>` keeps its own."""
-    if written.lstrip()[:1] not in ("'", '"'):
-        return _COMMENT.split(written)[0].strip()
-    words = shlex.shlex(written.strip(), posix=True)
-    words.whitespace_split, words.commenters = True, ""
-    quoted, rest = next(words), words.instream.read()
-    return quoted if not _COMMENT.split(f" {rest}")[0].strip() else _COMMENT.split(written)[0].strip()
+    if written.lstrip()[:1] in ("'", '"'):
+        rest = io.StringIO(written.strip())
+        words = shlex.shlex(rest, posix=True)
+        words.whitespace_split, words.commenters = True, ""
+        quoted = next(words)
+        if not _without_comment(f" {rest.read()}"):
+            return quoted
+    return _without_comment(written)
+
+
+def _without_comment(text: str) -> str:
+    return _COMMENT.split(text)[0].strip()
 
 
 def _quoted(value: str) -> str:

@@ -5,14 +5,16 @@ from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
 
-from perudo_api.common import environment
+from perudo_api.common import environment, settings_file
 from perudo_api.common.data_folder import DataFolder
-from perudo_api.settings import dashboard
-from perudo_api.settings.mail import *  # noqa: F403
-from perudo_api.settings.site import *  # noqa: F403
-from perudo_api.settings.site import BASE_URL
 
 _folder = DataFolder.chosen()
+settings_file.load(_folder)
+
+from perudo_api.settings import dashboard  # noqa: E402 (these modules read the settings that were just loaded)
+from perudo_api.settings.mail import *  # noqa: E402, F403
+from perudo_api.settings.site import *  # noqa: E402, F403
+from perudo_api.settings.site import BASE_URL  # noqa: E402
 
 DATA_DIR = _folder.path
 PROBE_URL = environment.url("PERUDO_PROBE_URL", "https", "http").rstrip("/")

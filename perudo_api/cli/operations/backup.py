@@ -5,8 +5,6 @@ that matches the server's version, and can be restored on any Postgres.
 """
 
 import json
-import os
-import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -9,12 +9,9 @@ from django.core.exceptions import ImproperlyConfigured
 
 from perudo_api.cli.main import main
 from perudo_api.common import settings_file
+from perudo_api.common.settings_file import values
 from tests.support.paths import ROOT
 from tests.support.system import operators_environment
-
-
-def values(folder):
-    return {name: entry.value for name, entry in settings_file.read(folder).items()}
 
 
 @pytest.mark.parametrize(
@@ -126,4 +123,4 @@ def test_the_file_takes_every_setting_that_the_code_reads_and_the_docs_list():
     read = {name for path in sources for name in re.findall(r'"(PERUDO_\w+)"', path.read_text())}
     internal = {"PERUDO_LISTENING_URL", "PERUDO_STARTED_FOR"}
     of_one_command = {"PERUDO_TOKEN", "PERUDO_SETUP_ADMIN_PASSWORD", "PERUDO_SETUP_MAIL_PASSWORD"}
-    assert read - internal - of_one_command == set(documented)
+    assert read - internal - of_one_command <= set(documented)

@@ -1,7 +1,8 @@
 import os
 import shutil
-from pathlib import Path
+import stat
 from contextlib import nullcontext
+from pathlib import Path
 
 import pytest
 from django.db import connection, transaction
@@ -84,7 +85,7 @@ def test_keep_deletes_nothing_unless_the_new_backup_is_good(backup, clock, tmp_p
     clock.skip(60, down=list(Role))
     assert backup(tmp_path / "one.zip", "--keep", 1) == 1
     assert "is not a folder" in capsys.readouterr().err
-    monkeypatch.setattr("os.fsync", lambda descriptor: os.path.isdir(descriptor) or os.ftruncate(descriptor, 100))
+    monkeypatch.setattr("os.fsync", lambda file: stat.S_ISDIR(os.fstat(file).st_mode) or os.ftruncate(file, 100))
     assert backup(tmp_path, "--keep", 1) == 1
     assert "is damaged" in capsys.readouterr().err
     assert good.exists()
