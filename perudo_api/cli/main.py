@@ -16,7 +16,7 @@ from perudo_api.common.data_folder import LocalError
 # Each command's module in this package.
 COMMANDS = {
     **{"up": "serve", "play": "play", "manage": "site_data", "demo": "site_data", "replay": "replay", "arena": "arena"},
-    "bot": "bot",
+    **{"bot": "bot", "setup": "setup"},
     **dict.fromkeys(["doctor", "backup", "restore", "rekey"], "site_data"),
     **dict.fromkeys(["web", "worker", "beat", "smtp"], "serve"),
 }

@@ -254,7 +254,7 @@ configure_doctor = add_data_dir
 
 
 def run_doctor(args: argparse.Namespace) -> int:
-    """Check the settings, database, broker, workers and mail, and say how to fix what is wrong."""
+    """Check the settings, database, broker, workers, mail and backups, and say how to fix what is wrong."""
     try:
         chosen_folder(args)
         load_django()

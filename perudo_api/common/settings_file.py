@@ -42,8 +42,13 @@ class _Entry:
 
 def load(folder: DataFolder) -> None:
     """Put the file's settings into the environment, where this process and its children read them."""
-    for name, value in values(folder).items():
-        os.environ.setdefault(name, value)
+    for name, entry in _read(folder).items():
+        try:
+            os.environ.setdefault(name, entry.value)
+        except UnicodeEncodeError:
+            raise _error(
+                folder.settings_file, entry.line, "This text needs a UTF-8 locale, as LC_ALL=C.UTF-8 sets."
+            ) from None
 
 
 def values(folder: DataFolder) -> dict[str, str]:

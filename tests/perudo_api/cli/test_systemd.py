@@ -1,5 +1,6 @@
 """The files of deploy/systemd, and the page that installs them."""
 
+import os
 import re
 import shlex
 import shutil
@@ -22,7 +23,7 @@ INSTALLED = "/opt/perudo/.venv/bin/perudo"
 def analyze(tmp_path):
     """Run systemd-analyze on the units, with a program that exists in place of the installed one."""
     if not shutil.which("systemd-analyze"):
-        pytest.skip("It needs Debian's systemd package.")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("It needs Debian's systemd package.")
     for unit in UNITS.glob("perudo*.*"):
         (tmp_path / unit.name).write_text(unit.read_text().replace(INSTALLED, sys.executable))
 

@@ -24,8 +24,11 @@ from perudo_api.celery import app
 from perudo_api.cli.embedded.migrate import MAX_CLOCK_ERROR_SECONDS
 from perudo_api.cli.embedded.postgres import is_embedded
 from perudo_api.cli.operations.doctor import Finding, Level, cause, failure, ok, warning
+from perudo_api.cli.operations.doctor.upkeep import check_backup, check_settings_file
 from perudo_api.common import environment
 from perudo_api.common.database.base import is_direct_connection
+from perudo_api.common.mailbox.connecting import check_mailbox
+from perudo_api.common.mailbox.servers import Account, MailboxError
 from perudo_api.outbox.models import Channel
 from perudo_api.outbox.push.fcm import Credentials
 from perudo_api.outbox.smtp_backend import SmtpBackend
@@ -217,10 +220,15 @@ def check_workers() -> Iterator[Finding]:
 def check_mail(*, with_database: bool) -> Iterator[Finding]:
     """Check that email can be sent and received, without sending any."""
     if settings.EMAIL_BACKEND.endswith("FolderBackend"):
-        yield warning(f"Mail goes to files in {settings.DATA_DIR / 'mail'}.", "To send it, set PERUDO_EMAIL_URL.")
+        yield warning(
+            f"Mail goes to files in {settings.DATA_DIR / 'mail'}.",
+            "To send it, run `perudo setup`, or set PERUDO_EMAIL_URL.",
+        )
     else:
         yield _mail_provider() if settings.EMAIL_BACKEND.startswith("anymail") else _smtp_server()
-        if settings.MAIL_DOMAIN.endswith(".localhost"):
+        if settings.MAIL_ACCOUNT:
+            yield _mailbox(settings.MAIL_ACCOUNT)
+        elif settings.MAIL_DOMAIN.endswith(".localhost"):
             fix = "Set PERUDO_MAIL_DOMAIN to a domain whose MX record leads here."
             yield failure(f"Replies go to {settings.MAIL_DOMAIN}, which nobody can reach.", fix)
     yield from _sender()
@@ -257,6 +265,14 @@ def _smtp_server() -> Finding:
         return failure(f"{server} cannot be used: {cause(error)}.", fix)
 
 
+def _mailbox(account: Account) -> Finding:
+    try:
+        folders = check_mailbox(account.imap)
+    except MailboxError as error:
+        return failure(error.problem, error.fix)
+    return ok(f"{account.imap} opens the mailbox {account.address}. Replies are looked for in {', '.join(folders)}.")
+
+
 def _mail_provider() -> Finding:
     try:
         get_connection()
@@ -283,7 +299,7 @@ def _mail_traffic() -> Iterator[Finding]:
 
 def run_checks() -> Iterator[tuple[str, Finding]]:
     """Checks that need the database are skipped if it is not usable."""
-    yield from (("settings", finding) for finding in check_settings())
+    yield from (("settings", finding) for finding in (*check_settings_file(), *check_settings()))
     yield "database", (connected := check_connection())
     if usable := connected.level == Level.OK:
         yield from (("database", finding) for finding in check_database())
@@ -295,3 +311,5 @@ def run_checks() -> Iterator[tuple[str, Finding]]:
     else:
         yield "workers", warning("Not checked: their heartbeats are in the database.", "Fix that first.")
     yield from (("mail", finding) for finding in check_mail(with_database=usable))
+    if usable:
+        yield "backups", check_backup()

@@ -1,14 +1,17 @@
 """Each check, against a part that is broken for real."""
 
+import os
+import socket
+
 import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 from django.db import connection
 from redis import Redis
 
-from games.models import Role
+from games.models import Backup, Role
 from perudo_api.cli.embedded.broker import Broker
-from perudo_api.cli.operations.doctor import checks
+from perudo_api.cli.operations.doctor import checks, upkeep
 from perudo_api.common.data_folder import DataFolder
 from perudo_api.common.environment import mail_backend
 from tests.support.mail import MailServer
@@ -148,3 +151,26 @@ def test_the_mail_server_is_signed_in_to_and_sent_nothing(settings, monkeypatch)
     assert not inbox.envelopes
     assert "FAIL The provider is not set up" in check("anymail://postmark")
     assert "PERUDO_MAIL_DOMAIN" in check("anymail://postmark?server_token=x")
+
+
+def test_a_settings_file_that_is_open_to_others_or_overridden(data_folder, settings):
+    settings.DATA_DIR = data_folder.path
+    assert not report(upkeep.check_settings_file())
+    data_folder.settings_file.write_text("PERUDO_WORKERS=3")
+    data_folder.settings_file.chmod(0o600)
+    assert report(upkeep.check_settings_file()) == f"ok {data_folder.settings_file} is read. "
+    data_folder.settings_file.chmod(0o644)
+    os.environ["PERUDO_WORKERS"] = "4"
+    found = report(upkeep.check_settings_file())
+    assert "chmod 600" in found
+    assert "overrides PERUDO_WORKERS" in found
+
+
+def test_a_backup_that_is_missing_old_or_gone(clock, tmp_path):
+    assert report([upkeep.check_backup()]).startswith("warn None is recorded.")
+    Backup.objects.create(made_at=clock.now, machine="another-machine", path=tmp_path / "there.zip", size=1)
+    assert report([upkeep.check_backup()]).startswith("ok The last was made 0.0 hours ago")
+    Backup.objects.update(machine=socket.gethostname())
+    assert "there.zip is gone" in report([upkeep.check_backup()])
+    clock.skip(37 * HOUR, down=list(Role))
+    assert report([upkeep.check_backup()]).startswith("warn The last was made 37.0 hours ago. ")
