@@ -6,6 +6,7 @@ import os
 import resource
 import signal
 import sys
+import time
 from importlib import import_module
 from pathlib import Path
 
@@ -23,6 +24,12 @@ def main() -> int:
     parser.add_argument("--quick", action="store_true", help="a fiftieth of the size, to try the benchmark itself")
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw the figures against their targets, as SVG")
     parser.add_argument("--against", metavar="COMMIT", help="compare CPU times with that commit's, in place of cases")
+    parser.add_argument(
+        "--keep",
+        type=Path,
+        metavar="FOLDER",
+        help="keep the large site of the case `scale` there, and use it again, migrated if need be, for up to a week",
+    )
     args = parser.parse_args()
     if args.against is not None and args.cases:
         parser.error("--against has its own trials, and takes no CASE")
@@ -34,13 +41,16 @@ def main() -> int:
     size = 0.02 if args.quick else 1
     for case in [case.lower() for case in args.cases] or (CASES if args.against is None else ["comparison"]):
         print(f"== {case}", file=sys.stderr)
+        began = time.monotonic()
         if args.against is None:
-            measuring = import_module(f"scripts.benchmarks.cases.{case}").measure(size)
+            options = {"keep": args.keep} if case == "scale" else {}
+            measuring = import_module(f"scripts.benchmarks.cases.{case}").measure(size, **options)
         else:
             measuring = import_module("scripts.benchmarks.comparison").measure(args.against, size)
         try:
             figures += (found := asyncio.run(asyncio.wait_for(measuring, LONGEST_SECONDS)))
-            print(table(found), file=sys.stderr)  # So that an interrupted run still shows its results.
+            # So that an interrupted run still shows its results.
+            print(table(found), f"That took {time.monotonic() - began:.0f} s.", sep="\n", file=sys.stderr)
         except InvalidRun as fault:
             print(f"The case {case} has no figures: {fault}", file=sys.stderr)
             failed = True

@@ -22,7 +22,8 @@ def record(server: Server, matches: list[Match]) -> None:
     server.sql("CREATE DATABASE floor")
     server.postgres_tool("pg_restore", "--dbname=floor", dump)
     client = django.test.Client()
-    bids = [_bid(client, match) for match in progress(matches, "recording SQL") for _ in range(BIDS_IN_A_ROUND)]
+    with django.test.override_settings(RATE_LIMITS=True):
+        bids = [_bid(client, match) for match in progress(matches, "recording SQL") for _ in range(BIDS_IN_A_ROUND)]
     require(len({tuple(text for _, text, _ in bid) for bid in bids}) == 1, "Bids differ in their SQL.")
     values = [[str(value) for _, _, values in bid for value in values] for bid in bids]
     columns = [f"v{number}" for number in range(len(values[0]))]
@@ -45,10 +46,16 @@ def run(server: Server) -> float:
     counted = "SELECT count(*) FROM games_storedmove"
     [(before,)] = server.sql(counted, database="trial")
     options = f"--no-vacuum --protocol=prepared --client={AT_ONCE} --transactions={bids // AT_ONCE} --define=done=0"
-    output = server.postgres_tool("pgbench", *options.split(), "--file", server.folder.path / "floor.sql", "trial")
+    files = ["--file", server.folder.path / "floor.sql", "--log", "--log-prefix", server.folder.path / "pgbench"]
+    server.postgres_tool("pgbench", *options.split(), *files, "trial")
     require(server.sql(counted, database="trial") == [(before + bids,)], "pgbench did not store every bid.")
     server.use()
-    return float(re.findall(r"tps = ([\d.]+)", output)[-1])
+    [log] = server.folder.path.glob("pgbench.*")
+    ends = sorted(int(words[4]) + int(words[5]) / 1e6 for words in map(str.split, log.read_text().splitlines()))
+    log.unlink()
+    # At first its new connections are still planning their statements, and at the end some have finished.
+    steady = ends[bids // 5 : -bids // 10]
+    return (len(steady) - 1) / (steady[-1] - steady[0])
 
 
 def _bid(client: django.test.Client, match: Match) -> list[_Statement]:

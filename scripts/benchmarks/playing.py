@@ -46,6 +46,11 @@ class Match:
         if not self.over:
             self.to_move, self.bids = game["round"]["to_move"], len(game["round"]["bids"])
 
+    async def read(self, client: Connection) -> Any:
+        game = orjson.loads((await client.request(self.path, self.tokens[0])).body)
+        self.update(game)
+        return game
+
     async def move(self, client: Connection, bids_in_a_round: int = BIDS_IN_A_ROUND) -> float:
         move = self.next_move(bids_in_a_round)
         answer = await client.request(f"{self.path}/moves", self.tokens[self.to_move], move, expect=201)

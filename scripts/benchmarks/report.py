@@ -35,7 +35,7 @@ class Figure:
     def relative_to_target(self) -> float | None:
         """Return the value relative to its target, such that 1 or less means that the target is met."""
         if self.least is not None:
-            return self.least / self.value
+            return self.least / self.value if self.value else math.inf
         return None if self.most is None else self.value / self.most
 
     @property
@@ -88,7 +88,7 @@ def table(figures: Sequence[Figure]) -> str:
 
 def plot(figures: Sequence[Figure]) -> str:
     """Return an SVG with one bar for each figure that has a target."""
-    bars = [(figure, share) for figure in figures if (share := figure.relative_to_target) is not None]
+    bars = [(figure, min(share, 4)) for figure in figures if (share := figure.relative_to_target) is not None]
     left, width, top, step = 380, 330, 46, 24
     scale, bottom = width / max([1.2, *(share for _, share in bars)]), top + step * len(bars)
     parts = [f'<rect width="880" height="{bottom + 12}" fill="#fff"/>']

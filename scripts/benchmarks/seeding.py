@@ -15,10 +15,9 @@ from games.models import Bid, Event, Game, Hand, Round, Seat, StoredMove
 from scripts.benchmarks.client import connect
 from scripts.benchmarks.playing import Match
 from scripts.benchmarks.report import progress
-from scripts.benchmarks.server import Server
+from scripts.benchmarks.server import Cluster, Server
 
 _AT_A_TIME = 5000
-# They are read from the database, since the server may be of another version.
 _COLUMNS = """
     SELECT attname FROM pg_attribute
     WHERE attrelid = %s::regclass AND attnum > 0 AND NOT attisdropped AND attidentity = '' AND attgenerated = ''"""
@@ -61,16 +60,22 @@ def copies(server: Server, match: Match, count: int) -> list[Match]:
     ]
 
 
+def insert_copies(cluster: Cluster, table: str, rows: str, changed: dict[str, str]) -> None:
+    """Copy each row `t` of the FROM clause `rows`. The columns are read from the database, which may be any version."""
+    columns = {name: f't."{name}"' for (name,) in cluster.sql(_COLUMNS, table)} | changed
+    names = ", ".join(f'"{name}"' for name in columns)
+    cluster.sql(f"INSERT INTO {table} ({names}) SELECT {', '.join(columns.values())} FROM {rows}")
+
+
 def _copy(server: Server, game: str, salt: str, numbers: range) -> None:
     def copied_id(column: str) -> str:
         return f"md5({column}::text || '{salt}' || n)::uuid"
 
     def insert(model: type[Model], which: str, **changed: str) -> None:
         table = model._meta.db_table
-        columns = {name: f't."{name}"' for (name,) in server.sql(_COLUMNS, table)} | changed
-        names = ", ".join(f'"{name}"' for name in columns)
-        rows = f"generate_series({numbers[0]}, {numbers[-1]}) n, {table} t {which} = '{game}'"
-        server.sql(f"INSERT INTO {table} ({names}) SELECT {', '.join(columns.values())} FROM {rows}")
+        insert_copies(
+            server, table, f"generate_series({numbers[0]}, {numbers[-1]}) n, {table} t {which} = '{game}'", changed
+        )
 
     [(rounds,)] = server.sql("SELECT round_number FROM games_game WHERE id = %s", game)
     reserve = "SELECT setval('games_round_id_seq', nextval('games_round_id_seq') + %s)"

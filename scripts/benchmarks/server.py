@@ -15,6 +15,7 @@ from typing import Any
 
 import psutil
 from django.db import connection
+from django.utils import timezone
 
 from perudo_api.cli.embedded.binaries import find_postgres
 from perudo_api.common.data_folder import DataFolder
@@ -22,10 +23,10 @@ from scripts.benchmarks.report import require
 
 
 @dataclass
-class Server:
+class Cluster:
+    """The running Postgres of a data folder."""
+
     folder: DataFolder
-    port: int
-    process: psutil.Process
 
     def use(self, database: str = "perudo") -> None:
         """Point this process's ORM at one of this server's databases."""
@@ -46,6 +47,12 @@ class Server:
         done = subprocess.run([str(word) for word in (*command, *arguments)], capture_output=True, text=True)
         require(done.returncode == 0, f"{name} failed: {done.stderr[-500:]}")
         return done.stdout
+
+
+@dataclass
+class Server(Cluster):
+    port: int
+    process: psutil.Process
 
     def settle(self) -> None:
         """Wait until finished games are processed, then vacuum and checkpoint, so that neither disturbs a trial."""
@@ -72,22 +79,24 @@ class Server:
 
 
 @contextmanager
-def serving(program: Path | None = None, /, **settings: str) -> Iterator[Server]:
-    """`program` is the `perudo` command of another version."""
+def serving(program: Path | None = None, data: Path | None = None, /, **settings: str) -> Iterator[Server]:
+    """`program` is the `perudo` command of another version. `data` is a folder to use in place of a temporary one."""
     with tempfile.TemporaryDirectory(prefix="perudo-bench-") as scratch, Path(scratch, "log").open("w+") as log:
-        folder, port = DataFolder(Path(scratch, "data")), free_port()
+        folder, port = DataFolder(data or Path(scratch, "data")), free_port()
         options = ["--data-dir", str(folder.path), "--port", str(port), "--smtp-port", str(free_port())]
         command = [str(program)] if program else [sys.executable, "-m", "perudo_api.cli.main"]
         # Another version must not find this one's code, on the path or in the working directory.
         env, cwd = (os.environ | {"PYTHONPATH": ""}, scratch) if program else (os.environ.copy(), None)
+        began = timezone.now()
         process = subprocess.Popen([*command, "up", *options], env=env | settings, cwd=cwd, stdout=log, stderr=log)
         try:
             wait_for(lambda: process.poll() is not None or _is_ready(port), "The server did not start.")
             require(process.poll() is None, f"The server did not start: {Path(log.name).read_text()[-1000:]}")
             server = Server(folder, port, psutil.Process(process.pid))
-            for setting in ("fsync", "synchronous_commit"):
+            for setting in ("fsync", "synchronous_commit", "full_page_writes"):
                 require(server.sql(f"SHOW {setting}") == [("on",)], f"{setting} is not on.")
-            wait_for(lambda: len(server.sql("SELECT 1 FROM games_heartbeat")) == 3, "A role did not start.")
+            beating = "SELECT 1 FROM games_heartbeat WHERE at > %s"
+            wait_for(lambda: len(server.sql(beating, began)) == 3, "A role did not start.")
             yield server
             output = Path(log.name).read_text()
             require("Traceback" not in output, f"The server logged an error: {output[-2000:]}")
@@ -107,7 +116,7 @@ def wait_for(probe: Callable[[], object], failure: str, seconds: float = 600) ->
     deadline = time.monotonic() + seconds
     while not probe():
         require(time.monotonic() < deadline, failure)
-        time.sleep(0.2)
+        time.sleep(0.1)
 
 
 def _is_ready(port: int) -> bool:

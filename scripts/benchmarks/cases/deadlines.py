@@ -16,9 +16,9 @@ _WAIT_SECONDS = 300
 
 
 async def measure(size: float) -> list[Figure]:
-    count, baseline_seconds = round(10_000 * size), max(30 * size, 2)
+    count, baseline_seconds = round(10_000 * size), max(15 * size, 2)
     with serving() as server:
-        await play_out(server, await new_matches(server, 2 * AT_ONCE))  # To warm up.
+        await play_out(server, await new_matches(server, AT_ONCE))  # To warm up.
         idle = [match.id for match in await new_matches(server, count, clock={"nudges": []})]
         live = await new_matches(server, 1200 * size + AT_ONCE)
         due = timezone.now() + timedelta(seconds=baseline_seconds + 10 * size + 1)

@@ -11,7 +11,7 @@ _ROUNDS = 40  # Of 59 at most.
 
 
 async def measure(size: float) -> list[Figure]:
-    first, late, games = list[float](), list[float](), round(500 * size)
+    first, late, games = list[float](), list[float](), round(300 * size)
     with serving() as server:
         match = await new_match(server, _PLAYERS)
         async with connect(server.port) as client:

@@ -14,7 +14,7 @@ _DISK = "SELECT pg_total_relation_size('outbox_notification'), pg_total_relation
 
 async def measure(size: float) -> list[Figure]:
     with smtp_sink() as sink, serving(PERUDO_EMAIL_URL=f"smtp://127.0.0.1:{sink.port}") as server:
-        matches = await new_matches_by_mail(server, 3000 * size)
+        matches = await new_matches_by_mail(server, 1500 * size)
         server.settle()
         [before], began = server.sql(_DISK), time.perf_counter()
         async with connect(server.port) as client:

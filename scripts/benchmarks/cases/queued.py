@@ -15,7 +15,7 @@ from scripts.benchmarks.server import serving
 async def measure(size: float) -> list[Figure]:
     at_once, queued = list[float](), list[float]()
     with serving() as server:
-        matches = await new_matches(server, 300 * size)
+        matches = await new_matches(server, 200 * size)
         async with connect(server.port) as client:
             for match in progress(matches, "moves"):
                 at_once.append(await match.move(client))

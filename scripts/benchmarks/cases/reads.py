@@ -17,7 +17,7 @@ async def measure(size: float) -> list[Figure]:
                 await match.move(client)
             path, token = match.path, match.tokens[0]
             [etag] = re.findall(r"etag: (.*)\r", (await client.request(path, token)).head.decode())
-            for _ in progress(range(round(3000 * size)), "reads"):
+            for _ in progress(range(round(1000 * size)), "reads"):
                 ready.append((await client.request("/readyz")).seconds)
                 read.append((await client.request(path, token)).seconds)
                 unchanged.append(

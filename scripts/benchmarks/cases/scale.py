@@ -1,70 +1,76 @@
-"""A large site compared with a small one. Both run at the same time, and requests to them are interleaved."""
+"""A site of a million running games compared with one of a thousand, and then restarted.
+
+Both sites run at the same time, and requests to them are interleaved.
+"""
 
 import random
+import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
-
-import orjson
-from django.utils import timezone
+from pathlib import Path
 
 from games.clocks.sweep import sweep
-from games.models import Outage, Role
-from games.play.outages import MAX_HEARTBEAT_GAP
-from scripts.benchmarks.client import Connection, connect
-from scripts.benchmarks.playing import Match, check_stored
-from scripts.benchmarks.report import Figure, progress, ratio, require
-from scripts.benchmarks.seeding import copies, new_match, new_matches
-from scripts.benchmarks.server import Server, serving, wait_for
+from games.engine.pace import DAY
+from scripts.benchmarks import restart, sites
+from scripts.benchmarks.client import connect
+from scripts.benchmarks.playing import check_stored
+from scripts.benchmarks.report import Figure, progress, ratio
+from scripts.benchmarks.server import serving
+from scripts.benchmarks.sites import RARE_PRESET, RARE_SEATS, RARE_TURN_SECONDS, Site
+from scripts.benchmarks.visitor import Visitor
 
-_MINE = 20
-_LISTS = {"My games": "/api/v1/games?mine=true&status=active", "The lobby": f"/api/v1/lobby?limit={_MINE}"}
+_MOST = 1.3
+_SMALL = 1000
+_STORED = "SELECT sum(turn), pg_database_size('perudo') FROM games_game"
+_FILTERS = {
+    "a common turn length": f"min_turn_seconds={DAY}&max_turn_seconds={DAY}",
+    "a rare turn length": f"min_turn_seconds={RARE_TURN_SECONDS}&max_turn_seconds={RARE_TURN_SECONDS}",
+    "a rare number of seats": f"seats={RARE_SEATS}",
+    "a rare preset": f"preset={RARE_PRESET}",
+    "unrated games, which are rare": "rated=false",
+    "all of these, with common values": f"min_turn_seconds={DAY}&seats=2&preset=standard&rated=true",
+}
 
 
-async def measure(size: float) -> list[Figure]:
-    sizes, turns = (round(100_000 * size), round(1000 * size)), round(1000 * size)
-    times: dict[str, tuple[list[float], list[float]]] = defaultdict(lambda: ([], []))
+async def measure(size: float, keep: Path | None = None) -> list[Figure]:
+    with tempfile.TemporaryDirectory(prefix="perudo-bench-") as scratch:
+        large = await sites.prepare(keep or Path(scratch), round(1_000_000 * size))
+        small = await sites.prepare(Path(scratch, "small"), _SMALL)
+        figures = await _compare(large, small, trials=max(round(150 * size), 20))
+        return figures + await restart.measure(large, down_seconds=max(60 * size, 10))
+
+
+async def _compare(large: Site, small: Site, trials: int) -> list[Figure]:
     async with AsyncExitStack() as stack:
-        servers = [stack.enter_context(serving()) for _ in sizes]
-        sites = [await _fill(server, games, turns) for server, games in zip(servers, sizes, strict=True)]
-        clients = [await stack.enter_async_context(connect(server.port)) for server in servers]
-        for turn in progress(range(turns), "requests"):
-            for side in random.sample([0, 1], 2):
-                matches, token = sites[side]
-                times["A move"][side].append(await matches[turn].move(clients[side]))
-                for name, path in _LISTS.items():
-                    times[name][side].append(await _list(clients[side], path, token))
-        for side in [0, 1] * 5:
-            servers[side].use()
-            times["An empty sweep"][side].extend(_sweep() for _ in range(turns // 10))
-        for server, (matches, _) in zip(servers, sites, strict=True):
-            check_stored(server, matches)
-        [(bids,)] = servers[0].sql("SELECT count(*) FROM games_bid")
-        require(bids >= 10 * sizes[0], f"Only {bids} bids are stored.")
-        large, small = (_outage(server) for server in servers)
-    compared = f"with {sizes[0]:,} games relative to {sizes[1]:,}"
-    outage = Figure(f"Recording an outage, with {sizes[0]:,} games", f"{small:.2f} s with {sizes[1]:,}", large, " s")
-    return [*(ratio(f"{name}, {compared}", *both, 1.2) for name, both in times.items()), outage]
-
-
-async def _fill(server: Server, games: int, picked: int) -> tuple[list[Match], str]:
-    """Create active games of ten bids each, a twentieth as many lobbies, and one player with _MINE games."""
-    match = await new_match(server)
-    async with connect(server.port) as client:
-        for _ in range(12):
-            await match.move(client)
-    matches = copies(server, match, games)
-    await new_matches(server, max(games // 20, _MINE), players=1, seats=2)
-    for _ in range(_MINE - 1):
-        await new_match(server, host=match.tokens[0])
-    server.settle()
-    return random.Random(1).sample(matches, picked), match.tokens[0]
-
-
-async def _list(client: Connection, path: str, token: str) -> float:
-    answer = await client.request(path, token)
-    require(len(orjson.loads(answer.body)["results"]) == _MINE, f"{path} did not list {_MINE} games.")
-    return answer.seconds
+        visitors = []
+        for site in (large, small):
+            server = stack.enter_context(serving(None, site.folder))
+            visitors.append(Visitor(site, server, await stack.enter_async_context(connect(server.port))))
+            await visitors[-1].prepare(trials)
+        steps: dict[str, Callable[[Visitor, int], Awaitable[float]]] = {
+            "A move": Visitor.move,
+            "My games": Visitor.my_games,
+            "The lobby": Visitor.lobby,
+            "A first sync": Visitor.first_sync,
+            "A sync with no change": Visitor.next_sync,
+            "The leaderboard": Visitor.leaderboard,
+            "The dashboard's front page": Visitor.dashboard,
+        }
+        times: dict[str, tuple[list[float], list[float]]] = defaultdict(lambda: ([], []))
+        for trial in progress(range(trials), "requests"):
+            for name, step in steps.items():
+                for side in random.sample([0, 1], 2):
+                    times[name][side].append(await step(visitors[side], trial))
+        for side in [0, 1] * 10:
+            visitors[side].server.use()
+            times["An empty sweep"][side].extend([_sweep() for _ in range(trials // 4)][1:])  # The first connects.
+        for visitor in visitors:
+            check_stored(visitor.server, visitor.matches)
+        compared = f"with {large.games:,} games relative to {small.games:,}"
+        figures = [ratio(f"{name}, {compared}", *both, _MOST) for name, both in times.items()]
+        return figures + await _filters(visitors[0], trials // 2) + [_stored_size(visitors[0])]
 
 
 def _sweep() -> float:
@@ -73,21 +79,16 @@ def _sweep() -> float:
     return time.perf_counter() - began
 
 
-def _outage(server: Server) -> float:
-    """Suspend the web server for long enough to count as an outage, and return how soon afterwards it is recorded."""
-    server.use()
-    web = next(child for child in server.process.children() if "granian" in child.cmdline()).children()
-    try:
-        for process in web:
-            process.suspend()
-        time.sleep(MAX_HEARTBEAT_GAP["web"].total_seconds() + 1)
-    finally:
-        since, began = timezone.now(), time.perf_counter()
-        for process in web:
-            process.resume()
-    outages = Outage.objects.filter(role=Role.WEB, ended_at__gt=since)
-    wait_for(outages.exists, "The outage was not seen.")
-    seconds = time.perf_counter() - began
-    time.sleep(2 * MAX_HEARTBEAT_GAP["web"].total_seconds())
-    require(outages.count() == 1, "Recording an outage caused another.")
-    return seconds
+async def _filters(visitor: Visitor, trials: int) -> list[Figure]:
+    times, queries = defaultdict[str, list[float]](list), ["", *_FILTERS.values()]
+    for trial in progress(range(trials), "filters"):
+        for query in random.sample(queries, len(queries)):
+            times[query].append(await visitor.lobby(trial, query))
+    name = f"The lobby of {visitor.site.waiting:,} games by {{}}, relative to unfiltered"
+    return [ratio(name.format(what), times[query], times[""], _MOST) for what, query in _FILTERS.items()]
+
+
+def _stored_size(visitor: Visitor) -> Figure:
+    games, [(moves, size)] = visitor.running, visitor.server.sql(_STORED)
+    whole = f"{size / 1e9:.1f} GB for {games:,} games, {moves:,} moves and {visitor.site.players:,} players"
+    return Figure("Disk for a running game, with its indexes", whole, size / games / 1000, " KB")

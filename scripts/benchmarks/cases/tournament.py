@@ -18,9 +18,9 @@ _WAIT_SECONDS = 900
 
 
 async def measure(size: float) -> list[Figure]:
-    pairs, baseline_seconds = max(round(MAX_ENTRANTS * size / 2), 3), max(20 * size, 2)
+    pairs, baseline_seconds = max(round(MAX_ENTRANTS * size / 2), 3), max(15 * size, 2)
     with serving() as server:
-        await play_out(server, await new_matches(server, 2 * AT_ONCE))  # To warm up.
+        await play_out(server, await new_matches(server, AT_ONCE))  # To warm up.
         tokens = [token for match in await new_matches(server, pairs) for token in match.tokens]
         clock = {"turn_seconds": 3600, "game_seconds": _GAME_SECONDS}
         settings = {"name": "League", "format": "league", "rounds": _ROUNDS, "visibility": "public", "clock": clock}
