@@ -9,6 +9,7 @@ from games.clubs.games import cancel_games_of_closed_clubs
 from games.clubs.members import replace_deleted_owners
 from games.lobby.matchmaking import make_matches
 from games.mail.inbound.receive import retry_failed
+from games.moderation import activity
 from games.moderation.sanctions import end_suspensions
 from games.play import results
 from games.players.deletion import finish_pending_deletions
@@ -51,6 +52,12 @@ def advance_tournaments() -> None:
 def delete_old_rows() -> None:
     with skip_if_database_is_down():
         retention.delete_old_rows()
+
+
+@app.task(name="games.count_activity")
+def count_activity() -> None:
+    with skip_if_database_is_down():
+        activity.store_counts()
 
 
 @app.task(name="games.chores")

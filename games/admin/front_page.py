@@ -1,28 +1,21 @@
 """The front page: pending moderation work, activity figures, and the health of the background workers."""
 
 import json
-from datetime import timedelta
+from datetime import date
 from typing import Any
 
-from django.db.models import Count, Q, Sum
-from django.db.models.functions import TruncDate
+from django.db.models import Sum
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
-from accounts.models import User
 from games.admin.base import staff_of
-from games.admin.games import failing, shown_notifications, stuck
+from games.admin.games import failing, stuck
 from games.admin.groups import stuck_tournaments
-from games.admin.players import OPEN_APPEALS, seen_today, serial_stallers
+from games.admin.players import OPEN_APPEALS
 from games.admin.reports import UNREVIEWED, queue
-from games.models import Backup, Game, Heartbeat, Role, Sanction, StoredMove, Tournament
-from games.models.game import RUNNING
-from games.models.move import MoveStatus, Source
-from games.moderation import cheating
-from perudo_api.outbox.models import DeliveryStatus
-
-DAYS = 14
+from games.models import Activity, Backup, Game, Heartbeat, Role, Sanction, Tournament
+from games.moderation import activity, cheating
 
 
 def front_page(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
@@ -34,7 +27,8 @@ def front_page(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         *Heartbeat.objects.filter(role=Role.WORKER).values_list("at", flat=True),
     ]
     lag = int(max(((now - moment).total_seconds() for moment in moments if moment), default=0))
-    bounced = shown_notifications().filter(fate=DeliveryStatus.BOUNCED).count()
+    stored = Activity.objects.first()
+    counts = stored or activity.count()
     signs = cheating.visible_to(staff_of(request)).filter(UNREVIEWED).count()
     running = Tournament.objects.filter(status=Tournament.Status.ACTIVE).count()
     overdue = Tournament.objects.filter(stuck_tournaments()).count()
@@ -43,17 +37,12 @@ def front_page(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
             _figure("Reported players", waiting.count(), "games_reportedplayer", alarm=0),
             _figure("Open appeals", Sanction.objects.filter(OPEN_APPEALS).count(), "games_sanction", "appeal=open", 0),
             _figure("Signs of cheating", signs, "games_pairevidence"),
-            _figure(
-                "Serial stallers",
-                User.objects.filter(serial_stallers()).count(),
-                "accounts_user",
-                "who=serial_stallers",
-            ),
+            _figure("Serial stallers", counts.serial_stallers, "accounts_user", "who=serial_stallers"),
         ],
         "Play": [
-            _figure("Running games", Game.objects.filter(status__in=RUNNING).count(), "games_game", "health=running"),
+            _figure("Running games", counts.running_games, "games_game", "health=running"),
             _figure("Running tournaments", running, "games_tournament", "status__exact=active"),
-            _figure("Players seen today", User.objects.filter(seen_today()).count(), "accounts_user", "who=seen_today"),
+            _figure("Players seen today", counts.seen_today, "accounts_user", "who=seen_today"),
         ],
         "Health": [
             _figure("Sweep is late by (s)", lag, "games_game", "health=stuck", 10),
@@ -63,15 +52,15 @@ def front_page(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
             _figure("Stuck tournaments", overdue, "games_tournament", "attention=stuck", 0),
             _figure(
                 "In the outbox",
-                shown_notifications().filter(due_at__isnull=False).count(),
+                activity.shown_notifications().filter(due_at__isnull=False).count(),
                 "outbox_notification",
                 "fate__exact=pending",
             ),
-            _figure("Bounces", bounced, "outbox_notification", "fate__exact=bounced"),
+            _figure("Bounces", counts.bounces, "outbox_notification", "fate__exact=bounced"),
         ],
     }
-    shown = {"groups": groups, "waiting": waiting[:10], "backup": Backup.newest(), "charts": _charts()}
-    return context | {"title": "Today", **shown}
+    shown = {"groups": groups, "waiting": waiting[:10], "backup": Backup.newest(), "charts": _charts(counts.days)}
+    return context | {"title": "Today", "stored": stored, **shown}
 
 
 def _figure(label: str, value: int, model: str, query: str = "", alarm: float = float("inf")) -> dict[str, Any]:
@@ -83,17 +72,12 @@ def _figure(label: str, value: int, model: str, query: str = "", alarm: float = 
     }
 
 
-def _charts() -> dict[str, str]:
-    midnight = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
-    days = [midnight - timedelta(days=back) for back in reversed(range(DAYS))]
-    moves = StoredMove.objects.filter(status=MoveStatus.APPLIED, received_at__gte=days[0])
-    counts = {"Moves": Count("pk"), "Timeouts": Count("pk", filter=Q(source=Source.TIMEOUT))}
-    by_day: dict[Any, Any] = {row["day"]: row for row in moves.values(day=TruncDate("received_at")).annotate(**counts)}
-    labels = [f"{day.day} {day:%b}" for day in days]
+def _charts(days: dict[str, list[int]]) -> dict[str, str]:
+    labels = [f"{day.day} {day:%b}" for day in map(date.fromisoformat, sorted(days))]
 
-    def chart(name: str) -> str:
-        data = [by_day[day.date()][name] if day.date() in by_day else 0 for day in days]
+    def chart(name: str, column: int) -> str:
+        data = [days[day][column] for day in sorted(days)]
         bars = {"label": name, "data": data, "backgroundColor": "var(--color-primary-600)", "maxBarThickness": 24}
         return json.dumps({"labels": labels, "datasets": [bars | {"displayYAxis": True}]})
 
-    return {name: chart(name) for name in counts}
+    return {name: chart(name, column) for column, name in enumerate(("Moves", "Timeouts"))}

@@ -20,6 +20,7 @@ from games.engine.rules import MAX_PLAYERS
 from games.models import FailedTurn, Game, GameFailure, Seat
 from games.models.game import OPEN, RUNNING, Status
 from games.moderation import interventions
+from games.moderation.activity import shown_notifications
 from games.moderation.permissions import in_own_tournament
 from perudo_api.outbox.models import Notification
 
@@ -33,9 +34,10 @@ def failing() -> Q:
 
 
 def stuck() -> Q:
-    """Match long overdue games. The sweep postpones `due_at` after an error, so the deadline is checked too."""
+    """Match long overdue games. The sweep postpones `due_at` after an error, so then the deadline is checked too."""
     long_ago = timezone.now() - STUCK_AFTER
-    return Q(due_at__lt=long_ago) | Q(status=Status.ACTIVE, due_at__isnull=False, deadline__lt=long_ago)
+    postponed = GameFailure.objects.filter(game__status=Status.ACTIVE, game__deadline__lt=long_ago).values("game")
+    return Q(pk__in=Game.objects.filter(due_at__lt=long_ago).values("pk").union(postponed))
 
 
 def _game_action(
@@ -173,11 +175,6 @@ class GameAdmin(ReadOnlyAdmin):
         return ", ".join(
             str(seat.user or (f"{seat.bot} bot" if seat.bot else "(deleted)")) for seat in game.seats.all()
         )
-
-
-def shown_notifications() -> QuerySet[Notification]:
-    """Leave out the notices that a report was handled, since their recipients are the reporters."""
-    return Notification.objects.exclude(kind="notice", data__contains={"what": "handled"})
 
 
 class NotificationAdmin(ReadOnlyAdmin):

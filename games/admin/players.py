@@ -1,34 +1,24 @@
 """Players, their sanctions and appeals, and the audit log."""
 
-from datetime import timedelta
 from typing import Any
 
-from django.db.models import F, Q
+from django.db.models import Q
 from django.http import HttpRequest
 from django.utils import timezone
 
-from accounts.models import Token, User
+from accounts.models import User
 from games.admin import forms
 from games.admin.base import AdminAction, ReadOnlyAdmin, named_filter, player_link, staff_of
 from games.admin.evidence import evidence_of, history_of
 from games.admin.second_factor import has_second_factor
 from games.admin.timeline import game_title
-from games.models import Game, PlayerStats, Program, Sanction, Tournament
+from games.models import Game, Program, Sanction, Tournament
 from games.models.stats import stats_of
 from games.moderation import programs, reports, sanctions
+from games.moderation.activity import seen_today, serial_stallers
 from games.moderation.permissions import has_power_over, reset_second_factor, set_moderator
 
 OPEN_APPEALS = Q(appealed_at__isnull=False, appeal_answer="", lifted_at=None)
-
-
-def seen_today() -> Q:
-    return Q(pk__in=Token.objects.filter(used_at__gt=timezone.now() - timedelta(days=1)).values("user"))
-
-
-def serial_stallers() -> Q:
-    """Match players who have missed at least five turns, and more than a quarter of their turns."""
-    missed = PlayerStats.objects.annotate(missed=F("turns") - F("turns_in_time"))
-    return Q(pk__in=missed.filter(missed__gte=5, turns__lt=4 * F("missed")).values("user"))
 
 
 def _by_administrator(player: User, actor: User) -> bool:

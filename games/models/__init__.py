@@ -1,3 +1,4 @@
+from games.models.activity import Activity
 from games.models.backup import Backup
 from games.models.club import Announcement, Club, Membership, Season
 from games.models.event import ChatMessage, Event

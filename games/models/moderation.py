@@ -178,6 +178,7 @@ class PairEvidence(models.Model):
     class Meta:
         db_table = "games_pairing"
         verbose_name_plural = "signs of cheating"
+        indexes = [models.Index(fields=["user"], condition=Q(flagged=True) | Q(gifts__gt=0), name="pairing_with_signs")]
         constraints = [models.UniqueConstraint(fields=["user", "partner"], name="pairing_once")]
 
     def __str__(self) -> str:

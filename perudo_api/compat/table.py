@@ -48,7 +48,7 @@ accounts.services.vacations -> accounts.vacations
 accounts.tasks forget_keys=delete_expired_rows
 games.admin.base Act=AdminAction Desk=ReadOnlyAdmin ReadOnlyAdmin.act_view=action_view ReadOnlyAdmin.acts=page_actions
     as_cell=perudo_api.common.csv_files:*
-games.admin.front -> games.admin.front_page
+games.admin.front -> games.admin.front_page DAYS=games.moderation.activity:DAYS
 games.admin.games GameDesk=GameAdmin OutboxDesk=NotificationAdmin
 games.admin.players AuditDesk=games.admin.audit:AuditEntryAdmin PlayerDesk=PlayerAdmin SanctionDesk=SanctionAdmin
 games.admin.reports QueueDesk=ReportQueueAdmin ReportDesk=ReportAdmin SignalDesk=PairEvidenceAdmin

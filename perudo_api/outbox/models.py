@@ -99,6 +99,7 @@ class Notification(models.Model):
             models.Index(fields=["endpoint"], condition=Q(endpoint__isnull=False), name="notification_endpoint"),
             models.Index(fields=["asked_by"], condition=Q(asked_by__isnull=False), name="notification_asker"),
             models.Index(fields=["address_key"], condition=Q(asked_by__isnull=False), name="notification_asked_of"),
+            models.Index(fields=["created_at"], condition=Q(fate="bounced"), name="notification_bounced"),
             models.Index(fields=["provider_id"], condition=~Q(provider_id=""), name="notification_provider"),
         ]
         constraints = [

@@ -234,6 +234,7 @@ CELERY_BEAT_SCHEDULE = {
     "poll-outbox": {"task": "outbox.poll", "schedule": 2, "options": {"expires": 4}},
     "chores": {"task": "games.chores", "schedule": 5, "options": {"expires": 5}},
     "forget-old": {"task": "games.forget_old", "schedule": 60, "options": {"expires": 60}},
+    "count-activity": {"task": "games.count_activity", "schedule": 300, "options": {"expires": 300}},
     "forget-keys": {"task": "accounts.forget_keys", "schedule": 600, "options": {"expires": 600}},
 }
 
