@@ -2,13 +2,16 @@
 
 import fcntl
 import hashlib
+import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path.cwd()
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
+NEWEST = (3, 14)
 
 
 def main(group: str) -> None:
@@ -21,16 +24,37 @@ def main(group: str) -> None:
     VENV.mkdir(exist_ok=True)
     with (VENV / "setup.lock").open("w") as lock:  # Two scripts may start at once.
         fcntl.flock(lock, fcntl.LOCK_EX)
+        if PYTHON.exists() and not (VENV / "lib" / f"python{sysconfig.get_python_version()}").exists():
+            empty_venv()
         if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
             return
         print("Installing into .venv. The first time, this takes about a minute.", file=sys.stderr, flush=True)
         if not (PYTHON.exists() and (VENV / "bin" / "pip").exists()):
             run([sys.executable, "-m", "venv", VENV], "Cannot make .venv. On Debian or Ubuntu, install python3-venv.")
         install: list[str | Path] = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-        run([*install, "--requirement", locked, "--editable", ROOT], "The install failed. Pip's reason is above.")
+        run([*install, "--requirement", locked, "--editable", ROOT], install_failure(sys.version_info[:2]))
         # Six processes import this code at every start, and PYTHONDONTWRITEBYTECODE may keep them from caching it.
         run([PYTHON, "-m", "compileall", "-q", "perudo_api", "games", "accounts"], "The source does not compile.")
         stamp.write_text(wanted)
+
+
+def empty_venv() -> None:
+    """Remove what another version of Python installed. The lock file stays, since it is held."""
+    for path in VENV.iterdir():
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        elif path.name != "setup.lock":
+            path.unlink()
+
+
+def install_failure(version: tuple[int, int]) -> str:
+    if version <= NEWEST:
+        return "The install failed. Pip's reason is above."
+    ours, newest = (f"{major}.{minor}" for major, minor in (version, NEWEST))
+    return (
+        f"The install failed on Python {ours}, for which some dependencies may have no build yet. The newest that "
+        f"Perudo supports is {newest}. To fetch and use that, run: PYTHON=$(scripts/python {newest}) scripts/setup"
+    )
 
 
 def run(command: list[str | Path], failure: str) -> None:

@@ -33,7 +33,7 @@ from games.models import Game
         (b'{"seats": 2, "Seats": 3}', "twice"),
         (b'{"seats": ' + b"9" * 50_000 + b"}", "seats: Give a whole number"),
         (b'{"clock": {"nudges": [1e999]}}', "between 0 and 1"),
-        (b"[" * 50_000, "nested"),
+        (b"[" * 30_000 + b"]" * 30_000, "nested"),
     ],
     ids=lambda value: repr(value)[:30],
 )
