@@ -2,19 +2,23 @@ import gc
 import os
 import signal
 from unittest import mock
+from unittest.mock import patch
 
 import pytest
 import time_machine
+from django.db import connection
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from perudo_api.cli.embedded.postgres import database
+from perudo_api.cli.embedded.postgres import NAME, database
 from perudo_api.common.data_folder import DataFolder
 from perudo_api.server import read_limit
 from tests.support.client import Client, new_player
 from tests.support.clock import START, Clock
+from tests.support.database import empty_tables, is_parallel, template_folder
 from tests.support.mail import MailPlayer
 from tests.support.paths import ROOT
+from tests.support.system import copy_migrated_database
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -43,11 +47,14 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(scope="session")
-def django_db_modify_db_settings():
+def django_db_modify_db_settings(tmp_path_factory):
     """Start Postgres. pytest-django requests this fixture just before it creates the test database."""
     folder = DataFolder.chosen()
+    if is_parallel():  # Migrate once for all workers.
+        copy_migrated_database(template_folder(tmp_path_factory), folder.path)
+        connection.settings_dict["TEST"]["TEMPLATE"] = NAME
     folder.prepare()
-    with database(folder):
+    with database(folder), patch.object(connection.ops, "sql_flush", empty_tables):
         yield
 
 

@@ -54,6 +54,18 @@ def alive(process):
     return False
 
 
+def copy_migrated_database(template, folder):
+    """Give a data folder a copy of the database in the folder `template`, which the first caller makes."""
+    with template.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (ready := template.with_suffix(".ready")).exists():
+            done = perudo("manage", "--data-dir", template, "migrate")
+            assert done.returncode == 0, done.stderr
+            ready.touch()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    subprocess.run(["cp", "-a", template / "postgres", folder], check=True)
+
+
 class System:
     template = None  # A data folder whose database a new folder copies, which saves creating and migrating one.
 
@@ -82,7 +94,7 @@ class System:
 
     def start(self):
         if self.template and not self.folder.exists():
-            self._copy_template()
+            copy_migrated_database(self.template, self.folder)
         command = [*PERUDO, "up", "--port", self.port, "--smtp-port", self.smtp_port, "--data-dir", self.folder]
         with self.log.open("w") as log:
             environment = operators_environment(**self.settings)
@@ -90,16 +102,6 @@ class System:
         eventually(lambda: self.url in self.output() or self.process.poll() is not None, seconds=300)
         assert self.process.poll() is None, self.output()
         return self
-
-    def _copy_template(self):
-        with self.template.with_suffix(".lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not (ready := self.template.with_suffix(".ready")).exists():
-                done = perudo("manage", "--data-dir", self.template, "migrate")
-                assert done.returncode == 0, done.stderr
-                ready.touch()
-        self.folder.mkdir(mode=0o700, parents=True)
-        subprocess.run(["cp", "-a", self.template / "postgres", self.folder], check=True)
 
     def stop(self, how=signal.SIGTERM):
         if not self.process:

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from tests.support.database import template_folder
 from tests.support.system import System
 
 
@@ -9,5 +10,4 @@ from tests.support.system import System
 def migrated_template(tmp_path_factory):
     """Let each System begin with a copy of one migrated database. The check of the wheel still makes a first start."""
     if "INSTALLED_PERUDO" not in os.environ:
-        base = tmp_path_factory.getbasetemp()
-        System.template = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "template"
+        System.template = template_folder(tmp_path_factory)

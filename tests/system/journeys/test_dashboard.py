@@ -107,6 +107,7 @@ def colleague_of(chief, system, player):
     assert colleague.faults == []
 
 
+@pytest.mark.wheel
 def test_the_dashboards_pages_and_styles_are_served(system):
     with httpx.Client(base_url=system.url, trust_env=False, follow_redirects=True) as http:
         assert "Perudo moderation" in http.get("/admin").text

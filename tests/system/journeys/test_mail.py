@@ -30,6 +30,7 @@ def invited(system, address, **settings):
     return match, eventually(lambda: in_folder(system, address))[0]
 
 
+@pytest.mark.wheel
 def test_an_invited_stranger_plays_a_whole_game_from_an_inbox(system):
     address = "stranger@example.org"
     match, invitation = invited(system, address, rules={"dice": 3})

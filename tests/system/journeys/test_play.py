@@ -6,6 +6,7 @@ import socket
 import subprocess
 
 import httpx
+import pytest
 
 from games.web.views import bundle
 from tests.support.match import Match
@@ -28,6 +29,7 @@ def test_a_queued_move_a_nudge_a_timeout_a_forfeit_and_a_winner(system):
     assert match.view()["winner"] == seat
 
 
+@pytest.mark.wheel
 def test_workers_play_the_bots_and_the_record_replays(system):
     player = system.player()
     match = Match(player, bots=["hard"], rules={"dice": 3})
@@ -68,6 +70,7 @@ def test_a_request_that_is_cut_off_has_no_effect(system):
     assert [game["name"] for game in player.all("/games?mine=true")] == ["whole"]
 
 
+@pytest.mark.wheel
 def test_the_web_clients_files_are_served(system):
     """scripts/check-wheel runs this on an installed wheel, whose version is a hash of the files that it has."""
     with httpx.Client(base_url=system.url, trust_env=False) as http:
@@ -75,6 +78,7 @@ def test_the_web_clients_files_are_served(system):
         assert http.get(f"/client/{bundle().version}/locales/ru/common.js").status_code == 200
 
 
+@pytest.mark.wheel
 def test_the_docs_and_their_scripts_are_served(system):
     with httpx.Client(base_url=system.url, trust_env=False, follow_redirects=True) as http:
         files = re.findall(r'(?:src|href)="([^"]+)"', http.get("/api/docs").text)
