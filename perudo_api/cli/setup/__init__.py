@@ -46,6 +46,7 @@ def run_setup(args: argparse.Namespace) -> int:
     """Ask for the site's name, address, mailbox and first administrator, try them, and save the settings."""
     interview = Interview(_given_answers(args), asks=not (args.no_input or args.passwords_stdin))
     outside = {name: os.environ[name] for name in settings_file.NAMES if name in os.environ}
+    outside.pop("PERUDO_CACHE_DIR", None)  # deploy/systemd sets it both for commands and for the server.
     folder = chosen_folder(args)
     _require_owner(folder)
     folder.prepare()
@@ -112,8 +113,8 @@ def _require_valid(changes: Mapping[str, str]) -> None:
 def _say_what_is_next(folder: DataFolder, outside: Mapping[str, str], *, has_administrator: bool | None) -> None:
     saved = settings_file.values(folder)
     if differing := [name for name, value in outside.items() if value != saved.get(name, "")]:
-        print(f"\nYour environment overrides the file for {', '.join(differing)}. A server that starts elsewhere, as")
-        print("at boot, gets only the file.")
+        print(f"\nYour environment overrides the file for {', '.join(differing)}.")
+        print("A server that starts with another environment, as at boot, gets only the file.")
     url, where = saved.get("PERUDO_BASE_URL", "http://127.0.0.1:8000"), f"--data-dir {shlex.quote(str(folder.path))}"
     steps = [f"Start the server, or restart it: `perudo up {where}`. To start it at boot, see docs/own-server.md."]
     if url.startswith("https://"):
