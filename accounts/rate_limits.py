@@ -1,13 +1,14 @@
 """Rate limits. They are counted in Postgres, in one statement, so they hold across processes."""
 
 import math
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.utils import timezone
 
 from accounts.models import RateCounter
 from perudo_api.common.database.reading import run
+from perudo_api.common.database.statements import Query
 from perudo_api.common.error_texts import ErrorText
 from perudo_api.common.problems import rate_limited
 from perudo_api.common.text import digest
@@ -26,27 +27,44 @@ RATES = {
 }
 
 _COUNT = """
-    INSERT INTO accounts_ratecounter AS counter VALUES (%s, 1, %s)
+    INSERT INTO accounts_ratecounter AS counter {source}
     ON CONFLICT (key) DO UPDATE SET
         count = CASE WHEN counter.resets_at <= %s THEN 1 ELSE counter.count + 1 END,
         resets_at = CASE WHEN counter.resets_at <= %s THEN excluded.resets_at ELSE counter.resets_at END
     RETURNING count, resets_at
 """
+_COUNT_BY_KEY = _COUNT.format(source="VALUES (%s, 1, %s)")
+_KEY_OF_A_USER = "encode(sha256(convert_to(%s || ' ' || user_id, 'UTF8')), 'hex')"  # The same as `_key`.
+_COUNT_BY_USER = _COUNT.format(source=f"SELECT {_KEY_OF_A_USER}, 1, %s FROM requester")
 
 
 def count_request(rate: str, who: object) -> None:
     if not settings.RATE_LIMITS:
         return
-    (most, seconds, what), now = RATES[rate], timezone.now()
-    [(count, resets_at)] = run(_COUNT, _key(rate, who), now + timedelta(seconds=seconds), now, now)
+    [(count, resets_at)] = run(_COUNT_BY_KEY, _key(rate, who), *_window(rate))
+    require_within_limit(rate, count, resets_at)
+
+
+def counting_query(rate: str) -> Query:
+    """Count a request as part of a larger statement, for the `user_id` of its table `requester`, if that has a row."""
+    return Query(_COUNT_BY_USER, (rate, *_window(rate)))
+
+
+def require_within_limit(rate: str, count: int, resets_at: datetime) -> None:
+    most, _, what = RATES[rate]
     if count > most:
-        wait = math.ceil((resets_at - now).total_seconds())
+        wait = max(math.ceil((resets_at - timezone.now()).total_seconds()), 1)
         detail = ErrorText("rate_limited", "That is too many {what}. Try again in {wait} s.", what=what, wait=wait)
         raise rate_limited(detail, wait)
 
 
 def reset(rate: str, who: object) -> None:
     RateCounter.objects.filter(key=_key(rate, who)).delete()
+
+
+def _window(rate: str) -> tuple[datetime, datetime, datetime]:
+    now = timezone.now()
+    return now + timedelta(seconds=RATES[rate][1]), now, now
 
 
 def _key(rate: str, who: object) -> str:

@@ -4,19 +4,23 @@ import hashlib
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
 from django.contrib.auth import authenticate
 from django.core import signing
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts import rate_limits
 from accounts.models import Token, User
 from perudo_api.common.database.reading import array, build, run, run_for_json
+from perudo_api.common.database.statements import Query
+from perudo_api.common.database.transactions import is_database_failure
 from perudo_api.common.error_texts import ErrorText
 from perudo_api.common.json_types import format_time
 from perudo_api.common.problems import Problem, invalid_field, not_found, unauthenticated
@@ -26,11 +30,21 @@ MAX_TOKENS = 100
 TICKET_SECONDS = 60
 _NARROW_PREFIX = "perudo."
 _USED_AT_PRECISION = timedelta(hours=1)
-_WITH_ITS_USER = "SELECT json_build_array(t, u)::text FROM accounts_token t JOIN accounts_user u ON u.id = t.user_id"
+_WITH_ITS_USER = "accounts_token t JOIN accounts_user u ON u.id = t.user_id AND NOT u.leaving"
+_NOT_COUNTED = Query("SELECT WHERE false")
 _VERSIONS = """
     SELECT t.id::text, (
         SELECT (banned, suspended_until, leaving, t.expires_at <= %s)::text FROM accounts_user WHERE id = t.user_id)
     FROM accounts_token t WHERE t.id = ANY(%s::bigint[])"""
+
+
+@dataclass(slots=True)
+class ReadAhead:
+    """A query of one value that a write needs. It runs in the statement that finds the token and counts the write."""
+
+    query: Query
+    found: Any = None  # It stays None if the query finds nothing, or fails.
+    writes: tuple[int, datetime] | None = None  # The user's count under the rate limit, and when it resets.
 
 
 def sign_in(*, username: str, password: str, network: str, device: str) -> str:
@@ -109,8 +123,9 @@ def revoke(*, user: User, public_id: UUID) -> None:
     sign_out(token=token)
 
 
-def find_token(text: str) -> Token:
-    token, now = _token("digest", stored_form(text)), timezone.now()
+def find_token(text: str, ahead: ReadAhead | None = None) -> Token:
+    key, now = stored_form(text), timezone.now()
+    token = _token_reading_ahead(key, ahead) if ahead else _token("digest", key)
     if token.sign_up_key:
         _end_sign_up_retries(token)
     if now - token.used_at > _USED_AT_PRECISION:
@@ -163,7 +178,31 @@ def redeem_ticket(ticket: str) -> Token:
 
 
 def _token(column: str, value: str) -> Token:
-    for token, user in run_for_json(f"{_WITH_ITS_USER} WHERE t.{column} = %s AND NOT u.leaving", value):
+    return _valid(
+        run_for_json(f"SELECT json_build_array(t, u)::text FROM {_WITH_ITS_USER} WHERE t.{column} = %s", value)
+    )
+
+
+def _token_reading_ahead(key: str, ahead: ReadAhead) -> Token:
+    counting = rate_limits.counting_query("write") if settings.RATE_LIMITS else _NOT_COUNTED
+    statement = f"""
+        WITH requester AS (SELECT t, u, t.user_id FROM {_WITH_ITS_USER} WHERE t.digest = %s),
+        writes AS ({counting.sql}), ahead AS ({ahead.query.sql})
+        SELECT json_build_array(t, u, (SELECT w FROM writes w), (TABLE ahead))::text FROM requester"""
+    try:
+        rows = run_for_json(statement, key, *counting.values, *ahead.query.values)
+    except DatabaseError as error:
+        if is_database_failure(error):
+            raise
+        return _token("digest", key)  # The view then meets the error itself, and knows whose write has failed.
+    if rows:
+        writes, ahead.found = rows[0][2:]
+        ahead.writes = writes and (writes["count"], datetime.fromisoformat(writes["resets_at"]))
+    return _valid(rows)
+
+
+def _valid(rows: list[Any]) -> Token:
+    for token, user, *_ in rows:
         found = build(Token, token, user=build(User, user))
         if found.expires_at and found.expires_at <= timezone.now():
             raise unauthenticated(ErrorText("token_expired", "This token has expired. Get a new one."))

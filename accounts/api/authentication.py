@@ -29,8 +29,9 @@ class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, Token] | None:
         if (text := given_token(request)) is None:
             return None
-        token = tokens.find_token(text)
-        if not getattr(request.parser_context["view"], "open_to_the_banned", False):
+        view = request.parser_context["view"]
+        token = tokens.find_token(text, getattr(view, "read_ahead", None))
+        if not getattr(view, "open_to_the_banned", False):
             tokens.require_not_banned(token.user)
         return _within_scope(request, token)
 

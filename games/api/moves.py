@@ -1,6 +1,7 @@
 """Moves, their receipts, and standing orders."""
 
 import re
+from functools import partial
 from typing import Any, TypedDict
 from uuid import UUID
 
@@ -13,6 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.authentication import signed_in
+from accounts.tokens import ReadAhead
 from games.api import inputs
 from games.clocks.in_flight import FailedMove, tracker
 from games.models.move import MoveStatus
@@ -22,6 +24,7 @@ from games.play.orders import OrdersJson, orders_json, store_orders
 from games.play.presenters import game_json
 from games.play.reading import load_visible_state
 from games.play.responses import GameJson
+from games.play.state import state_from_json, state_query
 from perudo_api.common.api.errors import language_of
 from perudo_api.common.api.schema import schema_of
 from perudo_api.common.api.views import PrivateView, absolute_url
@@ -60,6 +63,12 @@ class TrackedView(PrivateView):
 
 
 class MovesView(TrackedView):
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        """The game is read in the statement that finds the token."""
+        if request.method == "POST":
+            self.read_ahead = ReadAhead(state_query(kwargs["id"]))
+        super().initial(request, *args, **kwargs)
+
     @extend_schema(
         "make_move",
         request=schema_of(inputs.MOVE_REQUEST),
@@ -72,7 +81,8 @@ class MovesView(TrackedView):
         if turn is None:
             require_restore_seen(game_id=id, player=player)
         queue = _ASYNC in re.split(r"[\s,;]+", request.META.get("HTTP_PREFER", "").lower())
-        send = moves.queue_move if queue else moves.submit_move
+        found = self.read_ahead.found
+        send = moves.queue_move if queue else partial(moves.submit_move, loaded=found and state_from_json(found))
         played = send(game_id=id, player=player, move=move, turn=turn, arrived_at=self.arrived_at)
         state = MoveStateJson(id=str(played.move.id), status=played.move.status)
         headers = {"Vary": "Prefer", "Location": absolute_url(request, f"/api/v1/games/{id}/moves/{played.move.id}")}

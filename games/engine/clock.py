@@ -125,7 +125,9 @@ class TurnClock:
         return replace(self, stops=tuple(sorted(stop for stop in clipped if stop.start < stop.end)))
 
     def _all_stops(self) -> Iterator[Stop]:
-        nights = self.quiet.stretches(self.quiet_since or self.began) if self.quiet else ()
+        if not self.quiet:
+            return iter(self.stops)
+        nights = self.quiet.stretches(self.quiet_since or self.began)
         return heapq.merge(self.stops, (Stop(start, end, Reason.QUIET_HOURS) for start, end in nights))
 
     def as_json(self) -> dict[str, Any]:

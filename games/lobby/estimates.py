@@ -1,18 +1,20 @@
 """Estimating a game's length from this site's pace, which is kept up to date from each finished game."""
 
-from datetime import datetime
-
-from django.db.models.fields.json import KT
-
 from games.engine.estimate import Estimate, estimate
 from games.engine.pace import Pace
 from games.engine.rules import Rules
 from games.models import SitePace
-from games.models.move import MoveStatus, Source
+from games.models.move import Source
 from games.play.state import GameState
+from perudo_api.common.database.reading import run
+from perudo_api.common.database.writing import store
 
 MIN_TURNS = 200  # Fewer say too little about the site.
 MAX_TURNS = 5000  # Beyond this, older turns count for less and less.
+
+_TIME_TAKEN = """
+    SELECT count(*), sum(greatest(extract(epoch FROM received_at - (clock->>'began')::timestamptz), 0))::float8
+    FROM games_storedmove WHERE game_id = %s AND status = 'applied' AND clock_seat IS NOT NULL AND source <> %s"""
 
 
 def estimate_game(*, seats: int, rules: Rules, pace: Pace, bots: int = 0) -> Estimate:
@@ -31,16 +33,14 @@ def count_game(state: GameState) -> None:
     game = state.game
     if any(seat.bot for seat in state.seats):  # People play bots at one sitting, whatever the clock.
         return
-    moves = game.moves.filter(status=MoveStatus.APPLIED, clock_seat__isnull=False).exclude(source=Source.PLAY_OUT)
-    times = moves.values_list(KT("clock__began"), "received_at")
-    taken = [max((ended - datetime.fromisoformat(began)).total_seconds(), 0) for began, ended in times]
-    if not taken:
+    [(turns, seconds)] = run(_TIME_TAKEN, game.pk, Source.PLAY_OUT)
+    if not turns:
         return
     row, _ = SitePace.objects.select_for_update().get_or_create(band=_band(game.pace))
     earlier = min(row.turns, MAX_TURNS)
-    row.turns = earlier + len(taken)
-    row.part_used = (row.part_used * earlier + sum(taken) / game.pace.turn_seconds) / row.turns
-    row.save()
+    row.turns = earlier + turns
+    row.part_used = (row.part_used * earlier + seconds / game.pace.turn_seconds) / row.turns
+    store(changed=[(row, ("turns", "part_used"))])
 
 
 def _band(pace: Pace) -> int:

@@ -1,6 +1,6 @@
 import uuid
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
@@ -31,6 +31,10 @@ class Visibility(models.TextChoices):
 
 RUNNING = (Status.ACTIVE, Status.PAUSED)
 OPEN = (Status.WAITING, *RUNNING)
+
+
+# Most games have the same few sets of options, which are immutable.
+_rules, _pace = lru_cache(1000, typed=True)(Rules), lru_cache(1000, typed=True)(Pace)
 
 
 class Game(models.Model):
@@ -69,6 +73,7 @@ class Game(models.Model):
     # One for each restore: the new `secret` in hex, its first `round` and `turn`, and if it makes the `roll_off`.
     redeals = models.JSONField(default=list, db_default=[])
 
+    revision = models.BigIntegerField(default=0, db_default=0)  # Every `LockedGame.save` raises it.
     turn = models.PositiveIntegerField(default=0)
     seq = models.PositiveIntegerField(default=0)
     chat_count = models.PositiveIntegerField(default=0)
@@ -125,11 +130,11 @@ class Game(models.Model):
 
     @cached_property
     def rules(self) -> Rules:
-        return Rules(**self.rule_options)
+        return _rules(**self.rule_options)
 
     @cached_property
     def pace(self) -> Pace:
-        return Pace(**self.clock_options | {"nudges": tuple(self.clock_options["nudges"])})
+        return _pace(**self.clock_options | {"nudges": tuple(self.clock_options["nudges"])})
 
     @property
     def cup(self) -> Cup:

@@ -8,10 +8,10 @@ from django.db.models import Q, QuerySet
 
 from accounts.models import User
 from games.engine.moves import Move, MoveType
-from games.models import Game, PairEvidence, PlayerStats, Round, Seat
+from games.models import Game, PairEvidence, PlayerStats, Seat
 from games.moderation import collusion
 from games.moderation.permissions import audit, require_over_player
-from games.play.state import GameState, RoundState, load_rounds
+from games.play.state import GameState, RoundState, load_every_round
 from games.players.ratings import lock_stats
 from perudo_api.common.database.writing import columns_of, store
 
@@ -21,7 +21,7 @@ GIVEN_UP_BY_ROUND = 2
 def count_game(state: GameState) -> None:
     """`games.play.results` calls this once for each finished game."""
     stats = lock_stats(state)
-    rounds = load_rounds(list(Round.objects.filter(game=state.game)))
+    rounds = load_every_round(state.game)
     update_pair_evidence(state.game, [state.seats[number] for number in stats], stats, rounds)
     store(changed=[(row, ("evidence",)) for row in stats.values()])
 

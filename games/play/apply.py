@@ -20,11 +20,12 @@ from games.play import events, turns
 from games.play.presenters import bid_json, ended_round_json
 from games.play.state import RoundState
 from games.play.store import LockedGame
-from perudo_api.common.tasks import send_task_on_commit
+from perudo_api.common.database.reading import new_row
 
 
 def new_move(locked: LockedGame, seat: int, move: Move, source: Source) -> StoredMove:
-    row = StoredMove(
+    row = new_row(
+        StoredMove,
         game_id=locked.game.pk,
         seat=seat,
         source=source,
@@ -138,7 +139,8 @@ def deal_again(locked: LockedGame, number: int) -> None:
 
 def _deal(locked: LockedGame, position: Round) -> None:
     game = locked.game
-    row = models.Round(
+    row = new_row(
+        models.Round,
         game=game,
         number=position.number,
         opener=position.opener,
@@ -148,7 +150,9 @@ def _deal(locked: LockedGame, position: Round) -> None:
         palifico_spent=sorted(position.palifico_spent),
     )
     dealt = game.cup.deal(position.number, position.dice)
-    hands = {seat: models.Hand(round=row, seat=seat, dice=list(hand)) for seat, hand in enumerate(dealt) if hand}
+    hands = {
+        seat: new_row(models.Hand, round=row, seat=seat, dice=list(hand)) for seat, hand in enumerate(dealt) if hand
+    }
     locked.track(row, *hands.values())
     locked.rounds.append(RoundState(row, hands))
     game.round_number = position.number
@@ -162,7 +166,8 @@ def _deal(locked: LockedGame, position: Round) -> None:
 def _add_bid(locked: LockedGame, move: StoredMove, position: Round, *, stand_in: bool) -> None:
     state = locked.round
     state.row.palifico = position.palifico
-    bid = models.Bid(
+    bid = new_row(
+        models.Bid,
         round=state.row,
         number=len(position.bids),
         seat=move.seat,
@@ -200,4 +205,3 @@ def _finish(locked: LockedGame, winner: int) -> None:
     locked.seats[winner].place = 1
     locked.add_event(events.GameFinished(winner=winner, secret=game.secret.hex(), turn=game.turn))
     locked.add(models.PendingResult(game=game, due_at=locked.now))
-    send_task_on_commit("games.tally")

@@ -15,7 +15,7 @@ from games.models.move import OWN_SOURCES, MoveStatus, Source
 from games.play.apply import apply_move, new_move
 from games.play.events import GameRestored
 from games.play.guards import check_before_end, check_move, not_active, stale_turn
-from games.play.locking import locked_game
+from games.play.locking import change_game, locked_game
 from games.play.state import GameState
 from games.play.store import LockedGame
 from perudo_api.common.error_catalogue import in_language
@@ -43,19 +43,30 @@ class MoveResult:
 
 
 def submit_move(
-    *, game_id: UUID, player: User, move: Move, turn: int | None, arrived_at: datetime | None = None
+    *,
+    game_id: UUID,
+    player: User,
+    move: Move,
+    turn: int | None,
+    arrived_at: datetime | None = None,
+    loaded: GameState | None = None,
 ) -> MoveResult:
     """Apply one move. It is idempotent: a retry gets the first result. Only a resignation may have no `turn`."""
-    with locked_game(game_id) as locked:
+
+    def play(locked: LockedGame) -> MoveResult | Problem:
         seat = locked.require_seat(player)
         if first := _find_duplicate(locked, seat, move, turn):
             return MoveResult(first, locked, repeated=True)
         late = check_before_end(locked)
-        if not (problem := late or check_move(locked, seat, move, turn) or _check_turn_was_reached(locked, turn)):
-            made = _players_move(locked, seat, move, arrived_at)
-            apply_move(locked, made)
-            return MoveResult(made, locked)
-    raise problem  # Raised after the commit, so that the queued moves that were applied first are kept.
+        if problem := late or check_move(locked, seat, move, turn) or _check_turn_was_reached(locked, turn):
+            return problem
+        made = _players_move(locked, seat, move, arrived_at)
+        apply_move(locked, made)
+        return MoveResult(made, locked)
+
+    if isinstance(result := change_game(game_id, play, loaded=loaded), Problem):
+        raise result  # Raised after the commit, so that the queued moves that were applied first are kept.
+    return result
 
 
 def queue_move(

@@ -24,6 +24,8 @@ from games.play import responses
 from games.play.state import GameState, RoundState
 from perudo_api.common.json_types import Json, format_time
 
+_OPTION_NAMES = {kind: [field.name for field in fields(kind)] for kind in (Rules, Pace)}
+
 
 def game_json(state: GameState, viewer: User | None) -> responses.GameJson:
     game, now = state.game, timezone.now()
@@ -148,7 +150,7 @@ def _chat_json(state: GameState, seat: Seat) -> responses.ChatStateJson:
 
 def _options_json(options: Rules | Pace) -> Json:
     """`dataclasses.asdict` deep-copies each value, which costs a tenth of the time of reading a game."""
-    return {field.name: getattr(options, field.name) for field in fields(options)}
+    return {name: getattr(options, name) for name in _OPTION_NAMES[type(options)]}
 
 
 def _player_json(seat: Seat, now: datetime) -> responses.PlayerJson:

@@ -6,41 +6,49 @@ that belong to users or to several games, and that must not happen under one gam
 
 import logging
 from datetime import timedelta
+from functools import cache, partial
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from accounts.models import User
 from games.models import PendingResult
 from games.play.state import load_state
+from perudo_api.common.database.reading import build, run, run_for_json
 
 logger = logging.getLogger(__name__)
 
 BATCH = 20
 RETRY_AFTER = timedelta(minutes=10)
 
+_LOCK_NEXT = (
+    "SELECT to_json(t)::text FROM games_tally t WHERE due_at <= %s ORDER BY due_at LIMIT 1 FOR UPDATE SKIP LOCKED"
+)
+_KEEP_PLAYERS = (
+    "SELECT FROM accounts_user WHERE id IN (SELECT user_id FROM games_seat WHERE game_id = %s) FOR KEY SHARE"
+)
+
 
 def process_pending_results() -> None:
     for _ in range(BATCH):
         with transaction.atomic():
-            due = PendingResult.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
-            if not (pending := due.select_for_update(skip_locked=True).first()):
+            if not (due := run_for_json(_LOCK_NEXT, timezone.now())):
                 return
-            _run_consumers(pending)
+            _run_consumers(build(PendingResult, due[0]))
 
 
 def _run_consumers(pending: PendingResult) -> None:
     """Each runs in a savepoint. One that fails is retried later, and those that succeeded do not run again."""
     # No player can be deleted between the loading of the game and the commit.
-    User.objects.lock_existing(User.objects.filter(seats__game=pending.game_id).values_list("pk", flat=True))
+    run(_KEEP_PLAYERS, pending.game_id)
+    finished = cache(partial(load_state, pending.game_id))  # It is loaded in a savepoint too, in case that fails.
     for name, consumer in settings.RESULT_CONSUMERS.items():
         if name in pending.consumed_by:
             continue
         try:
             with transaction.atomic():
-                import_string(consumer)(load_state(pending.game_id))
+                import_string(consumer)(finished())
         except (OperationalError, InterfaceError):
             raise
         except Exception:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
+import orjson
+
 from accounts.models import User
 from games import models
 from games.engine.bids import Bid
@@ -14,7 +16,8 @@ from games.engine.rules import Rules
 from games.engine.view import SeatView
 from games.models import Game, Seat
 from games.models.tournament import may_watch
-from perudo_api.common.database.reading import array, build, run_for_json
+from perudo_api.common.database.reading import array, build, run, run_for_json
+from perudo_api.common.database.statements import Query
 from perudo_api.common.error_texts import ErrorText
 from perudo_api.common.problems import Problem, conflict, not_found
 
@@ -41,9 +44,13 @@ _OF_A_GAME = f"""
     {LATEST_OUTAGE},
     (SELECT json_object_agg(s.user_id, {CHAT_OF_A_SEAT})
      FROM games_seat s WHERE g.chat_count > 0 AND s.game_id = g.id AND s.user_id IS NOT NULL)"""
-_GAME = f"SELECT json_build_array(g, {_OF_A_GAME})::text FROM games_game g WHERE g.id = %s"
+_GAME = f"SELECT json_build_array(g, {_OF_A_GAME}) FROM games_game g WHERE g.id = %s"
+_GAME_AS_TEXT = f"SELECT ({_GAME})::text"
 _GAMES_IN_ORDER = "(SELECT id, (SELECT chat_count FROM games_game WHERE id = k.id) FROM unnest(%s::uuid[]) k(id)) g"
 _GAMES = f"SELECT json_build_array({_OF_A_GAME})::text FROM {_GAMES_IN_ORDER}"
+_ROUNDS_OF_A_GAME = (
+    f"SELECT json_build_array(r, {_OF_A_ROUND})::text FROM games_round r WHERE game_id = %s ORDER BY number"
+)
 _ROUNDS = f"SELECT json_build_array({_OF_A_ROUND})::text FROM unnest(%s::bigint[]) r(id)"
 
 
@@ -52,26 +59,29 @@ class RoundState:
     row: models.Round
     hand_rows: dict[int, models.Hand] = field(default_factory=dict)
     bids: list[models.Bid] = field(default_factory=list)
-    _engine_bids: tuple[Bid, ...] = field(default=(), init=False, compare=False)
+    _position: Round | None = field(default=None, init=False, compare=False)
 
     @property
     def hands(self) -> Hands:
         return tuple(tuple(self.hand_rows[seat].dice) if dice else () for seat, dice in enumerate(self.row.dice))
 
     def position(self, rules: Rules) -> Round:
-        row = self.row
-        # Bids are only ever appended. Converting each once keeps a long chain of standing orders linear.
-        self._engine_bids += tuple(Bid(bid.seat, bid.quantity, bid.face) for bid in self.bids[len(self._engine_bids) :])
-        return Round(
+        """Only a bid changes it. Converting each bid once keeps a long chain of standing orders linear."""
+        row, last = self.row, self._position
+        if last and last.rules is rules and len(last.bids) == len(self.bids):
+            return last
+        known = last.bids if last else ()
+        self._position = Round(
             rules=rules,
             number=row.number,
             dice=tuple(row.dice),
             opener=row.opener,
-            bids=self._engine_bids,
+            bids=known + tuple(Bid(bid.seat, bid.quantity, bid.face) for bid in self.bids[len(known) :]),
             palifico=row.palifico,
             palifico_due=row.palifico_due,
             palifico_spent=frozenset(row.palifico_spent),
         )
+        return self._position
 
 
 @dataclass(slots=True, repr=False)
@@ -135,9 +145,19 @@ def no_such_game() -> Problem:
 
 def load_state(game_id: UUID) -> GameState:
     """It is one statement, so the result is consistent without a lock or a snapshot."""
-    for game, *parts in run_for_json(_GAME, str(game_id)):
-        return _state(build(Game, game), *parts)
-    raise no_such_game()
+    [[found]] = run(_GAME_AS_TEXT, game_id)
+    return state_from_json(found and orjson.loads(found))
+
+
+def state_query(game_id: UUID) -> Query:
+    """For reading a game as part of another statement. Pass its one value to `state_from_json`."""
+    return Query(_GAME, (game_id,))
+
+
+def state_from_json(found: list[Any] | None) -> GameState:
+    if found is None:
+        raise no_such_game()
+    return _state(build(Game, found[0]), *found[1:])
 
 
 def load_states(games: Sequence[Game]) -> list[GameState]:
@@ -149,6 +169,10 @@ def load_states(games: Sequence[Game]) -> list[GameState]:
 def load_rounds(rows: Sequence[models.Round]) -> list[RoundState]:
     found = run_for_json(_ROUNDS, array(row.pk for row in rows)) if rows else []
     return [_round(row, *parts) for row, parts in zip(rows, found, strict=True)]
+
+
+def load_every_round(game: Game) -> list[RoundState]:
+    return [_round(build(models.Round, row), *parts) for row, *parts in run_for_json(_ROUNDS_OF_A_GAME, game.pk)]
 
 
 def _state(

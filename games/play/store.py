@@ -1,20 +1,23 @@
-"""A game under its row lock. Callers change it in memory, and `save` writes whatever differs from what was loaded."""
+"""A game that is open for writing. Callers change it in memory, and `save` writes what differs from what was loaded."""
 
 from datetime import datetime
+from functools import cache
 from typing import Any, TypeVar
 from uuid import UUID
 
-from django.db.models import Model
+from django.contrib.postgres.fields import ArrayField
+from django.db.models import JSONField, Model
 from django.utils import timezone
 
 from accounts.models import User
 from games.engine.clock import TurnClock
-from games.models import ChatMessage, Event, Round, Seat
+from games.models import ChatMessage, Event, PendingResult, Seat
 from games.models.game import OPEN, Status
 from games.play.events import GameEvent
 from games.play.notifications import notifications_for_chat, notifications_for_events
 from games.play.state import GameState
-from perudo_api.common.database.reading import run
+from perudo_api.common.database.reading import new_row, run
+from perudo_api.common.database.statements import Query
 from perudo_api.common.database.transactions import SET_IDLE_TIMEOUT, idle_timeout, lock_timeout
 from perudo_api.common.database.writing import Change, columns_of, store
 from perudo_api.common.feeds import notify_after_commit
@@ -24,12 +27,13 @@ from perudo_api.outbox.enqueue import wake_senders
 Row = TypeVar("Row", bound=Model)
 
 BY_ID = "games_game g WHERE g.id = %s"
+_UNCHANGED = f"{BY_ID} AND g.revision = %s"
 _SET_TIMEOUTS = f"{SET_IDLE_TIMEOUT}, set_config('lock_timeout', %s, true)"
 _MUTABLE = (list, dict)
 
 
 class LockedGame(GameState):
-    """Get one from `games.play.locking.locked_game`."""
+    """Get one from `games.play.locking`."""
 
     def __init__(self, state: GameState) -> None:
         super().__init__(state.game, state.seats, state.rounds, state.latest_outage, state.chat)
@@ -76,7 +80,7 @@ class LockedGame(GameState):
             if row._state.adding:
                 self._new.append(row)
             else:
-                self._loaded.append((row, _deep_copy(vars(row))))
+                self._loaded.append((row, _snapshot(row)))
 
     def add(self, row: Row) -> Row:
         self._new.append(row)
@@ -86,10 +90,18 @@ class LockedGame(GameState):
         game, data = self.game, _deep_copy(event.data())  # Copied, since it may share a list with a row.
         game.seq += 1
         self._events.append(event)
-        self.add(Event(game_id=game.pk, seq=game.seq, type=event.type, at=self.now, data=data, user=user))
+        self.add(new_row(Event, game_id=game.pk, seq=game.seq, type=event.type, at=self.now, data=data, user=user))
 
-    def save(self) -> None:
+    def save(self, *, lock: bool = False) -> None:
+        """Pass `lock` if the game was loaded without its lock. ConditionFailed then means that another writer has it,
+        or has had it since, and that nothing was written.
+
+        The revision rises even if nothing has changed: this writer may have acted on what it read, as by deleting a
+        `Recheck`, so one that read the game earlier must read it again.
+        """
         game = self.game
+        condition = _lock_query(_UNCHANGED, game.pk, game.revision, skip_locked=True) if lock else None
+        game.revision += 1
         game.due_at = self._next_due()
         if game.status not in OPEN and self._version != self._saved_version:
             for seat in self.seats:
@@ -98,8 +110,10 @@ class LockedGame(GameState):
         for message in (row for row in self._new if isinstance(row, ChatMessage)):
             news += notifications_for_chat(self, message)
         self._new += news  # They take no statement of their own, and the game's NOTIFY wakes its players' streams.
-        self._write_rows()
+        store(changed=self._changes(), new=[row for row in self._new if row._state.adding], condition=condition)
         wake_senders(news)
+        if any(isinstance(row, PendingResult) for row in self._new):
+            send_task_on_commit("games.tally")
         if self._version != self._saved_version:
             notify_after_commit(f"game:{game.pk}", self._version)
         self._saved_version = self._version
@@ -107,20 +121,13 @@ class LockedGame(GameState):
         if game.queued or self.bots_are_due:
             send_task_on_commit("games.tend", str(game.pk))
 
-    def _write_rows(self) -> None:
+    def _changes(self) -> list[Change]:
         changed: list[Change] = []
         for row, before in self._loaded:
             now = vars(row)
-            if now != before and (
-                columns := tuple(name for name in columns_of(type(row)) if now[name] != before[name])
-            ):
-                changed.append((row, columns))
-        if rounds := [row for row in self._new if isinstance(row, Round)]:
-            # A constraint allows one round in play, so the old one is ended first. Hands need the new round's id.
-            store(changed=changed)
-            store(new=rounds)
-            changed = []
-        store(changed=changed, new=[row for row in self._new if row._state.adding])
+            if now != before and (columns := [name for name in columns_of(type(row)) if now[name] != before[name]]):
+                changed.append((row, tuple(columns)))
+        return changed
 
     def _next_due(self) -> datetime | None:
         game = self.game
@@ -150,9 +157,27 @@ def lock_first(picking: str, *values: object, skip_locked: bool = False) -> UUID
     Load the game in a later statement: one that has waited for a lock sees all other rows as they were before the wait.
     Without NO KEY, the lock would also block inserts that only refer to the game.
     """
-    statement = f"SELECT g.id, {_SET_TIMEOUTS} FROM {picking} LIMIT 1 FOR NO KEY UPDATE OF g"
-    found = run(statement + " SKIP LOCKED" * skip_locked, idle_timeout(), lock_timeout(), *values)
+    query = _lock_query(picking, *values, skip_locked=skip_locked)
+    found = run(query.sql, *query.values)
     return found[0][0] if found else None
+
+
+def _lock_query(picking: str, *values: object, skip_locked: bool) -> Query:
+    statement = f"SELECT g.id, {_SET_TIMEOUTS} FROM {picking} LIMIT 1 FOR NO KEY UPDATE OF g"
+    return Query(statement + " SKIP LOCKED" * skip_locked, (idle_timeout(), lock_timeout(), *values))
+
+
+def _snapshot(row: Model) -> dict[str, Any]:
+    values = vars(row).copy()
+    for name in _mutable_columns(type(row)):
+        if type(values[name]) in _MUTABLE:
+            values[name] = _deep_copy(values[name])
+    return values
+
+
+@cache
+def _mutable_columns(model: type[Model]) -> list[str]:
+    return [field.attname for field in model._meta.concrete_fields if isinstance(field, JSONField | ArrayField)]
 
 
 def _deep_copy(value: Any) -> Any:

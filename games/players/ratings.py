@@ -3,21 +3,28 @@
 from collections.abc import Iterable, Iterator, Sequence
 from uuid import UUID
 
-from django.db.models import Count
 from openskill.models import PlackettLuce
 
 from accounts.models import User
-from games.models import Event, Game, HouseRating, HouseRatingChange, PlayerStats, RatingChange, Round, Seat
-from games.models.move import OWN_SOURCES, MoveStatus, Source
+from games.models import Event, Game, HouseRating, HouseRatingChange, PlayerStats, RatingChange, Seat
+from games.models.move import OWN_SOURCES, Source
 from games.models.stats import FIRST_RATING
 from games.play import events
 from games.play.records import review_round
-from games.play.state import GameState, RoundState, load_rounds
+from games.play.state import GameState, RoundState, load_every_round
 from games.players.program_games import rated_seats
+from perudo_api.common.database.reading import array, build, run, run_for_json
 from perudo_api.common.database.writing import columns_of, store
 
 BLUFF = 0.5  # A bid that was less likely than this to hold, given its bidder's own dice.
 _POINTS = 20  # Rating points for each unit of openskill's mu.
+
+_LOCK_STATS = (
+    "SELECT to_json(s)::text FROM games_standing s WHERE user_id = ANY(%s::uuid[]) ORDER BY user_id FOR UPDATE"
+)
+_TURNS = """
+    SELECT seat, source, count(*) FROM games_storedmove
+    WHERE game_id = %s AND status = 'applied' AND seat = clock_seat AND source = ANY(%s::text[]) GROUP BY 1, 2"""
 
 
 def annulled_among(games: Iterable[Game]) -> set[UUID]:
@@ -69,7 +76,7 @@ def lock_stats(state: GameState) -> dict[int, PlayerStats]:
     # Rows are inserted and locked in one order, so that two games with the same players cannot deadlock.
     seats.sort(key=lambda seat: str(seat.user_id))
     PlayerStats.objects.bulk_create([PlayerStats(user=seat.user) for seat in seats], ignore_conflicts=True)
-    rows = PlayerStats.objects.select_for_update().filter(user__in=[seat.user for seat in seats]).order_by("pk")
+    rows = [build(PlayerStats, row) for row in run_for_json(_LOCK_STATS, array(seat.user_id for seat in seats))]
     by_user = {row.pk: row for row in rows}
     return {seat.number: by_user[seat.user_id] for seat in seats if seat.user_id}
 
@@ -82,7 +89,7 @@ def count_game(state: GameState) -> None:
             stats[seat.number].games += 1
             stats[seat.number].wins += seat.place == 1
     _count_turns(game, stats)
-    _count_moves(game, stats, load_rounds(list(Round.objects.filter(game=game))))
+    _count_moves(game, stats, load_every_round(game))
     # Guests are not rated: anyone can create one, and could then gain points by beating it.
     rated = [(seat, stats[seat.number]) for seat in seats if seat.user and seat.user.kind == User.Kind.PERSON]
     deleted = [seat for seat in state.seats if seat.parting_skill and seat.number not in stats]
@@ -94,9 +101,8 @@ def count_game(state: GameState) -> None:
 
 
 def _count_turns(game: Game, stats: dict[int, PlayerStats]) -> None:
-    moves = game.moves.filter(status=MoveStatus.APPLIED, source__in=[*OWN_SOURCES, Source.TIMEOUT])
-    for seat, clock_seat, source, count in moves.values_list("seat", "clock_seat", "source").annotate(Count("pk")):
-        if seat == clock_seat and seat in stats:
+    for seat, source, count in run(_TURNS, game.pk, array([*OWN_SOURCES, Source.TIMEOUT])):
+        if seat in stats:
             stats[seat].turns += count
             stats[seat].turns_in_time += count if source != Source.TIMEOUT else 0
 

@@ -4,7 +4,8 @@ A notification only makes a feed read its rows again, so one that is lost or rep
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal, NotRequired, TypedDict
 
@@ -82,4 +83,17 @@ def notify(topic: str) -> None:
 
 def notify_after_commit(topic: str, version: int) -> None:
     """Use this for frequent changes. A crash can lose it, so LIVE_VERSIONS must be able to read the topic's version."""
-    transaction.on_commit(lambda: notify(f"{topic} {version}"), robust=True)
+    transaction.on_commit(lambda: _senders[-1](topic, version), robust=True)
+
+
+@contextmanager
+def changes_sent_by(send: Callable[[str, int], None]) -> Iterator[None]:
+    """While this is open, `notify_after_commit` in any thread calls `send`, and runs no statement of its own."""
+    _senders.append(send)
+    try:
+        yield
+    finally:
+        _senders.remove(send)
+
+
+_senders: list[Callable[[str, int], None]] = [lambda topic, version: notify(f"{topic} {version}")]

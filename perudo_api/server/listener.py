@@ -14,7 +14,8 @@ from psycopg.pq.abc import PGconn
 
 from perudo_api.common.database.transactions import skip_if_database_is_down
 from perudo_api.common.environment import host_list_options
-from perudo_api.common.feeds import CHANNEL
+from perudo_api.common.feeds import CHANNEL, changes_sent_by
+from perudo_api.server.notifier import Notifier
 
 CHECK_SECONDS = 2
 _BATCH_SIZE = 500
@@ -67,14 +68,25 @@ class ChangeListener:
     async def _read_notifications(self, pgconn: PGconn) -> None:
         """Use libpq directly: psycopg's `notifies` registers the socket and a timer again for every notification."""
         loop, socket, readable = asyncio.get_running_loop(), pgconn.socket, asyncio.Event()
+        notifier = Notifier(pgconn)
+
+        def send_change(topic: str, version: int) -> None:
+            notifier.add(topic, version)
+            if topic in self._waiters:  # This process's own streams need not wait for Postgres.
+                loop.call_soon_threadsafe(self._wake, topic, str(version))
+
         loop.add_reader(socket, readable.set)
         try:
-            while await readable.wait():
-                readable.clear()
-                pgconn.consume_input()
-                while notification := pgconn.notifies():
-                    topic, _, version = notification.extra.decode().partition(" ")
-                    self._wake(topic, version)
+            with changes_sent_by(send_change):
+                while await readable.wait():
+                    readable.clear()
+                    pgconn.consume_input()
+                    while not pgconn.is_busy() and pgconn.get_result():  # The notifier's.
+                        pass
+                    while notification := pgconn.notifies():
+                        if notification.be_pid != pgconn.backend_pid:
+                            topic, _, version = notification.extra.decode().partition(" ")
+                            self._wake(topic, version)
         finally:
             loop.remove_reader(socket)
 

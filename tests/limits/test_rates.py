@@ -1,5 +1,7 @@
 """Rate limits."""
 
+from uuid import uuid4
+
 import pytest
 
 from accounts import rate_limits
@@ -20,6 +22,7 @@ WRONG_CODE = {"email": "a@example.org", "code": "0000-0000"}
     ("most", "seconds", "rate", "who", "sent", "status"),
     [
         case("Writes by a user", "write", None, ("PATCH", "/me", {}), 200),
+        case("Writes by a user", "write", None, ("POST", f"/games/{uuid4()}/moves", {"type": "resign"}), 404),
         case("Writes with no token, from a network", "anonymous_write", HERE, ("POST", "/email/verify", {}), 400),
         case("New accounts from a network", "sign_up", HERE, ("POST", "/accounts", {"kind": "guest"}), 201),
         case("Wrong passwords for a name, from a network", "guess", f"ann {HERE}", ("POST", "/tokens", WRONG), 401),

@@ -2,6 +2,7 @@
 
 import select
 import threading
+from datetime import timedelta
 
 import psycopg
 import pytest
@@ -81,6 +82,7 @@ def test_a_worker_that_resumes_does_not_treat_its_pending_result_as_broken(at_on
 
 def test_a_web_server_that_resumes_answers_503(at_once, ann, bo, monkeypatch):
     match = rigged(ann, bo)
+    monkeypatch.setattr("games.play.locking.LONGEST_WITHOUT_LOCK", timedelta(seconds=-1))  # So that it takes the lock.
     monkeypatch.setattr("games.play.store.LockedGame.save", freeze_until_disconnected)
     [answer] = at_once(lambda: match.send(ann, "1x2", turn=0))
     assert (answer.status, match.view()["turn"]) == (503, 0)

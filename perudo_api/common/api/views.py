@@ -5,6 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db.models import QuerySet
+from django.utils.encoding import escape_uri_path
 from django.utils.http import parse_etags
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -59,7 +60,7 @@ def page_of(item: Any, name: str) -> Any:
 
 
 def absolute_url(request: Request, path: str) -> str:
-    return settings.BASE_URL + path if settings.BASE_URL else request.build_absolute_uri(path)
+    return (settings.BASE_URL or f"{request.scheme}://{request.get_host()}") + path
 
 
 def page_response(request: Request, page: Page[Any], parameter: str = "cursor") -> Response:
@@ -69,7 +70,7 @@ def page_response(request: Request, page: Page[Any], parameter: str = "cursor") 
         for name in [name for name in query if name.casefold() == parameter]:
             del query[name]
         query[parameter] = page.cursor
-        next_url = absolute_url(request, f"{request.path_info}?{query.urlencode()}")
+        next_url = absolute_url(request, f"{escape_uri_path(request.path_info)}?{query.urlencode()}")
     return Response({"results": page.items, "next": next_url})
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from datetime import datetime, time
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 from uuid import UUID
 
@@ -15,7 +15,7 @@ Row = TypeVar("Row", bound=Model)
 
 # These are faster than the fields' own `to_python`, which any other type falls back on.
 _FAST_READERS: dict[str, Callable[[Any], Any]] = {
-    "UUIDField": UUID,
+    "UUIDField": lru_cache(256)(UUID),  # A game's rows repeat the same few.
     "DateTimeField": datetime.fromisoformat,
     "TimeField": time.fromisoformat,
     "BinaryField": lambda text: bytes.fromhex(text.removeprefix("\\x")),
@@ -45,11 +45,36 @@ def build(model: type[Row], columns: dict[str, Any], **related: Model | None) ->
     for column, name, read in _conversions(model):
         value = columns.pop(column)
         columns[name] = read(value) if read and value is not None else value
+    return _instance(model, columns, related, adding=False)
+
+
+def new_row(model: type[Row], **values: Any) -> Row:
+    """Do what `model(**values)` does, in a fifth of the time. It sends no signal."""
+    constants, factories, relations = _defaults(model)
+    related = {name: values.pop(name) for name in relations if name in values}
+    columns = {**constants, **{name: make() for name, make in factories.items() if name not in values}, **values}
+    if len(columns) != len(constants) + len(factories):
+        raise TypeError(f"{model.__name__} has no field {', '.join(values.keys() - constants - factories.keys())}.")
+    for name, row in related.items():
+        columns[f"{name}_id"] = row and row.pk
+    return _instance(model, columns, related, adding=True)
+
+
+def _instance(model: type[Row], columns: dict[str, Any], related: dict[str, Any], *, adding: bool) -> Row:
     row, state = model.__new__(model), ModelState()
-    state.adding, state.db, state.fields_cache = False, DEFAULT_DB_ALIAS, related
+    state.adding, state.db, state.fields_cache = adding, None if adding else DEFAULT_DB_ALIAS, related
     row.__dict__ = columns
     row._state = state
     return row
+
+
+@cache
+def _defaults(model: type[Model]) -> tuple[dict[str, Any], dict[str, Callable[[], Any]], list[str]]:
+    """Return the constant defaults, the functions that make the others, and the names of the foreign keys."""
+    fields = model._meta.concrete_fields
+    factories = {field.attname: field.default for field in fields if field.has_default() and callable(field.default)}
+    constants = {field.attname: field.get_default() for field in fields if field.attname not in factories}
+    return constants, factories, [field.name for field in fields if field.is_relation]
 
 
 @cache

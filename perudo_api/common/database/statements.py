@@ -7,7 +7,7 @@ psycopg's internals, so pyproject.toml caps psycopg at the minor version that is
 
 import re
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 import psycopg
 from psycopg.adapt import Transformer
@@ -18,6 +18,13 @@ from psycopg.pq.abc import PGresult
 Rows = list[tuple[Any, ...]]
 
 MOST_PREPARED = 200
+
+
+class Query(NamedTuple):
+    """Some SQL with its parameters, to be run as part of a larger statement."""
+
+    sql: str
+    values: tuple[object, ...] = ()
 
 
 class PreparedStatements:

@@ -1,4 +1,4 @@
-"""A move's cost does not grow with its game. Each count includes the token, the rate limit, BEGIN and COMMIT."""
+"""A move's cost does not grow with its game. A count includes the token, the rate limit, and any BEGIN and COMMIT."""
 
 import re
 
@@ -28,16 +28,17 @@ def match(request, clock):
     return match
 
 
-@pytest.mark.parametrize(("move", "queries"), [("3x5", 7), ("dudo", 9), ("calza", 9), ("resign", 9)])
-def test_a_move_at_once(match, django_assert_num_queries, move, queries):
+@pytest.mark.parametrize("move", ["3x5", "dudo", "calza", "resign"])
+def test_a_move_at_once(match, django_assert_num_queries, move):
+    """Two of these are a savepoint, which only the test's own transaction makes necessary."""
     mover, turn = match.mover, match.view()["turn"]
-    with django_assert_num_queries(queries):
+    with django_assert_num_queries(4):
         assert match.send(mover, move, turn=turn).status == 201
 
 
 def test_a_queued_move(match, django_assert_num_queries):
     mover, turn = match.mover, match.view()["turn"]
-    with django_assert_num_queries(7):
+    with django_assert_num_queries(6):
         match.send(mover, "3x5", turn=turn, queued=True)
     with django_assert_num_queries(8):
         process_due_game(match.id)
@@ -46,7 +47,7 @@ def test_a_queued_move(match, django_assert_num_queries):
 
 def test_a_timeout(match, clock, django_assert_num_queries):
     clock.skip(60)
-    with django_assert_num_queries(9):
+    with django_assert_num_queries(7):
         process_due_game(match.id)
     assert match.events("player_timed_out")
 

@@ -15,10 +15,10 @@ from django.utils import timezone
 
 from accounts.models import Token, User
 from games.models import Bid, ChatMessage, Event, Game, Hand, Round, Seat, StoredMove
-from perudo_api.common.database.reading import build, run, run_for_json
-from perudo_api.common.database.statements import MOST_PREPARED
+from perudo_api.common.database.reading import build, new_row, run, run_for_json
+from perudo_api.common.database.statements import MOST_PREPARED, Query
 from perudo_api.common.database.transactions import SET_IDLE_TIMEOUT
-from perudo_api.common.database.writing import store
+from perudo_api.common.database.writing import ConditionFailed, store
 from perudo_api.common.problems import Problem
 from perudo_api.outbox.models import Notification
 from perudo_api.server import thread_pool
@@ -52,6 +52,41 @@ def test_rows_are_stored_as_they_are_and_get_their_keys(ann, bo):
     store(changed=[(game, ("name", "entropy", "secret", "turned_away", "pause_until", "roll_off"))], new=events)
     for row in (game, *events):
         assert columns(type(row).objects.get(pk=row.pk)) == columns(row)
+
+
+@pytest.mark.parametrize("model", [Bid, Event, Hand, Notification, Round, StoredMove])
+def test_a_new_row_is_what_its_constructor_makes(model):
+    given = {"game": Game()} if model in (Event, Round, StoredMove) else {"id": None}
+    ours, theirs = new_row(model, **given), model(**given)
+    made_each_time = {"id", "created_at", "ready_at", "due_at"}
+    assert {name for name in columns(theirs) if columns(ours)[name] != columns(theirs)[name]} <= made_each_time
+    assert (ours._state.adding, ours._state.fields_cache) == (True, theirs._state.fields_cache)
+    assert vars(ours).keys() == vars(theirs).keys()
+    with pytest.raises(TypeError, match="no field colour"):
+        new_row(model, colour="red")
+
+
+def test_new_rows_refer_to_each_other_in_any_order_unless_the_condition_fails(ann, bo):
+    game = Game.objects.get(pk=rigged(ann, bo).id)
+
+    def store_if(holds):
+        playing, same = Round.objects.get(), {"game": game, "opener": 0, "dice": [1, 1], "palifico_spent": []}
+        ending = {"call": "void", "void_reason": "resigned", "loser": 0, "dice_after": [0, 1]}
+        vars(playing).update(ending)
+        rounds = [
+            Round(number=number, palifico=False, palifico_due=False, **same, **more)
+            for number, more in ((2, ending), (3, {}))
+        ]
+        hands = [Hand(round=row, seat=0, dice=[row.number]) for row in reversed(rounds)]
+        condition = Query("SELECT WHERE %s::boolean", (holds,))
+        store(changed=[(playing, tuple(ending))], new=[*hands, *rounds], condition=condition)
+        return hands
+
+    with pytest.raises(ConditionFailed):
+        store_if(False)
+    assert (Round.objects.get().call, Hand.objects.count()) == ("", 2)
+    for hand in store_if(True):
+        assert Hand.objects.filter(pk=hand.pk, round=hand.round_id, round__number=hand.dice[0]).exists()
 
 
 def test_only_our_own_statements_are_prepared(db):

@@ -3,10 +3,12 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
+import psycopg
 from django.db import connection
 
 from games.models import Game
-from perudo_api.server import listener
+from perudo_api.common.feeds import CHANNEL, notify_after_commit
+from perudo_api.server import listener, notifier
 from tests.support.match import rigged
 
 
@@ -44,3 +46,26 @@ def test_a_change_wakes_its_waiter_once_with_a_signal_or_without(transactional_d
             asyncio.run(asyncio.wait_for(scenario(thread), 60))
         finally:
             thread.submit(lambda: connection.close()).result()
+
+
+def test_changes_that_come_together_reach_other_processes_in_one_statement(transactional_db, monkeypatch):
+    monkeypatch.setattr(notifier, "PAUSE_SECONDS", 0.001)
+    monkeypatch.setattr("django.db.transaction.on_commit", lambda send, robust: send())
+
+    async def scenario():
+        listening, waiter = listener.ChangeListener(None), listener.Waiter()
+        listening.subscribe(waiter, {"game:a"})
+        waiter.clear()
+        task = asyncio.create_task(listening._listen())
+        await waiter.wait()
+        async with await psycopg.AsyncConnection.connect(autocommit=True, **listener.listen_parameters()) as other:
+            await other.execute(f"LISTEN {CHANNEL}")
+            heard = []
+            for changes in ([("game:a", 1), ("game:b", 7), ("game:a", 3), ("game:a", 2)], [("game:c", 1)]):
+                for change in changes:
+                    notify_after_commit(*change)
+                heard.append([each.payload async for each in other.notifies(stop_after=len(dict(changes)))])
+        task.cancel()
+        return heard
+
+    assert asyncio.run(asyncio.wait_for(scenario(), 60)) == [["game:a 3", "game:b 7"], ["game:c 1"]]
