@@ -16,7 +16,12 @@ from games.clocks.in_flight import MoveTracker, tracker
 from games.models import Heartbeat, Outage, ProcessReport, Role
 from games.play.outages import MAX_HEARTBEAT_GAP
 from perudo_api.common.database.reading import run
-from perudo_api.common.database.transactions import SET_IDLE_TIMEOUT, idle_timeout, is_database_failure
+from perudo_api.common.database.transactions import (
+    SET_IDLE_TIMEOUT,
+    idle_timeout,
+    is_database_failure,
+    skip_if_database_is_down,
+)
 from perudo_api.common.service_log import database_log
 
 logger = logging.getLogger(__name__)
@@ -25,6 +30,8 @@ INTERVAL_SECONDS = 0.5
 # A process that stops reporting may have lost moves. This long is allowed for clients to reach another.
 FAILOVER = timedelta(seconds=10)
 
+_SILENCE = {Role.MAILBOX: "The mailbox was not read"}
+
 _BEAT = "UPDATE games_heartbeat SET at = greatest(at, %s) WHERE role = %s AND at >= %s RETURNING 1"
 _REPORT = """
     UPDATE games_processreport SET at = %s, in_flight = %s WHERE id = %s AND at >= %s
@@ -32,18 +39,39 @@ _REPORT = """
 _LOCK_OUTAGES = f"SELECT {SET_IDLE_TIMEOUT}, pg_advisory_xact_lock(hashtextextended('outages', 0))"
 
 
-def record_heartbeat(role: Role) -> None:
+def record_heartbeat(role: Role, at: datetime | None = None) -> None:
     """Normally this is one statement and no transaction, so a process that freezes cannot block the others."""
-    now = timezone.now()
+    now = at or timezone.now()
     if run(_BEAT, now, str(role), now - MAX_HEARTBEAT_GAP[role]):
         return
     with transaction.atomic():
         run(_LOCK_OUTAGES, idle_timeout())
         last, _ = Heartbeat.objects.select_for_update().get_or_create(role=role, defaults={"at": timezone.now()})
-        if (now := timezone.now()) - last.at > MAX_HEARTBEAT_GAP[role]:
-            _record_outage(role, last.at, now, f"No {role} ran")
+        if (now := at or timezone.now()) - last.at > MAX_HEARTBEAT_GAP[role]:
+            _record_outage(role, last.at, now, _SILENCE.get(role, f"No {role} ran"))
         last.at = max(last.at, now)
         last.save()
+
+
+def last_heartbeat(role: Role) -> datetime:
+    """A role that has had none is expected from now on."""
+    return Heartbeat.objects.get_or_create(role=role, defaults={"at": timezone.now()})[0].at
+
+
+def retire(role: Role) -> None:
+    """Stop expecting a role that the site no longer runs. Its silence until now is still an outage."""
+    with skip_if_database_is_down():
+        if Heartbeat.objects.filter(role=role).exists():
+            record_heartbeat(role)
+            Heartbeat.objects.filter(role=role).delete()
+
+
+def store_failed_moves() -> None:
+    """For a process that takes moves and makes no reports, because its own heartbeat covers them."""
+    report = tracker.report()
+    for failed in report.failed_moves:
+        record_failed_move(failed)
+    tracker.forget(report)
 
 
 def report_process(process_id: UUID, role: Role, moves: MoveTracker, at: datetime) -> None:

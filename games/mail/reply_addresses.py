@@ -1,4 +1,4 @@
-"""Reply addresses. Players reply to emails that are months old, so the format must never change."""
+"""Reply addresses. Players reply to emails that are months old, so a format must never be dropped."""
 
 import re
 from typing import Any, TypedDict, cast
@@ -8,11 +8,12 @@ from django.conf import settings
 from accounts.models import User
 from games.models import Game, Invitation, ReplyAddress
 from perudo_api.common.database.writing import store
+from perudo_api.common.mailbox.servers import plus_address
 from perudo_api.common.text import digest, new_code
 
 _TOKEN_LENGTH = 22  # 110 bits, in a case-insensitive alphabet.
 # The domain is not checked: mail sent to a previous domain may still be forwarded here.
-_ADDRESS = re.compile(rf"play-([0-9a-z]{{{_TOKEN_LENGTH}}})@[^@]+")
+_ADDRESS = re.compile(rf"(?:[^@]+\+)?play-([0-9a-z]{{{_TOKEN_LENGTH}}})@[^@]+")
 
 
 class GroupContext(TypedDict, total=False):
@@ -50,7 +51,8 @@ def new_reply_address(
     context: ReplyContext | None = None,
 ) -> str:
     """Only an email that shows the position can be answered with a move, so only then is the turn stored."""
-    address = f"play-{new_code(_TOKEN_LENGTH)}@{settings.MAIL_DOMAIN}"
+    tag, account = f"play-{new_code(_TOKEN_LENGTH)}", settings.MAIL_ACCOUNT
+    address = plus_address(account.address, tag) if account else f"{tag}@{settings.MAIL_DOMAIN}"
     seen = {"turn": game.turn, "round_number": game.round_number} if game and shows_position else {}
     owner = {"user": user, "invitation": invitation, "recipient": recipient}
     store(new=[ReplyAddress(digest=key_of(address), game=game, context=context or None, **owner, **seen)])

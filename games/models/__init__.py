@@ -4,7 +4,7 @@ from games.models.club import Announcement, Club, Membership, Season
 from games.models.event import ChatMessage, Event
 from games.models.game import Game, Recheck
 from games.models.group_invitation import GroupInvitation
-from games.models.mail import InboundMail, ReplyAddress
+from games.models.mail import InboundMail, MailboxFolder, ReplyAddress
 from games.models.moderation import AuditEntry, PairEvidence, Report, ReportedLine, ReportedPlayer, Sanction
 from games.models.move import SitePace, StoredMove
 from games.models.program import HouseRating, HouseRatingChange, Program

@@ -55,3 +55,15 @@ class InboundMail(models.Model):
 
     def __str__(self) -> str:
         return f"Mail received at {self.received_at}"
+
+
+class MailboxFolder(models.Model):
+    """How far a folder of the site's mailbox has been read."""
+
+    key = models.CharField(max_length=64, primary_key=True, editable=False)  # A hash of the account and the name.
+    uid_validity = models.BigIntegerField()  # The UIDs mean nothing once the server reports another value.
+    last_uid = models.BigIntegerField()
+    failed_uids = models.JSONField(default=list)  # Earlier mails that could not be stored, and are tried again.
+
+    def __str__(self) -> str:
+        return f"Folder read up to {self.last_uid}"

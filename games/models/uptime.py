@@ -10,6 +10,7 @@ class Role(models.TextChoices):
     WEB = "web"
     WORKER = "worker"
     LISTENER = "listener"  # For replies by SMTP. A server need not have one.
+    MAILBOX = "mailbox"  # For replies by IMAP. Every reply that came before its heartbeat is stored.
 
 
 class Heartbeat(models.Model):

@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
-from games.engine.clock import Reason, Stop
+from games.engine.clock import MAX_UNTOLD, Reason, Stop
 from games.models import Game
 from perudo_api.common.database.reading import build, run_for_json
-from perudo_api.outbox import lanes
+from perudo_api.outbox import daily_limit, lanes
 from perudo_api.outbox.models import LATE_AFTER, Channel, Notification
 
 _OF_A_TURN = """
@@ -25,6 +25,9 @@ def late_notifications(game: Game, now: datetime) -> list[Stop]:
         own_from = min(row.own_wait_from or until, until)
         if row.is_late(own_from):
             stops.add(Stop(row.ready_at, own_from, Reason.UNTOLD))
+        # A wait for the daily limit is sure to end, so it is given back even beyond MAX_UNTOLD.
+        if row.data.get(daily_limit.WAS_HELD) and own_from - row.ready_at > MAX_UNTOLD:
+            stops.add(Stop(row.ready_at + MAX_UNTOLD, own_from, Reason.OUTAGE))
         if until - own_from > LATE_AFTER:
             for start, end in lanes.outages(row.channel, since=own_from, now=now):
                 if start < until:

@@ -3,14 +3,23 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from django.conf import settings
+
 from games.engine.clock import MAX_UNTOLD, Reason, Stop
 from games.models import Game, Role
 from games.play.late_notifications import late_notifications
 from games.play.state import GameState
 from perudo_api.common.database.reading import run
 
-# A role with no heartbeat for longer than this was down. Each records one twice a second.
-MAX_HEARTBEAT_GAP = {"web": timedelta(seconds=2), "worker": timedelta(seconds=5), "listener": timedelta(seconds=5)}
+# A role with no heartbeat for longer than this was down. Each records one twice a second, and the mailbox's
+# poller twice a minute.
+MAX_HEARTBEAT_GAP = {
+    "web": timedelta(seconds=2),
+    "worker": timedelta(seconds=5),
+    "listener": timedelta(seconds=5),
+    "mailbox": timedelta(seconds=90),
+}
+_MAIL_ROLES = (Role.LISTENER, Role.MAILBOX)  # They concern only those who play by mail.
 
 # A row with no end holds the horizon at its start. Only a role's heartbeat also counts as an outage in progress.
 _Gap = tuple[str, datetime, datetime | None]
@@ -44,13 +53,16 @@ def uptime(state: GameState, *, since: datetime, now: datetime) -> Uptime:
     gaps = _read_gaps(since=since, game=game)
     outages = []
     for role, start, end in _downtime(gaps, now):
-        if role != Role.LISTENER:
+        if role not in _MAIL_ROLES:
             outages.append(Stop(start, end, Reason.OUTAGE if role == Role.WEB else Reason.UNTOLD))
+        elif by_mail and role == Role.MAILBOX and settings.MAIL_ACCOUNT:
+            outages.append(Stop(start, end, Reason.UNTOLD))
         elif by_mail:  # A mail listener that is down for longer than MAX_UNTOLD is assumed to have been removed.
             outages.append(Stop(start, min(end, start + MAX_UNTOLD), Reason.UNTOLD))
     if by_mail or (user and user.has_endpoints):
         outages += late_notifications(game, now)
-    return Uptime(_horizon(gaps, now), outages)
+    known_until = _horizon(gaps, now)
+    return Uptime(min(known_until, _mailbox_horizon(gaps, now)) if by_mail else known_until, outages)
 
 
 def outages_of_game(game: Game, now: datetime) -> list[tuple[datetime, datetime]]:
@@ -58,7 +70,7 @@ def outages_of_game(game: Game, now: datetime) -> list[tuple[datetime, datetime]
     return [
         (start, end if role == Role.WEB else min(end, start + MAX_UNTOLD))
         for role, start, end in _downtime(run(_GAPS_OF_A_GAME, game.started_at, game.pk), now)
-        if role != Role.LISTENER or game.pace.by_mail
+        if role not in _MAIL_ROLES or game.pace.by_mail
     ]
 
 
@@ -79,4 +91,10 @@ def _read_gaps(*, since: datetime, game: Game | None = None) -> list[_Gap]:
 
 
 def _horizon(gaps: list[_Gap], now: datetime) -> datetime:
-    return min([now, *(start for role, start, end in gaps if not end and role != Role.LISTENER)])
+    return min([now, *(start for role, start, end in gaps if not end and role not in _MAIL_ROLES)])
+
+
+def _mailbox_horizon(gaps: list[_Gap], now: datetime) -> datetime:
+    """A reply may be waiting since the mailbox was last read. Once that is an outage, the clock is stopped instead."""
+    read_at = (start for role, start, end in gaps if role == Role.MAILBOX and not end)
+    return next((moment for moment in read_at if not _is_down(Role.MAILBOX, now - moment)), now)

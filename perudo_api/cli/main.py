@@ -18,7 +18,7 @@ COMMANDS = {
     **{"up": "serve", "play": "play", "manage": "site_data", "demo": "site_data", "replay": "replay", "arena": "arena"},
     **{"bot": "bot", "setup": "setup"},
     **dict.fromkeys(["doctor", "backup", "restore", "rekey"], "site_data"),
-    **dict.fromkeys(["web", "worker", "beat", "smtp"], "serve"),
+    **dict.fromkeys(["web", "worker", "beat", "smtp", "imap"], "serve"),
 }
 
 

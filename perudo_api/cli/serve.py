@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from perudo_api.cli.embedded.forking import ForkedChild
 
 DATABASE, BROKER, SECRET_KEY = "PERUDO_DATABASE_URL", "PERUDO_BROKER_URL", "PERUDO_SECRET_KEY"
+IMAP = "PERUDO_IMAP_URL"
+_SMTP_PORT = 2525
 _EXAMPLES = {
     DATABASE: "postgres://USER:PASSWORD@HOST/NAME",
     BROKER: "redis://HOST:6379/0",
@@ -29,7 +31,8 @@ _POLL_SECONDS = 0.25  # How often the supervisor looks for a child that has exit
 
 def configure_up(parser: argparse.ArgumentParser) -> None:
     add_address(parser, 8000, "HTTP")
-    parser.add_argument("--smtp-port", type=port, default=2525, help="the port for replies (default: %(default)s)")
+    smtp_help = f"the port for replies (default: {_SMTP_PORT}, or none with {IMAP})"
+    parser.add_argument("--smtp-port", type=port, help=smtp_help)
     parser.add_argument("--data-dir", metavar="DIR", help="where games are kept (default: PERUDO_DATA_DIR, see docs)")
 
 
@@ -50,34 +53,44 @@ def run_up(args: argparse.Namespace) -> int:
                 "Stop that, or choose another with --data-dir."
             )
         host = free_address(args.host, args.port, "--port")
-        if args.smtp_port == args.port:
+        smtp_port = args.smtp_port or (None if is_set(IMAP) else _SMTP_PORT)
+        if smtp_port == args.port:
             raise LocalError("--port and --smtp-port are the same. Choose another for one of them.")
-        free_address(args.host, args.smtp_port, "--smtp-port")
-        return until_stopped(partial(_serve_all, folder, host, args.port, args.smtp_port))
+        if smtp_port:
+            free_address(args.host, smtp_port, "--smtp-port")
+        return until_stopped(partial(_serve_all, folder, host, args.port, smtp_port))
 
 
-def _serve_all(folder: DataFolder, host: str, http_port: int, smtp_port: int, supervisor: "Supervisor") -> int:
+def _serve_all(folder: DataFolder, host: str, http_port: int, smtp_port: int | None, supervisor: "Supervisor") -> int:
     from perudo_api.cli.embedded import roles
     from perudo_api.cli.embedded.child import run_to_completion
     from perudo_api.cli.embedded.forking import preload
+    from perudo_api.common import environment
 
     service_manager = ServiceManager()
-    web, listener = roles.Web(folder, host, http_port), roles.MailListener(folder, host, smtp_port)
+    web, inbound = roles.Web(folder, host, http_port), list["ForkedChild"]()
+    if smtp_port:
+        inbound.append(roles.MailListener(folder, host, smtp_port))
+    if is_set(IMAP):
+        inbound.append(roles.mailbox_poller(folder, *([] if smtp_port else ["--no-listener"])))
     others = roles.worker(folder), roles.outbox_worker(folder), roles.beat(folder)
     url = os.environ["PERUDO_LISTENING_URL"] = web.url
-    preload([listener, web, *others])
+    preload([*inbound, web, *others])
     _start_services(supervisor, folder)
     if not run_to_completion(roles.migration(folder)):
         return 1
-    supervisor.start(listener, web, *others)
-    listener.wait_until_ready(120)
-    web.wait_until_ready(120)
+    supervisor.start(*inbound, web, *others)
+    for child in (*inbound, web):
+        child.wait_until_ready(120)
     print(f"Perudo is up at {url}")
     print(f"  API docs:  {url}/api/docs")
     print(f"  Admin:     {url}/admin/  To make an administrator:")
     print(f"             {shlex.join([sys.argv[0], 'manage', '--data-dir', str(folder.path), 'createsuperuser'])}")
     print(f"  Data:      {folder.path}")
-    print(f"  Mail in:   SMTP on port {smtp_port}")
+    if account := environment.mail_account():
+        print(f"  Mail in:   the mailbox {account.address}")
+    if smtp_port:
+        print(f"  Mail in:   SMTP on port {smtp_port}")
     if not is_set("PERUDO_EMAIL_URL"):
         print(f"  Mail out:  files in {folder.path / 'mail'}, until PERUDO_EMAIL_URL is set")
     if is_root():
@@ -209,7 +222,7 @@ def run_beat(args: argparse.Namespace) -> int:
 
 
 def configure_smtp(parser: argparse.ArgumentParser) -> None:
-    add_address(parser, 2525, "SMTP")
+    add_address(parser, _SMTP_PORT, "SMTP")
 
 
 def run_smtp(args: argparse.Namespace) -> int:
@@ -219,3 +232,17 @@ def run_smtp(args: argparse.Namespace) -> int:
     require()
     listener = roles.MailListener(DataFolder.chosen(), roles.free_address(args.host, args.port, "--port"), args.port)
     return run_alone([listener], f"The mail listener is up on port {args.port}")
+
+
+def configure_imap(parser: argparse.ArgumentParser) -> None:
+    """It has no options."""
+
+
+def run_imap(args: argparse.Namespace) -> int:
+    """Run the mailbox poller alone, against an external Postgres and broker. A second one does no harm."""
+    from perudo_api.cli.embedded import roles
+
+    require()
+    if not is_set(IMAP):
+        raise LocalError(f"Set {IMAP} to the mailbox that takes the replies, as imaps://NAME:PASSWORD@HOST.")
+    return run_alone([roles.mailbox_poller(DataFolder.chosen())], "The mailbox poller is up")

@@ -10,12 +10,12 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from perudo_api.common.database.reading import run
-from perudo_api.outbox import email, endpoints, lanes, queues
+from perudo_api.outbox import daily_limit, email, endpoints, lanes, queues
 from perudo_api.outbox.enqueue import LANES
 from perudo_api.outbox.errors import Bounced, Gone, Refused, TryLater, Undelivered
 from perudo_api.outbox.mailboxes import count_bounce, stop_mail_to
 from perudo_api.outbox.messages import Drop, Email, Message, NotBefore
-from perudo_api.outbox.models import Channel, DeliveryStatus, Endpoint, Notification
+from perudo_api.outbox.models import URGENT_KIND, Channel, DeliveryStatus, Endpoint, Notification
 
 logger = logging.getLogger(__name__)
 
@@ -54,10 +54,14 @@ def deliver(lane: str) -> None:
 def _attempt(notification: Notification) -> bool:
     """Returns whether the time that it took counts against the user, as it does unless our mail server is down."""
     try:
+        daily_limit.check_again(notification)
         message: Message = import_string(settings.OUTBOX_COMPOSERS[notification.kind])(notification)
-        notification.attempts += 1
-        notification.tried_at = notification.tried_at or timezone.now()
-        _send(notification, message)
+        with daily_limit.counted(notification):
+            notification.attempts += 1
+            notification.tried_at = notification.tried_at or timezone.now()
+            _send(notification, message)
+    except daily_limit.LimitReached as reason:
+        _hold_for_limit(notification, reason)
     except Drop as reason:
         _record(notification, DeliveryStatus.DROPPED, reason)
     except NotBefore as reason:
@@ -123,6 +127,14 @@ def _hold(notification: Notification, reason: NotBefore) -> None:
     else:
         notification.ready_at, notification.own_wait_from = due_at, None
     _record(notification, DeliveryStatus.PENDING, reason, due_at)
+
+
+def _hold_for_limit(notification: Notification, reason: daily_limit.LimitReached) -> None:
+    """The whole wait is ours, so a turn's clock gets it back."""
+    if notification.kind == URGENT_KIND and not notification.data.get(daily_limit.WAS_HELD):
+        Notification.objects.filter(pk=notification.pk).update(data=notification.data | {daily_limit.WAS_HELD: True})
+    notification.own_wait_from = None
+    _record(notification, DeliveryStatus.PENDING, reason, min(reason.until, timezone.now() + LONGEST_HOLD))
 
 
 def _give_up_on_recipient(notification: Notification, reason: Gone) -> None:

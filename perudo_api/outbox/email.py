@@ -13,7 +13,7 @@ from django.conf import settings
 from django.core.mail import EmailMessage, EmailMultiAlternatives, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 
-from perudo_api.outbox import mail_errors, smtp_pool
+from perudo_api.outbox import account_mail, daily_limit, mail_errors, smtp_pool
 from perudo_api.outbox.email_html import as_html
 from perudo_api.outbox.errors import Refused, TryLater, Undelivered
 from perudo_api.outbox.messages import Block, Buttons, Email, Part, block
@@ -46,6 +46,10 @@ def send(notification: Notification, email: Email) -> None:
     notification.provider_id = mail_errors.provider_id(message)
 
 
+def bounce_address(key: UUID) -> str:
+    return f"bounce-{key.hex}@{settings.MAIL_DOMAIN}"
+
+
 def bounced_notification(recipient: str) -> Notification | None:
     """Each email has its own unguessable return address, so a bounce identifies its email and cannot be forged."""
     found = _BOUNCE_ADDRESS.fullmatch(recipient)
@@ -54,7 +58,7 @@ def bounced_notification(recipient: str) -> Notification | None:
 
 def is_test_address(recipient: str) -> bool:
     """The outbox sends its test mails to this address of our own, where they are accepted and not read."""
-    return recipient.lower() == _bounce_address(_TEST_MAIL_ID).lower()
+    return recipient.lower() == bounce_address(_TEST_MAIL_ID).lower()
 
 
 def as_text(email: Email) -> str:
@@ -70,8 +74,11 @@ def as_text(email: Email) -> str:
 def _message(notification: Notification, email: Email) -> EmailMessage:
     headers = _headers(notification, email)
     sender = settings.DEFAULT_FROM_EMAIL
-    if _by_smtp():  # A provider reports bounces by webhook instead.
-        headers["From"], sender = sender, _bounce_address(notification.pk)
+    if account := settings.MAIL_ACCOUNT:  # Bounces come back to the mailbox, and name the Message-ID.
+        headers["Message-ID"] = account_mail.message_id(account, notification.pk, email)
+        email = email if account.plus else account_mail.without_plus_addresses(account, email)
+    elif _by_smtp():  # A provider reports bounces by webhook instead.
+        headers["From"], sender = sender, bounce_address(notification.pk)
     for name in _REFUSED_HEADERS.get(settings.EMAIL_BACKEND, ()):
         del headers[name]
     return _Message(
@@ -103,10 +110,6 @@ def _headers(notification: Notification, email: Email) -> dict[str, str]:
 
 def _by_smtp() -> bool:
     return settings.EMAIL_BACKEND.endswith("smtp.EmailBackend")
-
-
-def _bounce_address(key: UUID) -> str:
-    return f"bounce-{key.hex}@{settings.MAIL_DOMAIN}"
 
 
 def _submit(message: EmailMessage) -> Exception | None:
@@ -172,10 +175,12 @@ def _fails_for_all(error: Exception) -> bool:
     The reply alone cannot tell: a server gives the same codes for its own faults as for one recipient's, and may quote
     text that the recipient controls.
     """
-    address = _bounce_address(_TEST_MAIL_ID)
+    address = settings.MAIL_ACCOUNT.address if settings.MAIL_ACCOUNT else bounce_address(_TEST_MAIL_ID)
     parts, link = [block("text", "No answer is needed.")], ("Perudo", f"{settings.SITE_URL}/")
     test = Email("Perudo: delivery test", parts, "en", reply_to=address, unsubscribe=link)
     other = _submit(_message(Notification(pk=_TEST_MAIL_ID, address=address, topic="test"), test))
+    if other is None:
+        daily_limit.count_test_mail()
     return (
         type(other) is type(error) and other is not None and mail_errors.reply(other)[0] == mail_errors.reply(error)[0]
     )

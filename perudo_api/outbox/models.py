@@ -183,6 +183,15 @@ class LaneOutage(models.Model):
         return f"{self.lane} until {self.ended_at}"
 
 
+class SentMail(models.Model):
+    """One mail that counts towards PERUDO_MAIL_DAILY_LIMIT. Unlike its notification, it outlasts a deleted account."""
+
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Mail sent at {self.at}"
+
+
 def _unsubscribe_token() -> str:
     return secrets.token_urlsafe(16)
 

@@ -22,7 +22,7 @@ START = datetime(2027, 1, 4, 12, tzinfo=UTC)
 class Clock:
     def __init__(self, traveller):
         self.traveller = traveller
-        for role in Role:
+        for role in (Role.WEB, Role.WORKER, Role.LISTENER):
             heartbeat.record_heartbeat(role)
 
     @property

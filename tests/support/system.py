@@ -95,7 +95,8 @@ class System:
     def start(self):
         if self.template and not self.folder.exists():
             copy_migrated_database(self.template, self.folder)
-        command = [*PERUDO, "up", "--port", self.port, "--smtp-port", self.smtp_port, "--data-dir", self.folder]
+        listener = ["--smtp-port", self.smtp_port] if self.smtp_port else []
+        command = [*PERUDO, "up", "--port", self.port, *listener, "--data-dir", self.folder]
         with self.log.open("w") as log:
             environment = operators_environment(**self.settings)
             self.process = subprocess.Popen(map(str, command), cwd=self.cwd, env=environment, stdout=log, stderr=log)

@@ -16,6 +16,7 @@ from games.models import Game, ReplyAddress
 from games.models.event import MAX_CHAT_LENGTH
 from games.models.game import Status
 from games.play import chat, moves, pauses
+from games.play.arrival import ARRIVED_AT
 from games.play.guards import check_move, require_playing
 from games.play.locking import locked_game
 from games.play.orders import orders_json, store_orders
@@ -32,7 +33,11 @@ def play(address: ReplyAddress, game: Game, user: User, command: commands.Play) 
     any_turn = resigns and not moves.restored_since(game.pk, address.created_at)
     try:
         played = moves.submit_move(
-            game_id=game.pk, player=user, move=command.move, turn=None if any_turn else address.turn or 0
+            game_id=game.pk,
+            player=user,
+            move=command.move,
+            turn=None if any_turn else address.turn or 0,
+            arrived_at=ARRIVED_AT.get(),
         )
     except Problem as problem:
         return Outcome(problem.code, notes=("orders_not_stored",) if command.orders else ())

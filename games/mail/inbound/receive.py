@@ -35,11 +35,13 @@ def is_ours(recipient: str) -> bool:
     return bool(find_reply_address(recipient) or bounced_notification(recipient))
 
 
-def receive(raw: bytes, recipients: list[str], *, null_sender: bool = False) -> bool:
+def receive(
+    raw: bytes, recipients: list[str], *, null_sender: bool = False, arrived_at: datetime | None = None
+) -> bool:
     """Return whether any recipient was ours. If the envelope gave no `recipients`, they are read from the headers."""
     if null_sender:  # A delivering server would add this header, and the parser takes it to mean automatic mail.
         raw = b"Return-Path: <>\r\n" + raw
-    arrived_at = timezone.now()
+    arrived_at = arrived_at or timezone.now()
     reply, accepted = read_message(raw), False
     identity = (
         f"{reply.message_id} {reply.sender} {reply.text}" if reply.message_id else hashlib.sha256(raw).hexdigest()
@@ -49,7 +51,7 @@ def receive(raw: bytes, recipients: list[str], *, null_sender: bool = False) -> 
         if address := find_reply_address(recipient):
             for own, number in divide(address, reply):
                 with _tracked(own, arrived_at) if own.game_id else nullcontext():
-                    _receive_reply(own, number, digest(own.pk + identity), reply, raw)
+                    _receive_reply(own, number, digest(own.pk + identity), reply, raw, arrived_at)
             accepted = True
         elif notification := bounced_notification(recipient):
             bounce_to_return_address(notification, reply)
@@ -64,11 +66,13 @@ def receive(raw: bytes, recipients: list[str], *, null_sender: bool = False) -> 
     return accepted
 
 
-def _receive_reply(address: ReplyAddress, number: int | None, key: str, reply: Reply, raw: bytes) -> None:
+def _receive_reply(address: ReplyAddress, number: int | None, key: str, reply: Reply, raw: bytes, at: datetime) -> None:
     with transaction.atomic():
         # Without a timeout, the sender's retry would block on this transaction if this process froze.
         run(f"SELECT {SET_IDLE_TIMEOUT}", idle_timeout())
-        mail, new = InboundMail.objects.get_or_create(key=key, reply_address=address, game_number=number)
+        mail, new = InboundMail.objects.get_or_create(
+            key=key, reply_address=address, game_number=number, defaults={"received_at": at}
+        )
         if new:
             _process(mail, address, reply, raw)
 

@@ -16,7 +16,7 @@ from aiosmtpd.smtp import SMTP, Envelope, Session, syntax
 from django.conf import settings
 from django.db import close_old_connections
 
-from games.clocks.heartbeat import HeartbeatThread
+from games.clocks.heartbeat import HeartbeatThread, retire
 from games.mail.inbound.receive import MAX_RECIPIENTS, is_ours, receive
 from games.mail.inbound.smtp_accept import start_accepting
 from games.mail.inbound.smtp_data import Refused, read_data
@@ -185,6 +185,8 @@ async def serve(host: str, port: int) -> None:
     accepting = start_accepting(server, protocol, _Connection.admits)
     heartbeat = HeartbeatThread(Role.LISTENER, lambda beat: handler.pool.submit(beat).result())
     await asyncio.to_thread(heartbeat.start)
+    if not settings.MAIL_ACCOUNT:
+        await loop.run_in_executor(handler.pool, retire, Role.MAILBOX)
     await stopped.wait()
     heartbeat.stop()
     accepting.cancel()

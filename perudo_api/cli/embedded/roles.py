@@ -1,4 +1,4 @@
-"""The project's own processes: web server, Celery workers, beat and the mail listener."""
+"""The project's own processes: web server, Celery workers, beat, the mail listener and the mailbox poller."""
 
 import http.client
 import socket
@@ -53,6 +53,12 @@ class MailListener(ForkedChild):
                 return connection.recv(512).startswith(b"220")
         except OSError:
             return False
+
+
+def mailbox_poller(folder: DataFolder, *options: str) -> ForkedChild:
+    """It is ready at once, since the site must start even while the mailbox cannot be reached."""
+    command = [f"{__name__}.manage", "read_mailbox", *options]
+    return ForkedChild("mailbox poller", folder, command, ["games.mail.inbound.mailbox_poller"])
 
 
 def manage(*arguments: str) -> int:

@@ -7,6 +7,7 @@ import socket
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
 
 from imapclient import IMAPClient
 from imapclient.exceptions import CapabilityError
@@ -76,7 +77,7 @@ def check_mailbox(server: Server) -> list[str]:
         return folders_to_read(client, server)
 
 
-def open_folder(client: IMAPClient, folder: str, *, readonly: bool = False) -> dict[bytes, object]:
+def open_folder(client: IMAPClient, folder: str, *, readonly: bool = False) -> dict[bytes, Any]:
     try:
         return dict(client.select_folder(folder, readonly))
     except imaplib.IMAP4.abort:

@@ -1,0 +1,72 @@
+"""The most mails that the site sends in any 24 hours. Part of it is kept for turn mails, which go oldest first."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from perudo_api.common.database.transactions import advisory_lock
+from perudo_api.outbox.errors import Undelivered
+from perudo_api.outbox.models import URGENT_KIND, Channel, Notification, SentMail
+
+WINDOW = timedelta(hours=24)
+DETAIL = "It waits, because the site has sent as much mail as it may in a day."
+WAS_HELD = "held_by_limit"  # A key in the data of a notification.
+
+# The share of the limit, in percent, up to which a kind of mail is sent.
+_SHARES = {
+    URGENT_KIND: 100,
+    # Somebody is waiting for each of these.
+    **dict.fromkeys(["verify", "reset", "signin", "delete", "address", "moved", "add_address", "access", "answer"], 90),
+    "site": 50,  # A notice to all would otherwise use a whole day's share of every other kind.
+}
+_OTHER_SHARE = 75
+
+
+class LimitReached(Exception):
+    def __init__(self, until: datetime) -> None:
+        super().__init__(DETAIL)
+        self.until = until
+
+
+def check_again(notification: Notification) -> None:
+    """Spare a waiting mail from being composed in vain. A turn mail is composed, so that an outdated one is dropped."""
+    if settings.MAIL_DAILY_LIMIT and notification.detail == DETAIL and notification.kind != URGENT_KIND:
+        _require_room(notification)
+
+
+@contextmanager
+def counted(notification: Notification) -> Iterator[None]:
+    """Raise LimitReached, or count the mail before it is sent, so that neither a race nor a crash exceeds the limit."""
+    if not settings.MAIL_DAILY_LIMIT or notification.channel != Channel.MAIL:
+        yield
+        return
+    with transaction.atomic():
+        advisory_lock("daily mail limit")
+        SentMail.objects.filter(at__lte=timezone.now() - WINDOW).delete()
+        _require_room(notification)
+        sent = SentMail.objects.create()
+    try:
+        yield
+    except Undelivered:
+        sent.delete()
+        raise
+
+
+def count_test_mail() -> None:
+    if settings.MAIL_DAILY_LIMIT:
+        SentMail.objects.create()
+
+
+def _require_room(notification: Notification) -> None:
+    now = timezone.now()
+    sent = SentMail.objects.filter(at__gt=now - WINDOW).order_by("at").values_list("at", flat=True)
+    ahead = Notification.objects.filter(channel=Channel.MAIL, kind=URGENT_KIND, due_at__isnull=False, detail=DETAIL)
+    if notification.kind == URGENT_KIND:
+        ahead = ahead.filter(ready_at__lt=notification.ready_at).exclude(pk=notification.pk)
+    allowed = max(settings.MAIL_DAILY_LIMIT * _SHARES.get(notification.kind, _OTHER_SHARE) // 100, 1)
+    if (excess := sent.count() + ahead.count() - allowed) >= 0:
+        raise LimitReached(next(iter(sent[excess : excess + 1]), now) + WINDOW)
