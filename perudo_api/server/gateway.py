@@ -61,10 +61,12 @@ class Gateway(BaseHandler):
                 return
             response = await self._run(scope, body)
             if response.follow and response.follow.feed and scope["method"] == "GET":
+                feed = response.follow.feed
                 async with self.streams.waiter(response.follow, receive) as (waiter, gone):
                     await send(response.start)
                     await send({"type": "http.response.body", "body": response.content, "more_body": True})
-                    await self.streams.stream(response.follow.feed, waiter, gone, send)
+                    del response  # The stream may last for hours, and its headers and first frames are sent.
+                    await self.streams.stream(feed, waiter, gone, send)
                 return
             if response.follow and response.follow.seconds:
                 deadline = asyncio.get_running_loop().time() + response.follow.seconds

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 Peer = tuple[str, int]
 
-MAX_CONNECTIONS = 16_000  # In one web process.
+MAX_CONNECTIONS = 32_000  # In one web process.
 _OTHER_FILES = 256  # Reserved for database connections, static files and logs.
 _DESCRIPTORS = Path("/proc/self/fd")
 _LAST_DATA_SENT = struct.Struct("44xI")  # tcpi_last_data_sent in Linux's struct tcp_info, in milliseconds.

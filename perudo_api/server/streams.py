@@ -14,15 +14,23 @@ from perudo_api.common.error_texts import ErrorText
 from perudo_api.common.feeds import Feed, Follow, end_frame
 from perudo_api.common.problems import Problem, rate_limited
 from perudo_api.server.listener import ChangeListener, Waiter
+from perudo_api.server.sockets import max_connections
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
 KEEP_ALIVE_SECONDS = 15
-MAX_OPEN = 10_000  # In one web process.
+MAX_OPEN = 20_000  # In one web process.
 MAX_OPEN_PER_OWNER = 50  # Per user, or per network for anonymous clients.
 _SEND_TIMEOUT_SECONDS = 30
+_OTHER_CONNECTIONS = 1000
+
+
+def max_open() -> int:
+    """Under a low limit on open files, streams leave some connections for moves and for the probe."""
+    connections = max_connections()
+    return min(MAX_OPEN, max(connections - _OTHER_CONNECTIONS, connections // 2))
 
 
 class OpenStreams:
@@ -30,7 +38,7 @@ class OpenStreams:
         self.listener = ChangeListener(pool)
         self._pool = pool
         self._open: Counter[str] = Counter()
-        self._total = 0
+        self._total, self._most = 0, max_open()
         self._closed = False
 
     def close(self) -> None:
@@ -44,7 +52,7 @@ class OpenStreams:
     @asynccontextmanager
     async def waiter(self, follow: Follow, receive: Receive) -> AsyncIterator[tuple[Waiter, asyncio.Future[Any]]]:
         """Yield an event that is set on each change or disconnect, and a future that is done after a disconnect."""
-        if self._total >= MAX_OPEN or (settings.RATE_LIMITS and self._open[follow.owner] >= MAX_OPEN_PER_OWNER):
+        if self._total >= self._most or (settings.RATE_LIMITS and self._open[follow.owner] >= MAX_OPEN_PER_OWNER):
             detail = ErrorText(
                 "too_many_streams", "Too many streams and long polls are open. /me/stream covers all your games."
             )

@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import resource
 import signal
 from contextlib import AsyncExitStack, suppress
 from unittest.mock import Mock
@@ -79,7 +80,9 @@ def test_only_the_provider_can_send_a_large_body(db, settings, most, secret, tak
         case("Streams and long polls of one user or network in a process", lambda _: "ann"),
     ],
 )
-def test_open_streams(most, owner_of):
+def test_open_streams(most, owner_of, monkeypatch):
+    monkeypatch.setattr(resource, "getrlimit", lambda _: (1024, 2**20))
+
     async def fill():
         following = OpenStreams(None)
 

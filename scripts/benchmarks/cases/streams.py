@@ -4,6 +4,7 @@ import asyncio
 import time
 from contextlib import AsyncExitStack
 
+from perudo_api.server.streams import KEEP_ALIVE_SECONDS, max_open
 from perudo_api.server.thread_pool import THREADS
 from scripts.benchmarks.client import Connection, connect
 from scripts.benchmarks.playing import Match, check_stored, play_out
@@ -11,6 +12,7 @@ from scripts.benchmarks.report import Figure, ms, percentile, progress
 from scripts.benchmarks.seeding import new_matches
 from scripts.benchmarks.server import Server, serving
 
+_STREAMS = 20_000
 _CONNECTIONS = "SELECT count(*) FROM pg_stat_activity WHERE datname = 'perudo' AND pid <> pg_backend_pid()"
 
 
@@ -18,15 +20,17 @@ async def measure(size: float) -> list[Figure]:
     async with AsyncExitStack() as stack:
         server = stack.enter_context(serving())
         await play_out(server, await new_matches(server, 2 * THREADS))  # Every thread now has its connection.
-        matches = await new_matches(server, 2500 * size)
+        matches = await new_matches(server, min(_STREAMS * size, max_open()) // 2)  # See `ulimit -Hn`.
         server.settle()
-        await asyncio.sleep(5 * size)
+        await asyncio.sleep(2 * size)
         before, [(connections,)] = server.megabytes("granian"), server.sql(_CONNECTIONS)
-        tables = [(match, await _follow(stack, server, match)) for match in progress(matches, "opening streams")]
-        await asyncio.sleep(20 * size)  # Long enough for a keep-alive to be sent.
+        tables = await _follow_all(stack, server, matches)
+        began, cpu = time.perf_counter(), server.cpu_seconds()
+        await asyncio.sleep(max((KEEP_ALIVE_SECONDS + 1) * size, 1))
+        busy = 100 * (server.cpu_seconds() - cpu) / (time.perf_counter() - began)
         grown, [(now,)], count = server.megabytes("granian") - before, server.sql(_CONNECTIONS), 2 * len(tables)
         client, delays = await stack.enter_async_context(connect(server.port)), []
-        for match, streams in progress(tables[: round(1500 * size)], "moves"):
+        for match, streams in progress(tables[: round(500 * size)], "moves"):
             arrivals = asyncio.gather(*(stream.wait_for_text("bid_made") for stream in streams))
             began = time.perf_counter()
             await match.move(client)
@@ -34,7 +38,8 @@ async def measure(size: float) -> list[Figure]:
             await asyncio.sleep(0.01)
         check_stored(server, matches)
     return [
-        Figure(f"Memory for each of {count:,} idle streams", f"{grown:.0f} MB in all", 1000 * grown / count, " KB", 60),
+        Figure(f"Memory for each of {count:,} idle streams", f"{grown:.0f} MB in all", 1000 * grown / count, " KB", 40),
+        Figure("CPU for those streams", "of one core, Postgres included", busy, "%"),
         Figure(
             "Database connections that those streams add",
             f"{now} with them, {connections} without",
@@ -45,6 +50,19 @@ async def measure(size: float) -> list[Figure]:
             "From sending a move to its streams, p99", f"p50 {ms(delays)}", 1000 * percentile(delays, 99), " ms", 50
         ),
     ]
+
+
+async def _follow_all(
+    stack: AsyncExitStack, server: Server, matches: list[Match]
+) -> list[tuple[Match, list[Connection]]]:
+    waiting, tables = iter(progress(matches, "opening streams")), []
+
+    async def keep_opening() -> None:
+        for match in waiting:
+            tables.append((match, await _follow(stack, server, match)))
+
+    await asyncio.gather(keep_opening(), keep_opening())
+    return tables
 
 
 async def _follow(stack: AsyncExitStack, server: Server, match: Match) -> list[Connection]:

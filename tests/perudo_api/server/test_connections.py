@@ -3,6 +3,7 @@ from ipaddress import ip_network
 
 from perudo_api.server.connections import most_expendable_first
 from perudo_api.server.sockets import Connection, max_connections
+from perudo_api.server.streams import MAX_OPEN, max_open
 from tests.limits.table import row
 
 
@@ -19,3 +20,9 @@ def test_connections_leave_room_for_other_files(monkeypatch, most):
     for hard, expected in ((2**20, most), (most + 256, most), (most + 255, most - 1)):
         monkeypatch.setattr(resource, "getrlimit", lambda _, hard=hard: (1024, hard))
         assert max_connections() == expected
+
+
+def test_streams_leave_room_for_requests(monkeypatch):
+    for hard, expected in ((2**20, MAX_OPEN), (21_256, MAX_OPEN), (16_256, 15_000), (1024, 384)):
+        monkeypatch.setattr(resource, "getrlimit", lambda _, hard=hard: (1024, hard))
+        assert max_open() == expected
