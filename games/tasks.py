@@ -1,6 +1,7 @@
 """Celery tasks. A task keeps its released name, since a broker may still hold messages that use it."""
 
 import logging
+import time
 from uuid import UUID
 
 from games import retention
@@ -18,14 +19,25 @@ from games.site.notices import send_notices
 from games.tournaments import advancing
 from perudo_api.celery import app
 from perudo_api.common.database.transactions import skip_if_database_is_down
+from perudo_api.common.tasks import send_task
 
 logger = logging.getLogger(__name__)
 
 GAME_SECONDS = 15  # Work on one game that takes longer gets an exception, so that the game is postponed.
+BETWEEN_SWEEPS_SECONDS = 0.5
 
 
 @app.task(name="games.sweep", soft_time_limit=GAME_SECONDS)
 def sweep() -> None:
+    """A task costs more than an empty sweep does, so an idle server has only beat's."""
+    next_at = time.monotonic() + BETWEEN_SWEEPS_SECONDS
+    with skip_if_database_is_down():
+        if sweeping.sweep():
+            send_task(sweep_between.name, (), countdown=max(next_at - time.monotonic(), 0), expires=3)
+
+
+@app.task(name="games.sweep_between", soft_time_limit=GAME_SECONDS)
+def sweep_between() -> None:
     with skip_if_database_is_down():
         sweeping.sweep()
 

@@ -1,8 +1,12 @@
-"""The sweep: finding the games in which something is due, and doing it. Celery beat starts one twice a second."""
+"""The sweep: finding the games in which something is due, and doing it.
+
+Celery beat starts one every second. While any game is due or nearly so, another follows in between.
+"""
 
 import logging
 import time
 from collections import Counter
+from datetime import timedelta
 from uuid import UUID
 
 from django.db import transaction
@@ -29,6 +33,7 @@ from perudo_api.common.database.transactions import is_database_failure
 logger = logging.getLogger(__name__)
 
 BUDGET_SECONDS = 1.5  # A sweep stops after this, to free its worker for the next one or for a queued move.
+_UNTIL_THE_NEXT = timedelta(seconds=1)
 
 _NEXT_DUE = """games_game g WHERE g.due_at <= %s AND g.played_out = %s AND g.id <> ALL(%s::uuid[])
     AND NOT EXISTS (SELECT FROM games_gamefailure f WHERE f.game_id = g.id) ORDER BY g.due_at"""
@@ -37,7 +42,8 @@ _NEXT_RETRY = "games_gamefailure f JOIN games_game g ON g.id = f.game_id WHERE f
 # Most sweeps find nothing, and this tells so in one statement, with no transaction.
 _ANY_DUE = f"""SELECT coalesce(
     (SELECT g.id FROM {_NEXT_DUE} LIMIT 1), (SELECT g.id FROM {_NEXT_RECHECKED} LIMIT 1),
-    (SELECT g.id FROM {_NEXT_RETRY} LIMIT 1), (SELECT g.id FROM {_NEXT_DUE} LIMIT 1))"""
+    (SELECT g.id FROM {_NEXT_RETRY} LIMIT 1), (SELECT g.id FROM {_NEXT_DUE} LIMIT 1)),
+    coalesce((SELECT min(due_at) FROM games_game WHERE due_at IS NOT NULL) <= %s, false)"""
 _DELETE_RECHECKS = """
     WITH rechecks AS (DELETE FROM games_recheck WHERE game_id = %s)
     DELETE FROM games_gamefailure WHERE game_id = %s RETURNING 1"""
@@ -47,13 +53,17 @@ SUSPECT_SECONDS = 5
 _suspects: dict[UUID | None, float] = {}
 
 
-def sweep() -> None:
-    """Games are picked with SKIP LOCKED, so concurrent sweeps share the work and repeat none of it."""
+def sweep() -> bool:
+    """Return whether there was work, or will be before beat's next sweep.
+
+    Games are picked with SKIP LOCKED, so concurrent sweeps share the work and repeat none of it.
+    """
     heartbeat.record_heartbeat(Role.WORKER)
     stop_at, now = time.monotonic() + BUDGET_SECONDS, timezone.now()
     until, picks, skipped = horizon(now), Counter[UUID](), list[UUID]()
-    if run(_ANY_DUE, until, False, array(skipped), now, now, True, array(skipped)) == [(None,)]:
-        return
+    [(first, soon)] = run(_ANY_DUE, until, False, array(skipped), now, now, True, array(skipped), now + _UNTIL_THE_NEXT)
+    if not first:
+        return bool(soon)
     while time.monotonic() < stop_at:
         game_id = (
             _process_first(_NEXT_DUE, until, False, array(skipped))
@@ -63,10 +73,11 @@ def sweep() -> None:
             or _process_first(_NEXT_DUE, timezone.now(), True, array(skipped))
         )
         if not game_id:
-            return
+            break
         picks[game_id] += 1
         if picks[game_id] == 2:  # A game that stays due is skipped, or it would starve the others.
             skipped.append(game_id)
+    return True
 
 
 def process_due_game(game_id: UUID) -> None:

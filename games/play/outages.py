@@ -11,7 +11,7 @@ from games.play.late_notifications import late_notifications
 from games.play.state import GameState
 from perudo_api.common.database.reading import run
 
-# A role with no heartbeat for longer than this was down. Each records one twice a second, and the mailbox's
+# A role with no heartbeat for longer than this was down. Each records one at least every second, and the mailbox's
 # poller twice a minute.
 MAX_HEARTBEAT_GAP = {
     "web": timedelta(seconds=2),

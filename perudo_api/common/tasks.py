@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from functools import partial
+from typing import Any
 
 from django.db import transaction
 from kombu import Connection
@@ -28,15 +29,16 @@ def send_task_on_commit(task: str, *args: str) -> None:
     transaction.on_commit(partial(send_task, task, args))
 
 
-def send_task(task: str, args: tuple[str, ...]) -> None:
-    """Send a task at once. It never raises."""
+def send_task(task: str, args: tuple[str, ...], *, countdown: float | None = None, expires: float = 60) -> None:
+    """Send a task at once, to be run in `countdown` seconds. It never raises."""
     global _skip_until
     if time.monotonic() < _skip_until:
         return
     try:
         if _sender.connection is None:
             _sender.connection = app.connection_for_write(transport_options=_TIMEOUTS)
-        app.send_task(task, args, connection=_sender.connection, retry=False, ignore_result=True, expires=60)
+        timing: dict[str, Any] = {"countdown": countdown, "expires": expires}
+        app.send_task(task, args, connection=_sender.connection, retry=False, ignore_result=True, **timing)
     except Exception as error:  # No broker failure may turn a committed move into an error response.
         _sender.connection = None
         # Stop sending for a while, so that a hung broker does not add its one-second timeout to every move.

@@ -21,6 +21,7 @@ Application = Callable[[Message, Receive, Send], Awaitable[None]]
 IDLE_SECONDS = 30
 SCAN_SECONDS = 4  # An idle connection is closed by the second scan that finds it.
 _COUNT_SECONDS = 0.1
+_FLOOD_RATE = 40_000  # Connections a second, which is more than a process can accept.
 
 
 class ConnectionGuard:
@@ -66,10 +67,10 @@ class ConnectionGuard:
         while not self._stopped.wait(pause):
             try:
                 began = time.thread_time()
-                crowded = sockets.open_files() - len(self._busy) > self._room()
+                free = self._room() - (sockets.open_files() - len(self._busy))
                 # Counting is slow on old kernels. Keep it under 1% of a core.
-                pause = min(max(_COUNT_SECONDS, 100 * (time.thread_time() - began)), 1)
-                if crowded and self._close_excess():
+                pause = min(max(_COUNT_SECONDS, free / _FLOOD_RATE, 100 * (time.thread_time() - began)), 1)
+                if free < 0 and self._close_excess():
                     pause = 0
                 if time.monotonic() >= scan_at:
                     self._close_idle()

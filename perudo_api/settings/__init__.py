@@ -230,7 +230,7 @@ CELERY_TASK_ROUTES = {"outbox.*": {"queue": "outbox"}}
 CELERY_BEAT_SCHEDULER = "perudo_api.common.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     # These tasks expire, or they would pile up while the workers are down.
-    "sweep": {"task": "games.sweep", "schedule": 0.5, "options": {"expires": 3}},
+    "sweep": {"task": "games.sweep", "schedule": 1, "options": {"expires": 3}},
     "poll-outbox": {"task": "outbox.poll", "schedule": 2, "options": {"expires": 4}},
     "chores": {"task": "games.chores", "schedule": 5, "options": {"expires": 5}},
     "forget-old": {"task": "games.forget_old", "schedule": 60, "options": {"expires": 60}},
