@@ -1,15 +1,17 @@
 """Listing games: a player's own, the public ones, and those with a free seat."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, Expression, F, JSONField, OuterRef, Q, QuerySet, Value
+from django.db.models.functions import Greatest, Least
 
 from accounts.blocks import blocked_either_way
 from accounts.models import User
 from games.engine.pace import MAX_TURN_SECONDS
 from games.engine.rules import PRESETS
 from games.models import Game, Seat
-from games.models.game import Status, Visibility
+from games.models.game import TURN_SECONDS, Status, Visibility, json_hash
 from games.models.stats import stats_of
 from games.play.reading import up_to_date
 from games.play.state import GameState, load_states
@@ -65,17 +67,16 @@ def open_lobbies(
         visibility=Visibility.PUBLIC,
         status=Status.WAITING,
     )
-    # Postgres estimates that a range on a JSON field matches almost no rows, and then sorts every waiting game to
-    # return one page. So the filter is left out when it would match everything.
+    games = games.alias(turn_seconds=TURN_SECONDS, rules_hash=json_hash("rule_options"))
     if (min_turn_seconds, max_turn_seconds) != (0, MAX_TURN_SECONDS):
-        games = games.filter(clock_options__turn_seconds__gte=min_turn_seconds)
-        games = games.filter(clock_options__turn_seconds__lte=max_turn_seconds)
-    wanted = {
-        "seat_count": alternatives(seats),
-        "rated": alternatives(rated),
-        "rule_options": [asdict(PRESETS[name]) for name in alternatives(preset)],
-    }
-    games = games.filter(**{f"{column}__in": values for column, values in wanted.items() if values})
+        games = games.filter(turn_seconds__range=(min_turn_seconds, max_turn_seconds))
+    presets = [Value(asdict(PRESETS[name]), JSONField()) for name in alternatives(preset)]
+    games = games.filter(
+        _one_of("seat_count", [Value(number) for number in alternatives(seats)]),
+        _one_of("rules_hash", [json_hash(options) for options in presets]),
+        Q(rule_options__in=presets) if presets else Q(),
+        Q(rated=alternatives(rated)[0]) if len(set(alternatives(rated))) == 1 else Q(),
+    )
     if viewer:
         games = games.exclude(Exists(taken.filter(user__in=blocked_either_way(viewer))))
         games = games.exclude(turned_away__contains=[viewer.pk])
@@ -83,3 +84,10 @@ def open_lobbies(
     with snapshot():
         page = paginate(games, "-created_at", cursor, limit)
         return Page(load_states(page.items), page.cursor)
+
+
+def _one_of(column: str, values: Sequence[Expression]) -> Q:
+    """Postgres checks a range in the index that it scans, but a list only after it has read the row."""
+    if len(values) < 2:
+        return Q(*((column, value) for value in values))
+    return Q((f"{column}__range", (Least(*values), Greatest(*values))), (f"{column}__in", values))

@@ -5,7 +5,8 @@ from functools import cached_property, lru_cache
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import F, Q
-from django.db.models.functions import Length
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast, Length
 from django.db.models.lookups import Exact
 
 from games.engine.dice import MAX_ENTROPY_LENGTH, SECRET_BYTES, Cup, commitment
@@ -31,6 +32,12 @@ class Visibility(models.TextChoices):
 
 RUNNING = (Status.ACTIVE, Status.PAUSED)
 OPEN = (Status.WAITING, *RUNNING)
+
+TURN_SECONDS = Cast(KT("clock_options__turn_seconds"), models.IntegerField())
+
+
+def json_hash(value: str | models.Value) -> models.Func:
+    return models.Func(value, function="jsonb_hash", output_field=models.IntegerField())
 
 
 # Most games have the same few sets of options, which are immutable.
@@ -95,6 +102,12 @@ class Game(models.Model):
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="game_due"),
             models.Index(fields=["created_at"], condition=Q(visibility="public"), name="game_public"),
             models.Index(fields=["status", "created_at"], condition=Q(visibility="public"), name="game_public_status"),
+            # It holds what the lobby filters by, so that the games that do not match are passed without being read.
+            models.Index(
+                *("created_at", "id", TURN_SECONDS, "seat_count", "rated", json_hash("rule_options")),
+                condition=Q(visibility="public", status="waiting"),
+                name="game_lobby",
+            ),
             models.Index(fields=["club", "created_at"], condition=Q(club__isnull=False), name="game_club"),
             models.Index(
                 fields=["tournament", "status"], condition=Q(tournament__isnull=False), name="game_tournament"
