@@ -30,11 +30,11 @@ def evidence(drill_result):
 
 
 def violations(evidence):
-    return [line for check in checks.CHECKS.values() for line in check(evidence)]
+    return (line for check in checks.CHECKS.values() for line in check(evidence))
 
 
 def test_the_drill_finds_no_violation(evidence):
-    assert violations(evidence) == []
+    assert list(violations(evidence)) == []
     counts = figures.counts(evidence)
     assert counts["faults"] == len(KINDS)
     assert all(counts[f"moves acknowledged {how}"] for how in ("at once", "as queued", "by mail"))

@@ -12,7 +12,7 @@ from scripts.drills.site import Site, start
 from tests.support.client import sign_up
 from tests.support.mail import MailServer
 from tests.support.match import Match
-from tests.support.system import eventually
+from tests.support.system import System, copy_migrated_database, eventually
 
 # A transaction that inserts a bid blocks until the test advances the sequence `gate`.
 GATE = """
@@ -48,7 +48,8 @@ def server():
 
 @pytest.fixture
 def site(tmp_path_factory, server):
-    made = Site(tmp_path_factory.mktemp("site"), copies=1, PERUDO_EMAIL_URL=f"smtp://127.0.0.1:{server.port}")
+    copy_migrated_database(System.template, folder := tmp_path_factory.mktemp("site"))
+    made = Site(folder, copies=1, PERUDO_EMAIL_URL=f"smtp://127.0.0.1:{server.port}")
     try:
         made.start_services()
         start(*made.nodes)
