@@ -26,7 +26,7 @@ def check(path):
     """It runs in a new process, since importing `perudo_api.wsgi` starts a heartbeat."""
     command = [sys.executable, "-m", "scripts.python_interface", "check", path]
     done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, timeout=120)
-    return done.returncode, [line for line in done.stderr.splitlines() if "heartbeat, so" not in line]
+    return done.returncode, [line for line in done.stderr.splitlines() if "The database failed" not in line]
 
 
 def test_every_released_name_imports_and_takes_its_old_arguments_and_the_check_can_fail(tmp_path):
