@@ -19,7 +19,7 @@ from unfold.sites import UnfoldAdminSite
 from accounts.models import User
 from accounts.tokens import limit_password_attempts
 from games import models
-from games.admin import audit, games, groups, players, reports
+from games.admin import audit, games, groups, players, reports, site_pages
 from games.admin.errors import with_error_pages, with_notice_of_sign_out
 from games.admin.repeats import View, once
 from games.admin.second_factor import code_field, has_second_factor, second_factor, verifies
@@ -69,6 +69,7 @@ class Dashboard(UnfoldAdminSite):  # type: ignore[misc]
         signs_of_cheating = self.get_model_admin(models.PairEvidence).changelist_view
         return [
             path("second-factor/", self.admin_view(partial(second_factor, self)), name="second_factor"),
+            *site_pages.urls(self),
             path("games/pairing/", self.admin_view(signs_of_cheating)),  # The URL from the model's former name.
         ]
 

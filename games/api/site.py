@@ -14,6 +14,7 @@ from accounts.registration import find_site_invitation
 from games.lobby.seats import no_such_invitation
 from games.models import Heartbeat, Role
 from games.site import texts
+from games.site.invitations import sends_mail
 from perudo_api.common.api.fields import NoFields
 from perudo_api.common.api.schema import schema_of
 from perudo_api.common.api.views import PrivateView, is_stranger
@@ -95,11 +96,10 @@ def _text_json(row: SiteText) -> SiteTextJson:
 
 
 def _features() -> list[str]:
-    sends_mail = not settings.EMAIL_BACKEND.endswith(".FolderBackend")
     on = {
         "guests": settings.REGISTRATION == "open",
-        "mail": sends_mail,
-        "play_by_mail": sends_mail and _receives_mail(),
+        "mail": sends_mail(),
+        "play_by_mail": sends_mail() and _receives_mail(),
         "web_push": True,
         "firebase_push": bool(settings.FCM_CREDENTIALS),
     }

@@ -14,7 +14,7 @@ from django.utils import timezone
 from accounts.addresses import find_owner, is_valid_address
 from accounts.models import SiteInvitation, User
 from games.lobby.group_invitations import MAX_LISTED
-from games.lobby.invitee_lists import UNREADABLE, read_list
+from games.lobby.invitee_lists import UNREADABLE, Listed, read_list
 from games.moderation.permissions import audit, require_administrator
 from perudo_api.common.database.transactions import advisory_lock
 from perudo_api.common.error_texts import untranslated
@@ -42,6 +42,11 @@ class ExportedSiteInvitationJson(TypedDict):
     created_at: Timestamp
 
 
+def sends_mail() -> bool:
+    """With no mail server set, mails are only written to a folder."""
+    return not settings.EMAIL_BACKEND.endswith(".FolderBackend")
+
+
 def link_of(invitation: SiteInvitation) -> str:
     return f"{settings.SITE_URL}/invite/{invitation.code}"
 
@@ -51,7 +56,9 @@ def invite_addresses(*, staff: User | None, text: str, language: str = "en") -> 
     """Mail an invitation to each address in a pasted list. A line that cannot be used does not hold up the others."""
     if staff:
         require_administrator(staff)
-    lines = {name_key(line.address or line.text): line for line in read_list(text)}
+    lines: dict[str, Listed] = {}
+    for line in read_list(text):
+        lines.setdefault(name_key(line.text), line)
     count = sum(bool(line.address) for line in lines.values())
     if not count:
         raise invalid_field("text", untranslated("There is no mail address in this."))

@@ -37,7 +37,11 @@ def stop(*, staff: User, notice_id: UUID) -> None:
     audit(staff, "stop_notice", SiteNotice(pk=notice_id), "A notice was stopped.", {}, {"stopped": True})
 
 
-def waiting_messages(notice: SiteNotice) -> QuerySet[Notification]:
+def is_being_sent(notice: SiteNotice) -> bool:
+    return not notice.stopped and (not notice.finished_at or _waiting_messages(notice).exists())
+
+
+def _waiting_messages(notice: SiteNotice) -> QuerySet[Notification]:
     return Notification.objects.filter(topic=str(notice.pk), kind=SITE_KIND, fate=DeliveryStatus.PENDING)
 
 
@@ -70,7 +74,7 @@ def _outbox_is_behind(notice: SiteNotice) -> bool:
     """Only one batch waits in the outbox at a time, or a sign-in link would wait behind a mail to every user."""
     if notice.last_batch_at is None:
         return False
-    waiting = waiting_messages(notice).filter(created_at__gte=notice.last_batch_at)
+    waiting = _waiting_messages(notice).filter(created_at__gte=notice.last_batch_at)
     if not Lane.objects.filter(server_down=True).exists():
         waiting = waiting.filter(attempts=0, detail="")  # The rest wait for their own recipients.
     return waiting.exists()

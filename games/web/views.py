@@ -13,6 +13,9 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import urljoin
 
+from django.conf import settings
+from django.core.signals import setting_changed
+from django.dispatch import receiver
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template import Context, Engine
 from django.urls import path, re_path
@@ -28,9 +31,10 @@ from perudo_api.common.problems import Problem
 CLIENT = Path(__file__).parent / "client"
 # The first segment of each path in `client/routes.js`.
 SCREENS = (
-    *("authorize", "clubs", "games", "join", "keep", "leaderboard", "lobby", "new"),
-    *("players", "programs", "rules", "settings", "signin", "tournaments"),
+    *("authorize", "clubs", "games", "invite", "join", "keep", "leaderboard", "lobby", "new"),
+    *("pages", "players", "programs", "rules", "settings", "signin", "tournaments"),
 )
+_SHOWN_SETTINGS = ("SITE_NAME", "REGISTRATION", "BASE_URL")  # The page and the manifest hold them.
 _TYPES = {
     ".css": "text/css; charset=utf-8",
     ".html": "text/html; charset=utf-8",
@@ -70,19 +74,28 @@ def bundle() -> Bundle:
     return read_bundle(CLIENT)
 
 
+@receiver(setting_changed)
+def _forget_bundle(setting: str, **_signal: object) -> None:
+    if setting in _SHOWN_SETTINGS:
+        bundle.cache_clear()
+
+
 def read_bundle(folder: Path) -> Bundle:
     paths = sorted(path for path in folder.rglob("*") if path.suffix in _TYPES)
     sources = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
-    version = hashlib.sha256(repr(sources).encode()).hexdigest()[:12]
+    site = {name: getattr(settings, name) for name in _SHOWN_SETTINGS}
+    version = hashlib.sha256(repr((sources, site)).encode()).hexdigest()[:12]
     sources |= {name: _COMMENT.sub(_line_breaks, data) for name, data in sources.items() if name.endswith(".js")}
     root = f"/client/{version}/"
     modules = sorted(imported_by("main.js", sources))  # Preloaded, which saves a round trip for each level of imports.
     styles = [name for name in sources if name.endswith(".css") and not name.startswith("styles/lazy/")]
-    context = Context({"root": root, "modules": modules, "styles": styles})
+    context = Context(
+        {"root": root, "modules": modules, "styles": styles, "name_json": json.dumps(settings.SITE_NAME), **site}
+    )
     for name in ("index.html", "app.webmanifest"):
         sources[name] = Engine().from_string(sources[name].decode()).render(context).encode()
     precached = [name for name in sources if name != "worker.js" and not name.endswith(".png")]
-    release = json.dumps({"root": root, "files": precached, "screens": SCREENS})
+    release = json.dumps({"root": root, "files": precached, "screens": SCREENS, "name": settings.SITE_NAME})
     sources["worker.js"] = f"const RELEASE = {release};\n".encode() + sources["worker.js"]
     files = {
         name: File(_TYPES[Path(name).suffix], data, gzip.compress(data, mtime=0)) for name, data in sources.items()

@@ -11,6 +11,7 @@ from perudo_api.cli.terminal.console import Console
 from perudo_api.cli.terminal.narrator import player_name
 from perudo_api.cli.terminal.session import GameSession
 from perudo_api.cli.terminal.sign_in import sign_in
+from perudo_api.cli.terminal.site import introduce_site
 from perudo_api.cli.terminal.warnings import acknowledge_warnings
 from perudo_api.client import Client, ClientError, Refused
 from perudo_api.client.decoding import JsonView
@@ -155,7 +156,8 @@ def run_play(args: argparse.Namespace) -> int:
     console, status = Console(), 0
     try:
         api = Client.at(args.url, notify=console.warn)
-        newcomer = sign_in(api, console, args.user)
+        newcomer = sign_in(api, console, args.user, args.join)
+        introduce_site(api, console)
         acknowledge_warnings(api, console)
         lobby = Lobby(api, args.dice)
         Menu(api, console, lobby).run(_first_game(args, lobby, newcomer))
@@ -171,7 +173,7 @@ def run_play(args: argparse.Namespace) -> int:
 
 
 def _first_game(args: argparse.Namespace, lobby: Lobby, newcomer: bool) -> JsonView | None:
-    if args.join is not None:
+    if args.join is not None and "/invite/" not in args.join:  # An invitation to the site leads to no game.
         return lobby.join(args.join)
     if args.friends is not None:
         return lobby.for_friends(args.friends)

@@ -19,9 +19,21 @@ _MENU = {
         ("Outbox", "outbox", "outbox/notification/"),
         ("Audit log", "history", "games/auditentry/"),
     ],
+    "The site": [
+        ("Invitations", "person_add", "site/invitations/"),
+        ("Banner", "campaign", "site/banner/"),
+        ("Notices to all", "mail", "site/notices/"),
+        ("Pages", "article", "site/pages/"),
+    ],
     "You": [("Second factor", "key", "second-factor/")],
 }
 _GREENS = "#eefaf6 #d5f3e8 #aee6d4 #7fd1bb #46b59b #229a80 #17806a #14594a #124a3f #103d35 #06231e"
+
+
+def _item(name: str, icon: str, path: str) -> dict[str, object]:
+    item: dict[str, object] = {"title": name, "icon": icon, "link": f"/admin/{path}"}
+    return item | {"permission": lambda request: request.user.is_superuser} if path.startswith("site/") else item
+
 
 UNFOLD: dict[str, object] = {
     # Unfold would try to import a string.
@@ -36,7 +48,7 @@ UNFOLD: dict[str, object] = {
         "navigation": [
             {
                 "title": heading,
-                "items": [{"title": name, "icon": icon, "link": f"/admin/{to}"} for name, icon, to in items],
+                "items": [_item(*item) for item in items],
             }
             for heading, items in _MENU.items()
         ]

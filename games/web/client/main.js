@@ -5,6 +5,7 @@ import { startUserStream } from "./lib/user-stream.js";
 import { renewPush } from "./lib/push.js";
 import { startRouter } from "./lib/router.js";
 import { refreshAccount, session } from "./lib/session.js";
+import { refreshSite } from "./lib/site.js";
 import { applyTheme } from "./lib/theme.js";
 import { startTicking } from "./lib/time.js";
 import { loadMessages } from "./lib/i18n.js";
@@ -26,6 +27,9 @@ resumeSending();
 startTicking();
 ignoreDoubleClicks();
 install();
+refreshSite();
+session.events.addEventListener("change", () => session.me && refreshSite());
+document.addEventListener("visibilitychange", () => document.hidden || refreshSite());
 // Mail to the player may have stopped, or started again, while the tab was hidden.
 document.addEventListener("visibilitychange", () => !document.hidden && session.me && refreshAccount().catch(() => {}));
 // Errors are ignored: neither call is urgent, and both run again on the next page load.

@@ -1,6 +1,6 @@
 import { lazy } from "./lib/lazy.js";
-import { session } from "./lib/session.js";
-import { notFound } from "./screens/failure.js";
+import { isStranger, session } from "./lib/session.js";
+import { membersOnly, notFound } from "./screens/failure.js";
 import { home } from "./screens/home.js";
 import { join } from "./screens/join.js";
 import { register } from "./screens/register.js";
@@ -55,6 +55,7 @@ const settings = lazy(
   "access",
   "programs",
 );
+const sitePage = lazy(async () => (await import("./screens/site-page.js")).sitePage);
 const tournament = lazy(
   async () => (await import("./screens/tournaments/view.js")).tournament,
   "groups",
@@ -86,11 +87,13 @@ const ROUTES = {
   "/clubs/*/*": club,
   "/games/*": table,
   "/games/*/replay": replay,
+  "/invite/*": register,
   "/join/*": join,
   "/keep": register,
   "/leaderboard": leaderboard,
   "/lobby": lobby,
   "/new": newGame,
+  "/pages/*": sitePage,
   "/players/*": profile,
   "/programs": programs,
   "/programs/leaderboard": programLeaders,
@@ -103,9 +106,12 @@ const ROUTES = {
   "/tournaments/*": tournament,
 };
 
+const FOR_STRANGERS = /^\/($|(invite|join|keep|pages|rules|settings|signin)\b)/;
+
 /** @param {string} path @returns {[Opener, string]} */
 export function route(path) {
-  if (session.banned && path !== "/rules") return [banned, ""];
+  if (session.banned && !/^\/(rules$|pages\/)/.test(path)) return [banned, ""];
+  if (isStranger() && !FOR_STRANGERS.test(path)) return [() => membersOnly, ""];
   for (const [pattern, opener] of Object.entries(ROUTES)) {
     const found = path.match(`^${pattern.replaceAll("*", "([^/]+)")}/?$`);
     if (found) return [opener, decodeURIComponent(found[1] ?? "")];

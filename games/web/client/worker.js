@@ -54,7 +54,7 @@ async function page(request) {
 }
 
 /** @param {{title: string, text: string, detail?: string, badge?: number, game?: string, page?: string}} alert */
-async function notify({ title, text, detail, badge, game, page } = { title: "Perudo", text: "" }) {
+async function notify({ title, text, detail, badge, game, page } = { title: RELEASE.name, text: "" }) {
   if (badge !== undefined) await navigator.setAppBadge?.(badge).catch(() => {});
   const path = page ? new URL(page).pathname : "/";
   const windows = await worker.clients.matchAll({ type: "window" });

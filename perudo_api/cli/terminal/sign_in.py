@@ -1,4 +1,4 @@
-"""Signing in with a saved token, with a password, or as a new guest."""
+"""Signing in with a saved token, with a password, or as a new player."""
 
 import json
 import os
@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from perudo_api.cli.terminal.console import Console
+from perudo_api.cli.terminal.site import register
 from perudo_api.client.decoding import Json, decode, printable
 from perudo_api.client.transport import Address, Api, ClientError, Refused
 
@@ -57,13 +58,15 @@ class TokenStore:
             raise ClientError(f"Cannot write {self.path}: {error.strerror}. {_FOLDER_ADVICE}") from None
 
 
-def sign_in(api: Api, console: Console, username: str | None) -> bool:
-    """Set `api.token`, and return whether a new guest account was created."""
+def sign_in(api: Api, console: Console, username: str | None, invitation: str | None = None) -> bool:
+    """Set `api.token`, and return whether a new guest was created. A site that has no guests uses `invitation`."""
     store = TokenStore(api.address)
     account = _use_saved_token(api, store, username)
     newcomer = account is None and username is None
     if account is None:
-        account = _create_guest(api) if username is None else _use_password(api, console, username)
+        account = (
+            _create_account(api, console, invitation) if username is None else _use_password(api, console, username)
+        )
     name, token = account.get("username"), api.token
     if not name or not token:
         raise api.not_perudo_error("no account in its answer")
@@ -75,7 +78,7 @@ def sign_in(api: Api, console: Console, username: str | None) -> bool:
             f"Mail to {account.get('email')} has bounced, so you get no mail about your turns. "
             f"To restart it, confirm or change your address at {api.address}/settings"
         )
-    return newcomer
+    return newcomer and bool(guest)
 
 
 def _use_saved_token(api: Api, store: TokenStore, username: str | None) -> Json | None:
@@ -95,15 +98,25 @@ def _use_saved_token(api: Api, store: TokenStore, username: str | None) -> Json 
     return None
 
 
-def _create_guest(api: Api) -> Json:
-    account = api.post("/accounts", {"kind": "guest"})
+def _create_account(api: Api, console: Console, invitation: str | None) -> Json:
+    try:
+        account = api.post("/accounts", {"kind": "guest"})
+    except Refused as refusal:
+        if refusal.reason not in ("no_guests", "invitation_needed"):
+            raise
+        _warn_if_not_https(api)
+        account = register(api, console, invitation)
     api.token = account.get("token")
     return account
 
 
-def _use_password(api: Api, console: Console, username: str) -> Json:
+def _warn_if_not_https(api: Api) -> None:
     if api.address.scheme == "http" and not api.address.is_local:
         api.notify("This URL is not https, so your password will travel in the clear.")
+
+
+def _use_password(api: Api, console: Console, username: str) -> Json:
+    _warn_if_not_https(api)
     password = console.ask_secret(f"Password for {printable(username)}: ")
     api.token = api.post("/tokens", {"username": username, "password": password}).get("token")
     return api.get("/me")

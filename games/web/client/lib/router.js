@@ -5,23 +5,24 @@ import { myTurnGames } from "./my-turn.js";
 import { find, renderers, patch, redraw } from "./dom.js";
 import { installation } from "./install.js";
 import { session } from "./session.js";
+import { site } from "./site.js";
 import { backOff } from "./time.js";
 
 /**
  * @typedef {{route(path: string): [Opener, string], shell(view: View, visit: number): Child,
- *   failure(error: unknown): View}} Site
+ *   failure(error: unknown): View}} Parts
  */
 
-/** @type {Site} */
-let site;
+/** @type {Parts} */
+let app;
 let visit = new AbortController();
 let shown = 0;
 /** @type {(() => View) | null} */
 let view = null;
 
-/** @param {Site} parts */
+/** @param {Parts} parts */
 export function startRouter(parts) {
-  site = parts;
+  app = parts;
   renderers.add(render);
   const here = () => location.pathname + location.search;
   let path = here();
@@ -29,6 +30,9 @@ export function startRouter(parts) {
   addEventListener("popstate", () => path === here() || reloadScreen());
   addEventListener("click", followLink);
   session.events.addEventListener("closed", () => (session.revoked ? navigate("/signin", true) : reloadScreen()));
+  session.events.addEventListener("account_needed", (event) =>
+    navigate("/keep", false, { next: here(), invitation: event instanceof CustomEvent ? event.detail : null }),
+  );
   reloadScreen();
 }
 
@@ -47,11 +51,11 @@ export async function reloadScreen() {
   document.body.classList.add("loading");
   for (let failures = 1; !signal.aborted; failures++) {
     try {
-      const [opener, part] = site.route(location.pathname);
+      const [opener, part] = app.route(location.pathname);
       return show(await opener({ part, signal }), signal);
     } catch (error) {
-      if (failures === 1) show(() => site.failure(error), signal);
-      if (!isTransient(error)) return failures > 1 ? show(() => site.failure(error), signal) : undefined;
+      if (failures === 1) show(() => app.failure(error), signal);
+      if (!isTransient(error)) return failures > 1 ? show(() => app.failure(error), signal) : undefined;
       await backOff(failures);
     }
   }
@@ -73,8 +77,8 @@ function render() {
   const root = find("#app");
   if (!view || !root || document.body.classList.contains("loading")) return;
   const now = view();
-  document.title = `${myTurnGames.length ? `(${myTurnGames.length}) ` : ""}${now.title ? `${now.title} · ` : ""}Perudo`;
-  patch(root, site.shell(now, shown));
+  document.title = `${myTurnGames.length ? `(${myTurnGames.length}) ` : ""}${now.title ? `${now.title} · ` : ""}${site.name}`;
+  patch(root, app.shell(now, shown));
 }
 
 /** @param {MouseEvent} event */

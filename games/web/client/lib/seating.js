@@ -49,7 +49,7 @@ export async function joinGame({ id, fairness }) {
 
 /** @param {Schema["Invitation"]} invitation */
 export async function acceptInvitation({ id, code, commitment }) {
-  await ensurePlayer();
+  await ensurePlayer(code);
   const { body, saveIfAccepted } = newEntropy(id, commitment);
   const joined = await api("post", "/invitations/{code}/accept", { code, body });
   if ("fairness" in joined) saveIfAccepted(joined);

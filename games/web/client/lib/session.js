@@ -3,6 +3,7 @@
 import { api, authHooks } from "./api.js";
 import { redraw } from "./dom.js";
 import { readStored, storedAccount, writeStored } from "./storage.js";
+import { site } from "./site.js";
 import { language } from "./i18n.js";
 
 export const session = {
@@ -74,10 +75,22 @@ export async function signUp(body) {
   await startFirstSession((await api("post", "/accounts", { body: { ...body, language } })).token);
 }
 
-/** Create a guest account if nobody is signed in. It checks first, since a new guest would replace the cookie. */
-export async function ensurePlayer() {
+/**
+ * Create a guest account if nobody is signed in. It checks first, since a new guest would replace the cookie.
+ * A site that has no guests opens its sign-up form instead, and then this never returns.
+ * @param {string} [invitation] The code of an invitation that the player is accepting.
+ */
+export async function ensurePlayer(invitation) {
   if (!session.me) await refreshAccount();
-  if (!session.me) await signUp({ kind: "guest" });
+  if (session.me) return;
+  if (site.registration === "open") return signUp({ kind: "guest" });
+  session.events.dispatchEvent(new CustomEvent("account_needed", { detail: invitation }));
+  await new Promise(() => {});
+}
+
+/** Whether the site is by invitation, and nobody is signed in. */
+export function isStranger() {
+  return site.registration === "invite" && !session.me;
 }
 
 export async function signOut() {

@@ -5,6 +5,7 @@ import { h } from "../lib/dom.js";
 import { t, tNodes } from "../lib/i18n.js";
 import { navigate } from "../lib/router.js";
 import { session } from "../lib/session.js";
+import { site } from "../lib/site.js";
 import { button, link } from "../ui/controls.js";
 import { cup } from "../ui/dice.js";
 
@@ -22,7 +23,7 @@ export async function authorize() {
       "div.page",
       h(
         "div.narrow.stack",
-        h("p.brand", cup(0), "Perudo"),
+        h("p.brand", cup(0), h("bdi", site.name)),
         h("h1", t("consent.title")),
         asked instanceof Problem ? faulty(asked, query) : question(asked, query),
       ),

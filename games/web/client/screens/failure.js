@@ -3,7 +3,7 @@
 import { isTransient, hasCode } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { unreadHere } from "../lib/inbox.js";
-import { session } from "../lib/session.js";
+import { isStranger, session } from "../lib/session.js";
 import { t } from "../lib/i18n.js";
 import { button, link } from "../ui/controls.js";
 import { emblem } from "../ui/dice.js";
@@ -17,7 +17,16 @@ export function message(title, text, actions = link(t("failure.home"), "/")) {
 
 /** Go to the sign-in screen, and come back here afterwards. */
 export function signInButton(variant = "primary") {
-  return button(t("signin.title"), () => navigate("/signin", false, { next: location.pathname }), variant);
+  return button(
+    t("signin.title"),
+    () => navigate("/signin", false, { next: location.pathname + location.search }),
+    variant,
+  );
+}
+
+/** @returns {View} */
+export function membersOnly() {
+  return message(t("site.members_only"), t("site.members_only.text"), signInButton());
 }
 
 /** @type {Opener} */
@@ -28,13 +37,16 @@ export function notFound() {
 /** @param {unknown} error @returns {View} */
 export function failure(error) {
   if (isTransient(error)) return message(t("failure.away"), t("failure.retrying"), null);
+  const { pathname } = location;
+  const [, kind] = pathname.split("/");
+  if (isStranger() && hasCode(error, "unauthenticated"))
+    return kind === "join" ? message(t("join.late"), t("site.invitation_gone"), signInButton()) : membersOnly();
   if (!hasCode(error, "not_found") && !(error instanceof URIError))
     return message(t("failure.title"), errorMessage(error));
-  const { pathname } = location;
+  if (kind === "invite") return message(t("failure.missing"), t("site.invitation_gone"), signInButton());
   if (pathname.startsWith("/join/")) return message(t("failure.missing"), t("join.gone"));
   const registered = session.me && session.me.kind !== "guest";
   const wayOut = registered ? undefined : signInButton();
-  const [, kind] = pathname.split("/");
   if (kind === "clubs" || kind === "tournaments")
     return message(
       t(`failure.private.${kind}`),

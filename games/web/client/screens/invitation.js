@@ -7,6 +7,7 @@ import { t } from "../lib/i18n.js";
 import { button } from "../ui/controls.js";
 import { emblem } from "../ui/dice.js";
 import { toast } from "../ui/notices.js";
+import { termsNote, visitorNote } from "../ui/site.js";
 import { signInButton } from "./failure.js";
 
 /**
@@ -33,6 +34,7 @@ export function invitationView(offer) {
         h("p.caption", terms),
         answers(offer, heldFor),
       ),
+      !me && termsNote(),
       decline && button(t("decline"), decline, "quiet"),
       (!me || me.kind === "guest") &&
         !(heldFor?.username && !heldFor.claimable) &&
@@ -55,7 +57,7 @@ function answers(offer, heldFor) {
   if (!heldFor)
     return [
       button(t(words.accept), accept, "gold"),
-      h("small", me ? t(words.as, { name: me.username }) : t("welcome.free")),
+      h("small", me ? t(words.as, { name: me.username }) : visitorNote()),
     ];
   const { username: name, email, transferable, claimable } = heldFor;
   const claims = claimable && (!me || me.kind === "guest");

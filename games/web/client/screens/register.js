@@ -1,12 +1,16 @@
 // Registration, at /keep: upgrades a guest account with all its games, or creates a new account.
+// An administrator's invitation, at /invite/CODE, is the same form.
 
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { navigate } from "../lib/router.js";
-import { session, setAccount, signUp } from "../lib/session.js";
+import { isStranger, session, setAccount, signUp } from "../lib/session.js";
 import { t } from "../lib/i18n.js";
+import { site } from "../lib/site.js";
 import { AS_TYPED, field, form } from "../ui/controls.js";
 import { toast } from "../ui/notices.js";
+import { termsNote } from "../ui/site.js";
+import { membersOnly, message } from "./failure.js";
 
 export const USERNAME = {
   name: "username",
@@ -27,21 +31,29 @@ export const NEW_PASSWORD = {
 export const EMAIL = { name: "email", type: "email", maxlength: 254, autocomplete: "email" };
 
 /** @type {Loader} */
-export async function register() {
+export async function register({ part: code }) {
   const { me } = session;
+  if (me && code) return () => message(t("site.have_account"), t("site.have_account.text", { name: me.username }));
+  const invited = code ? await api("get", "/site/invitations/{code}", { code }) : null;
+  const invitation = code || (history.state?.invitation ?? undefined);
+  if (isStranger() && !invitation) return membersOnly;
   if (me && me.kind !== "guest") await navigate("/settings", true);
   const title = t(me ? "register.title" : "register.create");
   const fields = () => [
     field(t("account.name"), { ...USERNAME, value: me?.username }, t("account.name_hint")),
     field(t("account.password"), NEW_PASSWORD, t("account.password_hint")),
-    field(t("register.email"), EMAIL, t("register.email_hint")),
+    field(
+      t(invited?.email ? "account.email" : "register.email"),
+      { ...EMAIL, value: invited?.email, readonly: Boolean(invited?.email) },
+      t("register.email_hint"),
+    ),
   ];
   /** @param {(name: string) => string} value */
   const submit = async (value) => {
     const body = { username: value("username"), password: value("password"), email: value("email") || null };
     if (me) setAccount(await api("post", "/me/registration", { body }));
-    else await signUp(body);
-    toast(t(body.email ? "register.done_mail" : "register.done"));
+    else await signUp({ ...body, invitation });
+    toast(t(body.email && !session.me?.email_verified ? "register.done_mail" : "register.done"));
     await navigate(history.state?.next ?? "/", true);
   };
   return () => ({
@@ -49,8 +61,9 @@ export async function register() {
     body: h(
       "div.narrow.stack",
       h("h1", title),
-      h("p.muted", t("register.why")),
+      h("p.muted", invitation ? t("site.invited", { site: site.name }) : t("register.why")),
       h("div.card", form("keep", fields(), title, submit)),
+      termsNote(),
     ),
   });
 }

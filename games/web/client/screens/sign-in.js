@@ -3,7 +3,7 @@
 import { api, hasCode } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { navigate } from "../lib/router.js";
-import { startSession, session } from "../lib/session.js";
+import { isStranger, startSession, session } from "../lib/session.js";
 import { readStored, writeStored } from "../lib/storage.js";
 import { t } from "../lib/i18n.js";
 import { AS_TYPED, FormError, button, field, collapsible, form } from "../ui/controls.js";
@@ -68,11 +68,12 @@ export async function signIn({ part }) {
       collapsible(t("signin.mail_link"), byMail("/tokens/links", "signin.mail_link_hint")),
       !token && [
         collapsible(t("signin.forgotten"), byMail("/password/forgotten", "signin.forgotten_hint")),
-        button(
-          t(session.me?.kind === "guest" ? "register.title" : "register.create"),
-          () => navigate("/keep", false, { next: purpose().next }),
-          "quiet",
-        ),
+        !isStranger() &&
+          button(
+            t(session.me?.kind === "guest" ? "register.title" : "register.create"),
+            () => navigate("/keep", false, { next: purpose().next }),
+            "quiet",
+          ),
       ],
     ),
   });

@@ -1,6 +1,7 @@
 import { h } from "../lib/dom.js";
 import { playBots } from "../lib/seating.js";
 import { t } from "../lib/i18n.js";
+import { site } from "../lib/site.js";
 import { button, link } from "../ui/controls.js";
 import { bidChip, emblem, hand } from "../ui/dice.js";
 import { languageChoice } from "../ui/language.js";
@@ -19,13 +20,7 @@ export function welcome() {
       h(
         "div.hero.tabletop",
         emblem(),
-        h(
-          "div.stack",
-          h("h1", t("welcome.title")),
-          h("p", t("welcome.text")),
-          h("div.pair", button(t("welcome.play"), playBots, "gold"), link(t("welcome.friends"), "/new", "ghost")),
-          h("small", t("welcome.free")),
-        ),
+        h("div.stack", h("h1", t("welcome.title")), h("p", t("welcome.text")), waysIn()),
       ),
       h(
         "ol.steps",
@@ -40,4 +35,15 @@ export function welcome() {
       h("div.narrow.stack", link(t("rules.title"), "/rules", "quiet"), languageChoice()),
     ],
   });
+}
+
+function waysIn() {
+  const signIn = (/** @type {string} */ variant) => link(t("signin.title"), "/signin", variant);
+  if (site.registration === "invite") return [h("div.pair", signIn("gold")), h("small", t("site.by_invitation"))];
+  if (site.registration === "no_guests")
+    return h("div.pair", link(t("register.create"), "/keep", "gold"), signIn("ghost"));
+  return [
+    h("div.pair", button(t("welcome.play"), playBots, "gold"), link(t("welcome.friends"), "/new", "ghost")),
+    h("small", t("welcome.free")),
+  ];
 }

@@ -11,6 +11,7 @@ import { confirm, openDialog } from "./dialogs.js";
 import { icon } from "./icons.js";
 import { languageOffer } from "./language.js";
 import { toast } from "./notices.js";
+import { withLinks } from "./site.js";
 
 const FRESH_SECONDS = 300;
 /** @type {ReturnType<typeof openDialog> | null} */
@@ -56,13 +57,13 @@ function row(item) {
 }
 
 /** @param {Schema["InboxItem"]} item @param {Props} [props] */
-function words({ text, game_name, at, read }, props = {}) {
+function words({ kind, text, game_name, at, read }, props = {}) {
   const [headline, ...rest] = text.split("\n");
   return h(
     "div.news",
     props,
     h(read ? "p" : "b", headline),
-    rest.map((line) => h("p", line)),
+    rest.map((line) => h("p", kind === "site" ? withLinks(line) : line)),
     h("small.muted", game_name && [h("bdi", game_name), " · "], when(at)),
   );
 }

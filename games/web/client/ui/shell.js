@@ -2,7 +2,8 @@
 
 import { myTurnGames } from "../lib/my-turn.js";
 import { find, h } from "../lib/dom.js";
-import { session } from "../lib/session.js";
+import { isStranger, session } from "../lib/session.js";
+import { site } from "../lib/site.js";
 import { connected } from "../lib/stream.js";
 import { t } from "../lib/i18n.js";
 import { link } from "./controls.js";
@@ -10,6 +11,7 @@ import { cup } from "./dice.js";
 import { icon } from "./icons.js";
 import { bell } from "./inbox.js";
 import { profilePath } from "./names.js";
+import { banner, pageLinks } from "./site.js";
 
 const NAV_LINKS = /** @type {const} */ ([
   ["/", "games", "nav.games"],
@@ -25,8 +27,9 @@ export function shell({ body, bare }, visit) {
   return [
     h("div.offline", { role: "status" }, !connected() && h("p", t("offline"))),
     h("div.mail-stopped", { role: "alert" }, mailStopped()),
-    !bare && header(),
+    !bare && [banner(), header()],
     h("main", { key: visit, tabindex: -1, class: bare ? "bare" : "page" }, body),
+    !bare && site.pages.length > 0 && h("footer", pageLinks()),
   ];
 }
 
@@ -55,18 +58,19 @@ function header() {
   return h(
     "header.site",
     h("button.skip", { onclick: () => find("main")?.focus() }, t("nav.skip")),
-    h("a.brand", { href: "/" }, cup(0), "Perudo"),
+    h("a.brand", { href: "/" }, cup(0), h("bdi", site.name)),
     h(
       "nav",
       { "aria-label": t("nav.label") },
-      NAV_LINKS.map(([href, picture, label]) =>
-        h(
-          "a",
-          { href, "aria-current": currentFor(href) },
-          icon(picture),
-          t(label),
-          href === "/" && myTurnGames.length > 0 && h("span.badge", myTurnGames.length),
-        ),
+      NAV_LINKS.filter(([href]) => !isStranger() || ["/rules", "/settings"].includes(href)).map(
+        ([href, picture, label]) =>
+          h(
+            "a",
+            { href, "aria-current": currentFor(href) },
+            icon(picture),
+            t(label),
+            href === "/" && myTurnGames.length > 0 && h("span.badge", myTurnGames.length),
+          ),
       ),
     ),
     me

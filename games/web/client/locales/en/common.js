@@ -87,6 +87,22 @@ export default {
 
   // Errors. `error.` is followed by the API's code, and `invalid.` by a field.
   // A key that ends in `.clubs` or `.tournaments` is the variant for those screens.
+  "site.banner": "Announcement",
+  "site.banner.close": "Close the announcement",
+  "site.page.terms": "Terms of use",
+  "site.page.privacy": "Privacy",
+  "site.page.contact": "Contact",
+  "site.changed": "Last changed on {date}",
+  "site.read_first": "Before you make an account, please read:",
+  "site.members_only": "For members only",
+  "site.members_only.text": "Sign in, or ask a member for an invitation.",
+  "site.by_invitation": "New players join by invitation.",
+  "site.account_needed": "You will choose a name and a password.",
+  "site.invited": "You are invited to {site}. Choose a name and a password.",
+  "site.invitation_gone": "This invitation is wrong, used or no longer open. If you have an account, sign in.",
+  "site.have_account": "You already have an account",
+  "site.have_account.text": "You are signed in as {name}. This link is for someone new.",
+
   "failure.title": "That did not work",
   "failure.missing": "Nothing here",
   "failure.away": "The server is out of reach",
@@ -140,6 +156,9 @@ export default {
   "reason.too_many_clubs": "You are in as many clubs as are allowed. Leave one first.",
   "reason.too_many_tournaments": "No more tournaments are allowed until one ends or is cancelled.",
   "reason.too_many_invitations": "No more invitations can be sent here. Share the link instead.",
+  "reason.no_guests": "This site has no guests now. Reload the page.",
+  "reason.invitation_needed": "This site is by invitation only. Ask a member for one.",
+  "reason.bad_invitation": "This invitation is used or no longer open. Ask for a new one.",
   "reason.seated": "This player already has a seat.",
   "reason.unknown_player": "Nobody has this name. Check its spelling.",
   "reason.no_password": "You have no password yet. Set one by a mailed link.",

@@ -36,6 +36,7 @@ export default {
   "notify.game_over": "A game ends",
   "notify.invitation": "I am invited",
   "notify.tournament": "A tournament has news",
+  "notify.site": "The site posts a notice",
   "notify.club": "A club has news",
   "digest.title": "One mail a day",
   "digest.what": "Turns and results of slow games come together. A turn that cannot wait is still sent at once.",

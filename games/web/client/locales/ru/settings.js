@@ -37,6 +37,7 @@ export default {
   "notify.game_over": "Игра окончена",
   "notify.invitation": "Приглашение",
   "notify.tournament": "Новости турнира",
+  "notify.site": "Объявления сайта",
   "notify.club": "Новости клуба",
   "digest.title": "Одно письмо в день",
   "digest.what": "Ходы и результаты медленных игр приходят вместе. О ходе, который не может ждать, мы напишем сразу.",

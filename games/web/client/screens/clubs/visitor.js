@@ -7,6 +7,7 @@ import { ensurePlayer, session } from "../../lib/session.js";
 import { t } from "../../lib/i18n.js";
 import { button } from "../../ui/controls.js";
 import { acceptGroupInvitation, declineGroupInvitation } from "../../ui/group-invitations.js";
+import { visitorNote } from "../../ui/site.js";
 import { signInButton } from "../failure.js";
 import { aboutCard, leave, reportButton } from "./settings.js";
 
@@ -34,7 +35,7 @@ export async function visitorTab(page) {
     return [
       h("p", t(club.access === "open" ? "club.join.text" : "club.apply.text")),
       button(t(club.access === "open" ? "invited.club.accept" : "club.apply"), join, "primary"),
-      h("small.muted", session.me ? t("invited.as", { name: session.me.username }) : t("welcome.free")),
+      h("small.muted", session.me ? t("invited.as", { name: session.me.username }) : visitorNote()),
     ];
   };
   return {

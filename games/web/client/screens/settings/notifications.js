@@ -17,6 +17,7 @@ const KINDS = /** @type {const} */ ([
   "invitation",
   "tournament",
   "club",
+  "site",
 ]);
 const WAYS = /** @type {const} */ (["inbox", "push", "mail"]);
 
