@@ -94,7 +94,9 @@ class ConsentRequestView(OpenView):
         """The answer names the app's owner, so a site that is by invitation asks who wants it."""
         return [BearerAuthentication()] if settings.REGISTRATION == "invite" else []
 
-    @extend_schema("get_consent_request", parameters=[AuthorizationQuery], responses=schema_of(ConsentRequestJson))
+    @extend_schema(
+        "get_consent_request", auth=[], parameters=[AuthorizationQuery], responses=schema_of(ConsentRequestJson)
+    )
     def get(self, request: Request) -> Response:
         """For the site's own consent page: read who asks for what."""
         from accounts.oauth import server  # noqa: PLC0415

@@ -107,4 +107,5 @@ def _features() -> list[str]:
 
 
 def _receives_mail() -> bool:
-    return bool(settings.MAIL_WEBHOOK_SECRET) or Heartbeat.objects.exclude(role__in=(Role.WEB, Role.WORKER)).exists()
+    configured = settings.MAIL_ACCOUNT or settings.MAIL_WEBHOOK_SECRET
+    return bool(configured) or Heartbeat.objects.filter(role=Role.LISTENER).exists()

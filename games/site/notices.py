@@ -12,7 +12,7 @@ from accounts.notifications import SITE_KIND, notify_users
 from games.moderation.permissions import audit, require_administrator
 from perudo_api.common.error_texts import untranslated
 from perudo_api.common.problems import conflict
-from perudo_api.outbox.models import DeliveryStatus, Lane, Notification
+from perudo_api.outbox.models import Lane, Notification
 
 MAX_SUBJECT_LENGTH = 100
 MAX_TEXT_LENGTH = 2000
@@ -42,7 +42,7 @@ def is_being_sent(notice: SiteNotice) -> bool:
 
 
 def _waiting_messages(notice: SiteNotice) -> QuerySet[Notification]:
-    return Notification.objects.filter(topic=str(notice.pk), kind=SITE_KIND, fate=DeliveryStatus.PENDING)
+    return Notification.objects.filter(topic=str(notice.pk), kind=SITE_KIND, due_at__isnull=False)
 
 
 def send_notices() -> None:

@@ -50,7 +50,9 @@ def test_play_by_mail_needs_both_sending_and_receiving(clock, anyone, settings):
     assert is_on()
     Heartbeat.objects.all().delete()
     assert not is_on()
-    settings.MAIL_WEBHOOK_SECRET = "name:password"
+    settings.MAIL_ACCOUNT = "a mailbox"
+    assert is_on()
+    settings.MAIL_ACCOUNT, settings.MAIL_WEBHOOK_SECRET = None, "name:password"
     assert is_on()
     settings.EMAIL_BACKEND = "perudo_api.outbox.folder_backend.FolderBackend"
     assert not is_on()

@@ -27,7 +27,7 @@ def routes(patterns, prefix=""):
 
 
 def populate(clock, boss):
-    """Return the values for a route's parameters, by the segment before them, and a query that names an app."""
+    """Return the values for a route's parameters, by their names or the segment before them, and a query that names an app."""
     one, two = new_player(f"{MARK}_ann"), new_player(f"{MARK}_bo")
     public = {"visibility": "public", "name": MARK}
     running, finished, waiting = (
@@ -45,7 +45,7 @@ def populate(clock, boss):
         "clubs": [club.removeprefix("/clubs/")],
         "tournaments": [cup.id],
         "users": [one.user.username],
-        "invitations": [cup.code],  # It was passed around, and the tournament has started since.
+        "<str:code>": [cup.code],  # It was passed around, and the tournament has started since.
         "pages": ["banner"],
     }
     return values, OAuthApp(one, name=MARK).query()
@@ -60,7 +60,9 @@ def crawl(values, query):
             continue
         parts = route.split("/")
         choices = [
-            values.get(parts[at - 1], ["1" if "int:" in part else values["games"][0]]) if "<" in part else [part]
+            values.get(part) or values.get(parts[at - 1], ["1" if "int:" in part else values["games"][0]])
+            if "<" in part
+            else [part]
             for at, part in enumerate(parts)
         ]
         api = getattr(view, "view_class", None) if route.startswith("api/v1/") else None

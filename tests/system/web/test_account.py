@@ -15,6 +15,7 @@ from tests.system.web.audit import audit
 from tests.system.web.browser import mail_to, needs_chromium, sign_in_code, verified
 from tests.system.web.double_clicks import press_every_button, writing_calls
 from tests.system.web.other_browsers import firefox, webkit
+from tests.system.web.tour import MARKUP, manage
 
 pytestmark = needs_chromium
 
@@ -299,3 +300,58 @@ def test_the_invitation_form_suggests_recent_opponents_and_matching_names(new_pe
     person.tap(person.translate("wait.send"))
     expect(suggested).to_have_text([long_name])
     assert len(stranger.all("/me/invitations")) == 1
+
+
+_SITE = f"""
+from games.site.invitations import invite_addresses
+SiteText.objects.create(name="terms", texts={{"ru": "# Правила\\n{MARKUP} https://example.org/a."}})
+SiteText.objects.create(name="banner", texts={{"en": "We meet on Friday"}})
+invite_addresses(staff=None, text="invited@example.org")
+"""
+
+
+def told_that_it_is_by_invitation(person):
+    """The tests share one server, which is open. So only what it says of its registration is changed here."""
+
+    def rewrite(route):
+        answer = route.fetch()
+        route.fulfill(response=answer, body=re.sub(r'(registration\W+)open"', r'\1invite"', answer.text()))
+
+    person.page.route(re.compile(r"/(api/v1/site|lobby|(invite|join)/\w+)$"), rewrite)
+    return person
+
+
+def test_a_site_that_is_by_invitation_with_its_terms_and_its_banner(new_person, system):
+    def create_account(person, name):
+        person.page.locator("[name=username]").fill(name)
+        person.page.locator("[name=password]").fill(PASSWORD)
+        expect(person.page.locator(".terms-note")).to_contain_text("Terms of use")
+        assert audit(person) == []
+        person.tap("Create an account")
+
+    manage(system, _SITE)
+    try:
+        person = told_that_it_is_by_invitation(new_person()).open("/lobby")
+        person.sees("For members only")
+        person.tap("Terms of use")
+        person.sees(MARKUP)
+        expect(person.page.locator("article a")).to_have_attribute("href", "https://example.org/a")
+        assert audit(person) == []
+        person.tap("Sign in")
+        person.sees("Forgot your password?")
+        expect(person.control("Create an account")).to_have_count(0)
+
+        person.open(mail_to(system, "invited@example.org", "invite"))
+        create_account(person, "invited")
+        person.sees("My games")
+        person.tap("Close the announcement")
+        expect(person.page.locator(".banner")).to_have_count(0)
+        assert person.client().get("/me")["email_verified"]
+
+        game = person.client().post("/games", {"seats": 2})
+        friend = told_that_it_is_by_invitation(new_person()).open(f"/join/{game['join_code']}")
+        friend.tap("Take a seat")
+        create_account(friend, "befriended")
+        assert friend.game_path == f"/games/{game['id']}"
+    finally:
+        manage(system, "SiteText.objects.all().delete()")

@@ -62,8 +62,8 @@ export async function register({ part: code }) {
       "div.narrow.stack",
       h("h1", title),
       h("p.muted", invitation ? t("site.invited", { site: site.name }) : t("register.why")),
-      h("div.card", form("keep", fields(), title, submit)),
       termsNote(),
+      h("div.card", form("keep", fields(), title, submit)),
     ),
   });
 }

@@ -58,7 +58,7 @@ function header() {
   return h(
     "header.site",
     h("button.skip", { onclick: () => find("main")?.focus() }, t("nav.skip")),
-    h("a.brand", { href: "/" }, cup(0), h("bdi", site.name)),
+    h("a.brand", { href: "/", class: site.name.length > 9 && "long" }, cup(0), h("bdi", site.name)),
     h(
       "nav",
       { "aria-label": t("nav.label") },

@@ -7,9 +7,10 @@ import pytest
 from django.core.management import call_command
 from django.db import DatabaseError, connection, transaction
 
-from accounts.models import MailedLink, Token, User
+from accounts.models import MailedLink, SiteInvitation, SiteText, Token, User
 from games.engine.replay import replay
 from games.models import AuditEntry, Game, Role
+from games.site.invitations import make_link
 from perudo_api.cli.main import main
 from perudo_api.cli.operations import restore as restoring
 from perudo_api.cli.operations.backup import back_up, reading
@@ -102,6 +103,17 @@ def test_a_stolen_account_can_still_be_taken_back(dee, anyone, file, restore):
     assert dee.get("/me")["email"] == "thief@example.org"
     assert anyone.send("POST", "/password/reset", recovery).status == 204
     assert dee.send("GET", "/me").status == 401
+
+
+def test_the_sites_pages_and_invitations_are_restored(anyone, file, restore):
+    SiteText.objects.create(name="terms", texts={"ru": "Правила\nклуба"})
+    code = make_link(staff=None, max_uses=1).code
+    back_up(file)
+    SiteText.objects.all().delete()
+    SiteInvitation.objects.all().delete()
+    restore()
+    assert anyone.get("/site/pages/terms")["texts"] == {"ru": "Правила\nклуба"}
+    assert anyone.send("GET", f"/site/invitations/{code}").status == 200
 
 
 def flip_a_byte(file):
