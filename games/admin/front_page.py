@@ -1,9 +1,11 @@
 """The front page: pending moderation work, activity figures, and the health of the background workers."""
 
 import json
+from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
+from django.conf import settings
 from django.db.models import Sum
 from django.http import HttpRequest
 from django.urls import reverse
@@ -16,6 +18,8 @@ from games.admin.players import OPEN_APPEALS
 from games.admin.reports import UNREVIEWED, queue
 from games.models import Activity, Backup, Game, Heartbeat, Role, Sanction, Tournament
 from games.moderation import activity, cheating
+from games.play.outages import MAX_HEARTBEAT_GAP
+from perudo_api.outbox import daily_limit
 
 
 def front_page(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
@@ -57,10 +61,21 @@ def front_page(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
                 "fate__exact=pending",
             ),
             _figure("Bounces", counts.bounces, "outbox_notification", "fate__exact=bounced"),
+            *_mail_figures(),
         ],
     }
     shown = {"groups": groups, "waiting": waiting[:10], "backup": Backup.newest(), "charts": _charts(counts.days)}
     return context | {"title": "Today", "stored": stored, **shown}
+
+
+def _mail_figures() -> Iterator[dict[str, Any]]:
+    if settings.MAIL_ACCOUNT and (beat := Heartbeat.objects.filter(role=Role.MAILBOX).first()):
+        age, most = int((timezone.now() - beat.at).total_seconds()), MAX_HEARTBEAT_GAP[Role.MAILBOX].total_seconds()
+        yield _figure("Mailbox is unread for (s)", max(age, 0), "games_game", "health=running", most)
+    if limit := settings.MAIL_DAILY_LIMIT:
+        outbox = "outbox_notification"
+        yield _figure(f"Mails in 24 hours, of {limit:,}", daily_limit.sent().count(), outbox, "", limit - 1)
+        yield _figure("Mails over the limit", daily_limit.waiting().count(), outbox, "fate__exact=pending", 0)
 
 
 def _figure(label: str, value: int, model: str, query: str = "", alarm: float = float("inf")) -> dict[str, Any]:

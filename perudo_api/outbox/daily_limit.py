@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from perudo_api.common.database.transactions import advisory_lock
@@ -48,11 +49,11 @@ def counted(notification: Notification) -> Iterator[None]:
         advisory_lock("daily mail limit")
         SentMail.objects.filter(at__lte=timezone.now() - WINDOW).delete()
         _require_room(notification)
-        sent = SentMail.objects.create()
+        row = SentMail.objects.create()
     try:
         yield
     except Undelivered:
-        sent.delete()
+        row.delete()
         raise
 
 
@@ -61,12 +62,18 @@ def count_test_mail() -> None:
         SentMail.objects.create()
 
 
+def sent() -> QuerySet[SentMail]:
+    return SentMail.objects.filter(at__gt=timezone.now() - WINDOW)
+
+
+def waiting() -> QuerySet[Notification]:
+    return Notification.objects.filter(channel=Channel.MAIL, due_at__isnull=False, detail=DETAIL)
+
+
 def _require_room(notification: Notification) -> None:
-    now = timezone.now()
-    sent = SentMail.objects.filter(at__gt=now - WINDOW).order_by("at").values_list("at", flat=True)
-    ahead = Notification.objects.filter(channel=Channel.MAIL, kind=URGENT_KIND, due_at__isnull=False, detail=DETAIL)
+    times, ahead = sent().order_by("at").values_list("at", flat=True), waiting().filter(kind=URGENT_KIND)
     if notification.kind == URGENT_KIND:
         ahead = ahead.filter(ready_at__lt=notification.ready_at).exclude(pk=notification.pk)
     allowed = max(settings.MAIL_DAILY_LIMIT * _SHARES.get(notification.kind, _OTHER_SHARE) // 100, 1)
-    if (excess := sent.count() + ahead.count() - allowed) >= 0:
-        raise LimitReached(next(iter(sent[excess : excess + 1]), now) + WINDOW)
+    if (excess := times.count() + ahead.count() - allowed) >= 0:
+        raise LimitReached(next(iter(times[excess : excess + 1]), timezone.now()) + WINDOW)

@@ -49,7 +49,8 @@ def handle_public_mail(reply: Reply) -> str | None:
     ):
         reply = replace(reply, command=in_subject, text=reply.subject)
     sender, command = reply.sender, reply.command
-    from_us = is_public_address(sender) or comparable_address(sender).endswith(f"@{settings.MAIL_DOMAIN}")
+    in_our_domain = not settings.MAIL_ACCOUNT and comparable_address(sender).endswith(f"@{settings.MAIL_DOMAIN}")
+    from_us = is_public_address(sender) or in_our_domain
     if reply.automatic or from_us or not is_valid_address(sender):
         return None
     user = find_owner(sender)

@@ -29,6 +29,7 @@ from perudo_api.common import environment
 from perudo_api.common.database.base import is_direct_connection
 from perudo_api.common.mailbox.connecting import check_mailbox
 from perudo_api.common.mailbox.servers import Account, MailboxError
+from perudo_api.outbox import daily_limit
 from perudo_api.outbox.models import Channel
 from perudo_api.outbox.push.fcm import Credentials
 from perudo_api.outbox.smtp_backend import SmtpBackend
@@ -288,13 +289,24 @@ def _mail_traffic() -> Iterator[Finding]:
         yield warning(f"The oldest of {pending:,} unsent mails has waited {age / 60:,.0f} minutes.", fix)
     if retrying := InboundMail.objects.filter(due_at__isnull=False).count():
         yield warning(f"Replies that could not be acted on are being retried: {retrying}.", "The log has the error.")
+    if waiting := daily_limit.waiting().count():
+        fix = "They go as the limit allows, turn mails first. Raise PERUDO_MAIL_DAILY_LIMIT if the provider permits it."
+        yield warning(f"Mails that wait because of the daily limit: {waiting:,}.", fix)
+    yield _replies()
+
+
+def _replies() -> Finding:
+    if settings.MAIL_ACCOUNT:
+        if since := downtime(Role.MAILBOX):
+            fix = "Start `perudo up` or `perudo imap`. If it runs, its log says why."
+            return warning(f"The mailbox has not been read {since}, so nobody can play by mail.", fix)
+        return ok("Replies are read from the mailbox.")
     if not (since := downtime(Role.LISTENER)):
-        yield ok("Replies are taken by SMTP.")
-    elif settings.MAIL_WEBHOOK_SECRET:
-        yield ok("Replies are taken by the provider's webhook.")
-    else:
-        fix = "Start `perudo up` or `perudo smtp`, or set PERUDO_MAIL_WEBHOOK_SECRET."
-        yield warning(f"No mail listener has run {since}, so nobody can play by mail.", fix)
+        return ok("Replies are taken by SMTP.")
+    if settings.MAIL_WEBHOOK_SECRET:
+        return ok("Replies are taken by the provider's webhook.")
+    fix = "Start `perudo up` or `perudo smtp`, or set PERUDO_MAIL_WEBHOOK_SECRET."
+    return warning(f"No mail listener has run {since}, so nobody can play by mail.", fix)
 
 
 def run_checks() -> Iterator[tuple[str, Finding]]:

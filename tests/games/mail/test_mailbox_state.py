@@ -1,0 +1,72 @@
+"""The settings of a mailbox, and what the operator is shown of it."""
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+
+from games.admin.front_page import _mail_figures
+from games.clocks.heartbeat import record_heartbeat, retire
+from games.models import Role
+from perudo_api.cli.operations.doctor.checks import _mail_traffic
+from perudo_api.common.environment import mail_account
+from perudo_api.outbox.models import SentMail
+from tests.support.match import DAY, HOUR, rigged
+
+URLS = {"PERUDO_IMAP_URL": "imaps://mail.test", "PERUDO_EMAIL_URL": "smtps://Club@mail.test:pw@mail.test"}
+
+
+@pytest.fixture
+def account_of(monkeypatch):
+    def read(**settings):
+        for name, value in (URLS | settings).items():
+            monkeypatch.setenv(name, value)
+        return mail_account()
+
+    return read
+
+
+def test_the_address_is_the_name_that_signs_in_unless_a_sender_is_set(account_of):
+    assert account_of(PERUDO_IMAP_URL="") is None
+    assert (account_of().address, account_of().plus) == ("club@mail.test", True)
+    other = account_of(PERUDO_MAIL_FROM="Dice <dice@mail.test>", PERUDO_MAIL_PLUS="off")
+    assert (other.address, other.plus) == ("dice@mail.test", False)
+
+
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [
+        ({"PERUDO_EMAIL_URL": ""}, "same account's SMTP"),
+        ({"PERUDO_EMAIL_URL": "anymail://postmark"}, "same account's SMTP"),
+        ({"PERUDO_EMAIL_URL": "smtps://club:pw@mail.test"}, "set PERUDO_MAIL_FROM"),
+        ({"PERUDO_IMAP_URL": "mail.test"}, "begins with imaps://"),
+        ({"PERUDO_MAIL_FROM": f"{'a' * 37}@mail.test"}, "PERUDO_MAIL_PLUS=off"),
+    ],
+)
+def test_a_bad_setting_is_explained(account_of, settings, said):
+    with pytest.raises(ImproperlyConfigured, match=said):
+        account_of(**settings)
+
+
+def test_the_doctor_and_the_dashboard_show_an_unread_mailbox_and_a_used_limit(account_of, settings, clock, dee, ann):
+    assert list(_mail_figures()) == []
+    settings.MAIL_ACCOUNT, settings.MAIL_DAILY_LIMIT = account_of(), 1
+    record_heartbeat(Role.MAILBOX)
+    assert "Replies are read from the mailbox" in str(list(_mail_traffic()))
+    SentMail.objects.create()
+    rigged(dee, ann)
+    clock.skip(100, down=[Role.MAILBOX])
+    clock.settle()
+    assert [(figure["value"], figure["alarm"]) for figure in _mail_figures()] == [(100, True), (1, True), (1, True)]
+    findings = str(list(_mail_traffic()))
+    assert "has not been read for 100 s" in findings
+    assert "daily limit: 1" in findings
+
+
+def test_a_listener_that_is_retired_stops_clocks_only_until_then(clock, dee, ann):
+    match = rigged(dee, ann, clock={"turn_seconds": DAY, "nudges": []})
+    clock.settle()
+    deadline = match.deadline
+    clock.skip(HOUR, down=[Role.LISTENER])
+    retire(Role.LISTENER)
+    clock.skip(HOUR, down=[Role.LISTENER])
+    clock.settle()
+    assert (match.deadline - deadline).total_seconds() == HOUR
