@@ -10,6 +10,7 @@ from typing import Any
 from django.core.mail import EmailMessage
 
 from perudo_api.common.bounce_reasons import means_no_such_mailbox
+from perudo_api.outbox.account_mail import TAG
 from perudo_api.outbox.errors import Bounced, Gone, Undelivered
 
 MAX_LOGGED_CHARS = 1000
@@ -78,7 +79,7 @@ def reply(error: Exception) -> tuple[int, str]:
         code, text = error.smtp_code, error.smtp_error
     else:
         code, text = getattr(error, "status_code", None) or 0, b""
-    return code, text.decode(errors="replace")
+    return code, re.sub(TAG, "…", text.decode(errors="replace"))  # Moderators see it, and it may quote a header.
 
 
 def describe(error: Exception) -> str:

@@ -80,9 +80,11 @@ def check_mailbox(server: Server) -> list[str]:
 def open_folder(client: IMAPClient, folder: str, *, readonly: bool = False) -> dict[bytes, Any]:
     try:
         return dict(client.select_folder(folder, readonly))
-    except imaplib.IMAP4.abort:
-        raise
     except imaplib.IMAP4.error as error:
+        if (
+            type(error) is imaplib.IMAP4.abort
+        ):  # The connection is lost. Its subclass means that the folder is read-only.
+            raise
         problem = f"The mailbox's folder {folder!r} cannot be opened: {_text(error)}."
         raise MailboxError("folder", problem, "Correct or remove the folder after the host in the IMAP URL.") from None
 

@@ -1,5 +1,7 @@
 """The settings of a mailbox, and what the operator is shown of it."""
 
+import smtplib
+
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
@@ -8,6 +10,7 @@ from games.clocks.heartbeat import record_heartbeat, retire
 from games.models import Role
 from perudo_api.cli.operations.doctor.checks import _mail_traffic
 from perudo_api.common.environment import mail_account
+from perudo_api.outbox import mail_errors
 from perudo_api.outbox.models import SentMail
 from tests.support.match import DAY, HOUR, rigged
 
@@ -70,3 +73,8 @@ def test_a_listener_that_is_retired_stops_clocks_only_until_then(clock, dee, ann
     clock.skip(HOUR, down=[Role.LISTENER])
     clock.settle()
     assert (match.deadline - deadline).total_seconds() == HOUR
+
+
+def test_a_secret_that_a_mail_server_quotes_is_neither_stored_nor_logged():
+    error = smtplib.SMTPDataError(550, f"<play-{'7' * 22}.{'a' * 32}@mail.test> is spam".encode())
+    assert "777" not in mail_errors.reply(error)[1] + mail_errors.describe(error)

@@ -63,7 +63,9 @@ def test_a_bad_line_is_named_and_not_repeated(data_folder, capsys, line, words):
     assert "hunter2" not in error.lower()
 
 
-@pytest.mark.parametrize("command", ["up", "web", "worker", "beat", "smtp", "backup", "demo", "doctor", "manage check"])
+@pytest.mark.parametrize(
+    "command", ["up", "web", "worker", "beat", "smtp", "imap", "backup", "demo", "doctor", "manage check"]
+)
 def test_every_command_of_the_server_reads_it(data_folder, capsys, command):
     data_folder.settings_file.write_text("PERUDO_WORKER=3")
     assert main(command.split()) == 1

@@ -12,7 +12,7 @@ from perudo_api.cli.embedded import migrate
 from perudo_api.cli.main import main
 
 
-@pytest.mark.parametrize("role", ["web", "worker", "beat", "smtp"])
+@pytest.mark.parametrize("role", ["web", "worker", "beat", "smtp", "imap"])
 def test_every_missing_setting_is_named_in_one_line(role, monkeypatch, capsys):
     monkeypatch.delenv("PERUDO_SECRET_KEY")
     assert main([role]) == 1
