@@ -13,9 +13,13 @@ from games.moderation import collusion
 from games.moderation.permissions import audit, require_over_player
 from games.play.state import GameState, RoundState, load_every_round
 from games.players.ratings import lock_stats
+from perudo_api.common.database.reading import array, build, run_for_json
 from perudo_api.common.database.writing import columns_of, store
 
 GIVEN_UP_BY_ROUND = 2
+
+_PAIRS_AMONG = """
+    SELECT to_json(p)::text FROM games_pairing p WHERE user_id = ANY(%s::uuid[]) AND partner_id = ANY(%s::uuid[])"""
 
 
 def count_game(state: GameState) -> None:
@@ -30,8 +34,8 @@ def update_pair_evidence(
     game: Game, seats: Sequence[Seat], stats: dict[int, PlayerStats], rounds: Sequence[RoundState]
 ) -> None:
     """The rows in `stats` must be locked. Those locks also protect the row of each pair of their players."""
-    users = [seat.user_id for seat in seats]
-    rows = PairEvidence.objects.filter(user__in=users, partner__in=users)
+    users = array(seat.user_id for seat in seats)
+    rows = [build(PairEvidence, row) for row in run_for_json(_PAIRS_AMONG, users, users)]
     stored = {(row.user_id, row.partner_id): row for row in rows}
     pairs = {}
     for seat, other in permutations(seats, 2):
@@ -52,8 +56,10 @@ def update_pair_evidence(
         finding = collusion.judge(_of(pair), _of(stats[caller]))
         pair.calls, pair.right, pair.expected = finding.calls, finding.right, finding.expected
         pair.score, pair.flagged = finding.score, finding.flagged
-    every = [column for column in columns_of(PairEvidence) if not column.startswith("reviewed_")]
-    PairEvidence.objects.bulk_create(pairs.values(), update_conflicts=True, unique_fields=["id"], update_fields=every)
+    every = tuple(column for column in columns_of(PairEvidence) if not column.startswith(("reviewed_", "user", "partner")))
+    for pair in stored.values():
+        store(changed=[(pair, every)])
+    store(new=[pair for pair in pairs.values() if pair._state.adding])
 
 
 def visible_to(staff: User) -> QuerySet[PairEvidence]:

@@ -90,17 +90,22 @@ def review(*, game: Game, number: Filter[int], cursor: str | None, limit: int) -
 
 
 def review_round(state: RoundState, rules: Rules) -> ReviewedRoundJson:
-    final, hands = state.position(rules), state.hands
     reviewed: list[ReviewedMoveJson] = []
-    for index, made in enumerate(_moves(state, rules)):
-        if made.move.type in VOID_REASONS:
-            break
-        before = replace(final, bids=final.bids[:index], palifico=final.palifico and not made.move.palifico)
-        verdict = review_move(SeatView(before, made.seat, hands[made.seat]), made.move)
+    for view, made in decisions(state, rules):
+        verdict = review_move(view, made.move)
         better = verdict.better.as_json() if verdict.better else None
         chance = round(verdict.chance, 4)
         reviewed.append({**_move_json(made), "chance": chance, "blunder": verdict.blunder, "better": better})
-    return {"number": final.number, "hands": [list(hand) for hand in hands], "moves": reviewed}
+    return {"number": state.row.number, "hands": [list(hand) for hand in state.hands], "moves": reviewed}
+
+
+def decisions(state: RoundState, rules: Rules) -> Iterator[tuple[SeatView, _SeatedMove]]:
+    """Yield each bid and call of a finished round, with what its player could see just before it."""
+    final, hands = state.position(rules), state.hands
+    for index, made in enumerate(_moves(state, rules)):
+        if made.move.type not in VOID_REASONS:
+            before = replace(final, bids=final.bids[:index], palifico=final.palifico and not made.move.palifico)
+            yield SeatView(before, made.seat, hands[made.seat]), made
 
 
 def _finished_rounds(game: Game) -> QuerySet[Round]:

@@ -16,6 +16,7 @@ from django.utils.module_loading import import_string
 from games.models import PendingResult
 from games.play.state import load_state
 from perudo_api.common.database.reading import build, run, run_for_json
+from perudo_api.common.tasks import send_task_on_commit
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +29,7 @@ _LOCK_NEXT = (
 _KEEP_PLAYERS = (
     "SELECT FROM accounts_user WHERE id IN (SELECT user_id FROM games_seat WHERE game_id = %s) FOR KEY SHARE"
 )
+_DELETE = "DELETE FROM games_tally WHERE game_id = %s"
 
 
 def process_pending_results() -> None:
@@ -36,6 +38,7 @@ def process_pending_results() -> None:
             if not (due := run_for_json(_LOCK_NEXT, timezone.now())):
                 return
             _run_consumers(build(PendingResult, due[0]))
+    send_task_on_commit("games.tally")  # There may be more, and other tasks get their turn first.
 
 
 def _run_consumers(pending: PendingResult) -> None:
@@ -56,7 +59,7 @@ def _run_consumers(pending: PendingResult) -> None:
         else:
             pending.consumed_by.append(name)
     if settings.RESULT_CONSUMERS.keys() <= set(pending.consumed_by):
-        pending.delete()
+        run(_DELETE, pending.game_id)
     else:
         pending.due_at = timezone.now() + RETRY_AFTER
         pending.save()

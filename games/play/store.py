@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from uuid import UUID
 
 from django.contrib.postgres.fields import ArrayField
+from django.db import transaction
 from django.db.models import JSONField, Model
 from django.utils import timezone
 
@@ -22,6 +23,7 @@ from perudo_api.common.database.transactions import SET_IDLE_TIMEOUT, idle_timeo
 from perudo_api.common.database.writing import Change, columns_of, store
 from perudo_api.common.feeds import notify_after_commit
 from perudo_api.common.tasks import send_task_on_commit
+from perudo_api.common.throttled_tasks import ThrottledTask
 from perudo_api.outbox.enqueue import wake_senders
 
 Row = TypeVar("Row", bound=Model)
@@ -30,6 +32,7 @@ BY_ID = "games_game g WHERE g.id = %s"
 _UNCHANGED = f"{BY_ID} AND g.revision = %s"
 _SET_TIMEOUTS = f"{SET_IDLE_TIMEOUT}, set_config('lock_timeout', %s, true)"
 _MUTABLE = (list, dict)
+_COUNT_RESULTS = ThrottledTask("games.tally", pause_seconds=1)
 
 
 class LockedGame(GameState):
@@ -113,7 +116,7 @@ class LockedGame(GameState):
         store(changed=self._changes(), new=[row for row in self._new if row._state.adding], condition=condition)
         wake_senders(news)
         if any(isinstance(row, PendingResult) for row in self._new):
-            send_task_on_commit("games.tally")
+            transaction.on_commit(_COUNT_RESULTS.wake)
         if self._version != self._saved_version:
             notify_after_commit(f"game:{game.pk}", self._version)
         self._saved_version = self._version

@@ -6,11 +6,13 @@ from uuid import UUID
 from openskill.models import PlackettLuce
 
 from accounts.models import User
+from games.bots.odds import chance
+from games.engine.moves import MoveType
 from games.models import Event, Game, HouseRating, HouseRatingChange, PlayerStats, RatingChange, Seat
 from games.models.move import OWN_SOURCES, Source
 from games.models.stats import FIRST_RATING
 from games.play import events
-from games.play.records import review_round
+from games.play.records import decisions
 from games.play.state import GameState, RoundState, load_every_round
 from games.players.program_games import rated_seats
 from perudo_api.common.database.reading import array, build, run, run_for_json
@@ -22,6 +24,8 @@ _POINTS = 20  # Rating points for each unit of openskill's mu.
 _LOCK_STATS = (
     "SELECT to_json(s)::text FROM games_standing s WHERE user_id = ANY(%s::uuid[]) ORDER BY user_id FOR UPDATE"
 )
+_WITHOUT_STATS = """
+    SELECT id FROM unnest(%s::uuid[]) id WHERE NOT EXISTS (SELECT FROM games_standing WHERE user_id = id) ORDER BY id"""
 _TURNS = """
     SELECT seat, source, count(*) FROM games_storedmove
     WHERE game_id = %s AND status = 'applied' AND seat = clock_seat AND source = ANY(%s::text[]) GROUP BY 1, 2"""
@@ -73,10 +77,11 @@ def _displayed_rating(mu: float) -> int:
 def lock_stats(state: GameState) -> dict[int, PlayerStats]:
     """Return the statistics of each seat that still has an account, by seat number, locked for update."""
     seats = [seat for seat in state.seats if seat.user]
+    users = array(seat.user_id for seat in seats)
     # Rows are inserted and locked in one order, so that two games with the same players cannot deadlock.
-    seats.sort(key=lambda seat: str(seat.user_id))
-    PlayerStats.objects.bulk_create([PlayerStats(user=seat.user) for seat in seats], ignore_conflicts=True)
-    rows = [build(PlayerStats, row) for row in run_for_json(_LOCK_STATS, array(seat.user_id for seat in seats))]
+    if missing := run(_WITHOUT_STATS, users):
+        PlayerStats.objects.bulk_create([PlayerStats(user_id=key) for (key,) in missing], ignore_conflicts=True)
+    rows = [build(PlayerStats, row) for row in run_for_json(_LOCK_STATS, users)]
     by_user = {row.pk: row for row in rows}
     return {seat.number: by_user[seat.user_id] for seat in seats if seat.user_id}
 
@@ -109,14 +114,14 @@ def _count_turns(game: Game, stats: dict[int, PlayerStats]) -> None:
 
 def _count_moves(game: Game, stats: dict[int, PlayerStats], rounds: list[RoundState]) -> None:
     for state in rounds:
-        for move in review_round(state, game.rules)["moves"]:
-            if move.get("stand_in") or not (player := stats.get(move["seat"])):
+        for view, made in decisions(state, game.rules):
+            if made.stand_in or not (player := stats.get(made.seat)):
                 continue
-            right = state.row.loser != move["seat"]
-            if move["type"] == "bid":
+            right = state.row.loser != made.seat
+            if made.move.type == MoveType.BID:
                 player.bids += 1
-                player.bluffs += move["chance"] < BLUFF
-            elif move["type"] == "dudo":
+                player.bluffs += round(chance(view, made.move), 4) < BLUFF  # As the review shows it.
+            elif made.move.type == MoveType.DUDO:
                 player.dudos += 1
                 player.dudos_right += right
             else:

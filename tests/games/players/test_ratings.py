@@ -1,5 +1,7 @@
 import pytest
 
+from games.models import PendingResult
+from games.play import results
 from games.play.results import process_pending_results
 from tests.support.client import Client
 from tests.support.match import Match, rigged
@@ -60,3 +62,14 @@ def test_a_private_game_is_in_a_history_only_for_its_players(ann, bo, cy):
     Match(ann, bo, visibility="private").play("resign", bo)
     assert [len(viewer.all("/users/ann/games")) for viewer in (bo, cy)] == [1, 0]
     assert cy.send("GET", "/users/%00").status == 404
+
+
+def test_a_backlog_of_results_sends_for_another_batch(ann, bo, monkeypatch):
+    sent = []
+    monkeypatch.setattr(results, "BATCH", 2)
+    monkeypatch.setattr(results, "send_task_on_commit", sent.append)
+    for _ in range(3):
+        Match(ann, bo).play("resign", bo)
+    for left in (1, 0):
+        results.process_pending_results()
+        assert (PendingResult.objects.count(), sent) == (left, ["games.tally"])
