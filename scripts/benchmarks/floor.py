@@ -1,6 +1,5 @@
 """The floor, or database-only baseline: `pgbench` replays the SQL that the server sent for the same bids."""
 
-import re
 from collections.abc import Callable
 from itertools import count, groupby
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import django.test
 from django.db import connection
 
+from perudo_api.common.feeds import changes_sent_by
 from scripts.benchmarks.playing import AT_ONCE, BIDS_IN_A_ROUND, Match
 from scripts.benchmarks.report import progress, require
 from scripts.benchmarks.server import Server
@@ -22,10 +22,12 @@ def record(server: Server, matches: list[Match]) -> None:
     server.sql("CREATE DATABASE floor")
     server.postgres_tool("pg_restore", "--dbname=floor", dump)
     client = django.test.Client()
-    with django.test.override_settings(RATE_LIMITS=True):
+    # A web process sends one NOTIFY for many bids, on another connection. The floor sends none.
+    with django.test.override_settings(RATE_LIMITS=True), changes_sent_by(lambda topic, version: None):
         bids = [_bid(client, match) for match in progress(matches, "recording SQL") for _ in range(BIDS_IN_A_ROUND)]
-    require(len({tuple(text for _, text, _ in bid) for bid in bids}) == 1, "Bids differ in their SQL.")
-    values = [[str(value) for _, _, values in bid for value in values] for bid in bids]
+    shapes = {tuple((text, *(value is None for value in values)) for _, text, values in bid) for bid in bids}
+    require(len(shapes) == 1, "Bids differ in their SQL.")
+    values = [[str(value) for _, _, values in bid for value in values if value is not None] for bid in bids]
     columns = [f"v{number}" for number in range(len(values[0]))]
     server.sql(f"CREATE TABLE sent (n int PRIMARY KEY, {' text, '.join(columns)} text)", database="floor")
     with connection.cursor() as cursor, cursor.copy("COPY sent FROM STDIN") as copy:
@@ -77,7 +79,12 @@ def _script(bid: list[_Statement], each: int) -> str:
     """Return the pgbench script: one statement that fetches a bid's parameters, and then the server's own."""
     lines = [f"\\set n :client_id * {each} + :done", "\\set done :done + 1", "SELECT * FROM sent WHERE n = :n \\gset"]
     numbers = count()
+
+    def with_variables(text: str, values: tuple[Any, ...]) -> str:
+        """A variable of pgbench cannot be null."""
+        return " ".join(text.split()) % tuple("NULL" if one is None else f":v{next(numbers)} " for one in values) + ";"
+
     for atomic, group in groupby(bid, key=lambda statement: statement[0]):
-        texts = [re.sub("%s", lambda _: f":v{next(numbers)} ", " ".join(text.split())) + ";" for _, text, _ in group]
+        texts = [with_variables(text, values) for _, text, values in group]
         lines += ["BEGIN;", *texts, "COMMIT;"] if atomic else texts
     return "\n".join(lines) + "\n"

@@ -62,7 +62,7 @@ def ms(times: Sequence[float], part: float = 50) -> str:
     return f"{1000 * percentile(times, part):.2f} ms"
 
 
-def ratio(name: str, ours: Sequence[float], beside: Sequence[float], most: float, part: float = 50) -> Figure:
+def ratio(name: str, ours: Sequence[float], beside: Sequence[float], most: float | None, part: float = 50) -> Figure:
     value = percentile(ours, part) / percentile(beside, part)
     return Figure(name, f"{ms(ours, part)} against {ms(beside, part)}", value, most=most)
 

@@ -19,7 +19,7 @@ from django.utils import timezone
 
 from perudo_api.cli.embedded.binaries import find_postgres
 from perudo_api.common.data_folder import DataFolder
-from scripts.benchmarks.report import require
+from scripts.benchmarks.report import progress, require
 
 
 @dataclass
@@ -47,6 +47,20 @@ class Cluster:
         done = subprocess.run([str(word) for word in (*command, *arguments)], capture_output=True, text=True)
         require(done.returncode == 0, f"{name} failed: {done.stderr[-500:]}")
         return done.stdout
+
+    def cache_files(self) -> None:
+        """Read the tables and indexes into the kernel's cache, where a server with enough memory comes to have them."""
+        buffer = bytearray(2**22)
+        for path in progress(list(self.folder.cluster.glob("base/*/*")), "caching files"):
+            with suppress(FileNotFoundError), path.open("rb", buffering=0) as file:
+                while file.readinto(buffer):
+                    pass
+
+    def evict_files(self) -> None:
+        self.sql("CHECKPOINT")  # The kernel keeps a page that it has yet to write.
+        for path in self.folder.cluster.glob("base/*/*"):
+            with suppress(FileNotFoundError), path.open("rb") as file:
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
 @dataclass

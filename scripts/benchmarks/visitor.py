@@ -26,7 +26,7 @@ class Visitor:
     client: Connection
     matches: list[Match] = field(default_factory=list)
     running: int = 0
-    _cursor: str = ""
+    _cursors: dict[int, str] = field(default_factory=dict)
     _cookie: str = ""
 
     async def prepare(self, trials: int) -> None:
@@ -64,7 +64,7 @@ class Visitor:
         return await self._list(trial, "/api/v1/me/sync", GAMES_OF_A_PLAYER, "games")
 
     async def next_sync(self, trial: int) -> float:
-        return await self._list(trial, f"/api/v1/me/sync?cursor={self._cursor}", 0, "games")
+        return await self._list(trial, f"/api/v1/me/sync?cursor={self._cursors[trial]}", 0, "games")
 
     async def dashboard(self, trial: int) -> float:
         answer = await self.client.request("/admin/", header=self._cookie)
@@ -75,5 +75,6 @@ class Visitor:
         answer = await self.client.request(path, self.matches[trial].tokens[0])
         body = orjson.loads(answer.body)
         require(len(body[key]) == length, f"{path} listed {len(body[key])}, not {length}.")
-        self._cursor = body.get("cursor", self._cursor)
+        if key == "games":
+            self._cursors[trial] = body["cursor"]
         return answer.seconds

@@ -38,7 +38,7 @@ async def measure(size: float, keep: Path | None = None) -> list[Figure]:
     with tempfile.TemporaryDirectory(prefix="perudo-bench-") as scratch:
         large = await sites.prepare(keep or Path(scratch), round(1_000_000 * size))
         small = await sites.prepare(Path(scratch, "small"), _SMALL)
-        figures = await _compare(large, small, trials=max(round(150 * size), 20))
+        figures = await _compare(large, small, trials=max(round(120 * size), 20))
         return figures + await restart.measure(large, down_seconds=max(60 * size, 10))
 
 
@@ -49,6 +49,8 @@ async def _compare(large: Site, small: Site, trials: int) -> list[Figure]:
             server = stack.enter_context(serving(None, site.folder))
             visitors.append(Visitor(site, server, await stack.enter_async_context(connect(server.port))))
             await visitors[-1].prepare(trials)
+        for visitor in visitors:
+            visitor.server.cache_files()
         steps: dict[str, Callable[[Visitor, int], Awaitable[float]]] = {
             "A move": Visitor.move,
             "My games": Visitor.my_games,
@@ -59,18 +61,20 @@ async def _compare(large: Site, small: Site, trials: int) -> list[Figure]:
             "The dashboard's front page": Visitor.dashboard,
         }
         times: dict[str, tuple[list[float], list[float]]] = defaultdict(lambda: ([], []))
-        for trial in progress(range(trials), "requests"):
-            for name, step in steps.items():
+        for name, step in steps.items():
+            for trial in progress(range(trials), name):
                 for side in random.sample([0, 1], 2):
                     times[name][side].append(await step(visitors[side], trial))
         for side in [0, 1] * 10:
             visitors[side].server.use()
             times["An empty sweep"][side].extend([_sweep() for _ in range(trials // 4)][1:])  # The first connects.
-        for visitor in visitors:
-            check_stored(visitor.server, visitor.matches)
         compared = f"with {large.games:,} games relative to {small.games:,}"
         figures = [ratio(f"{name}, {compared}", *both, _MOST) for name, both in times.items()]
-        return figures + await _filters(visitors[0], trials // 2) + [_stored_size(visitors[0])]
+        figures += await _filters(visitors[0], trials // 2)
+        figures += [await _from_disk(visitors, trials // 3), _stored_size(visitors[0])]
+        for visitor in visitors:
+            check_stored(visitor.server, visitor.matches)
+        return figures
 
 
 def _sweep() -> float:
@@ -86,6 +90,12 @@ async def _filters(visitor: Visitor, trials: int) -> list[Figure]:
             times[query].append(await visitor.lobby(trial, query))
     name = f"The lobby of {visitor.site.waiting:,} games by {{}}, relative to unfiltered"
     return [ratio(name.format(what), times[query], times[""], _MOST) for what, query in _FILTERS.items()]
+
+
+async def _from_disk(visitors: list[Visitor], trials: int) -> Figure:
+    visitors[0].server.evict_files()
+    large, small = zip(*[[await visitor.move(trial) for visitor in visitors] for trial in range(trials)], strict=True)
+    return ratio("A move on the large site with the kernel's cache emptied, relative to the small", large, small, None)
 
 
 def _stored_size(visitor: Visitor) -> Figure:
