@@ -27,7 +27,7 @@ def routes(patterns, prefix=""):
 
 
 def populate(clock, boss):
-    """Return the values for a route's parameters, by their names or the segment before them, and a query that names an app."""
+    """Return the values of parameters, by name or by the segment before them, and a query that names an app."""
     one, two = new_player(f"{MARK}_ann"), new_player(f"{MARK}_bo")
     public = {"visibility": "public", "name": MARK}
     running, finished, waiting = (
