@@ -9,7 +9,7 @@ from django.db import DatabaseError, connection, transaction
 
 from accounts.models import MailedLink, SiteInvitation, SiteText, Token, User
 from games.engine.replay import replay
-from games.models import AuditEntry, Game, Role
+from games.models import AuditEntry, Backup, Game, Role
 from games.site.invitations import make_link
 from perudo_api.cli.main import main
 from perudo_api.cli.operations import restore as restoring
@@ -60,9 +60,12 @@ def test_a_backup_of_an_older_schema_is_migrated_and_played_on(ann, bo, clock, f
     with connection.cursor() as cursor:
         cursor.execute("CREATE TABLE another_programs AS SELECT 1")
 
+    made_at = clock.now
     clock.skip(60, down=list(Role))
+    Backup.objects.create(made_at=clock.now, machine="here", path="a later one", size=1)
     assert restore() == 1
 
+    assert list(Backup.objects.values_list("made_at", "path", "restored")) == [(made_at, str(file), True)]
     assert "another_programs" in connection.introspection.table_names()
     assert not MailedLink.objects.exists()
     assert Token.objects.get(user=new_player("late").user).pk > lost_token.pk

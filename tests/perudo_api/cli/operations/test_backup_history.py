@@ -11,7 +11,6 @@ from django.utils.html import escape
 from games.models import Backup, Role
 from perudo_api.cli import site_data
 from perudo_api.cli.main import main
-from perudo_api.cli.operations import restore as restoring
 from perudo_api.cli.operations.backup import reading
 from tests.games.moderation.conftest import staff_member
 
@@ -42,18 +41,8 @@ def test_the_dashboard_shows_the_age_of_the_last_complete_backup(backup, clock, 
     assert "It was made 2 hours ago." in front_page(mod)
     assert f"written to {escape(file)} on " in front_page(boss)
     assert str(tmp_path) not in front_page(mod)
-    Backup.objects.update(made_at=clock.now - 2 * Backup.MAX_AGE)
-    assert "3 days ago, so a new one is overdue" in front_page(mod)
-
-
-def test_a_restored_site_counts_from_the_backup_that_it_came_from(backup, clock, tmp_path, monkeypatch):
-    monkeypatch.setattr(restoring, "INTERVAL_SECONDS", 0)
-    for name in ("older.zip", "chosen.zip", "newer.zip"):
-        assert backup(tmp_path / name) == 0
-        clock.skip(3600, down=list(Role))
-    with reading(tmp_path / "chosen.zip") as opened:
-        restoring.restore(*opened, replace=True)
-    assert "It was made 2 hours ago. The site was restored from it." in front_page(staff_member("mod"))
+    Backup.objects.update(made_at=clock.now - 2 * Backup.MAX_AGE, restored=True)
+    assert "3 days ago, so a new one is overdue. The site was restored from it." in front_page(mod)
 
 
 def test_a_read_only_database_is_still_backed_up(backup, tmp_path, capsys):
