@@ -222,7 +222,8 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {
 }
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
+# This cancels only tasks that are acknowledged late, and we have none. Without it, each loss logs a long warning.
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_TASK_TIME_LIMIT = 300
 CELERY_DB_REUSE_MAX = 1000  # Without it, Celery opens a new database connection for every task.
 CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {"celery": {}, "outbox": {"routing_key": "outbox"}}

@@ -32,8 +32,6 @@ def beat() -> int:
 def _run_worker(queue: str, name: str, **pool: Any) -> int:
     # Celery's eight-line warning about root would bury the site's URL. `perudo up` warns in one line.
     warnings.filterwarnings("ignore", "You're running the worker")
-    # It gives this one whenever the broker is lost. It concerns tasks that are acknowledged late, and we have none.
-    warnings.filterwarnings("ignore", r"\s*In Celery 5\.1 we introduced an optional breaking change")
     os.environ["CELERY_SKIP_CHECKS"] = "true"  # Django's system checks would import every view.
     app.conf.include = TASK_MODULES[queue]
     no_clustering: dict[str, Any] = {"without_mingle": True, "without_gossip": True, "without_heartbeat": True}
