@@ -94,8 +94,10 @@ def test_a_restore_that_is_refused_or_cut_off_changes_nothing(ann, bo, file, res
     assert match.view() == later
 
 
-def test_a_stolen_account_can_still_be_taken_back(dee, anyone, file, restore):
+def test_a_stolen_account_can_still_be_taken_back(dee, anyone, file, restore, monkeypatch):
     """The backup has the thief's address and token, whatever the owner has done since."""
+    monkeypatch.setattr(restoring, "_drop_tables", connection.check_constraints)  # Only the rows matter here.
+    monkeypatch.setattr(restoring, "_make_tables", lambda manifest: None)
     dee.user.set_password(PASSWORD)
     dee.user.save()
     dee.ok("PATCH", "/me", {"email": "thief@example.org"})
