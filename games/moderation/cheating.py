@@ -56,7 +56,9 @@ def update_pair_evidence(
         finding = collusion.judge(_of(pair), _of(stats[caller]))
         pair.calls, pair.right, pair.expected = finding.calls, finding.right, finding.expected
         pair.score, pair.flagged = finding.score, finding.flagged
-    every = tuple(column for column in columns_of(PairEvidence) if not column.startswith(("reviewed_", "user", "partner")))
+    every = tuple(
+        column for column in columns_of(PairEvidence) if not column.startswith(("reviewed_", "user", "partner"))
+    )
     for pair in stored.values():
         store(changed=[(pair, every)])
     store(new=[pair for pair in pairs.values() if pair._state.adding])
