@@ -19,6 +19,9 @@ MAX_HEARTBEAT_GAP = {
     "listener": timedelta(seconds=5),
     "mailbox": timedelta(seconds=90),
 }
+# Replies wait in a mailbox unseen, and their senders think that they have moved. So its operator gets time to return
+# from a holiday and renew a password. After that the clocks run again, or the games would stall.
+MAX_MAILBOX_OUTAGE = timedelta(days=30)
 _MAIL_ROLES = (Role.LISTENER, Role.MAILBOX)  # They concern only those who play by mail.
 
 # A row with no end holds the horizon at its start. Only a role's heartbeat also counts as an outage in progress.
@@ -57,6 +60,8 @@ def uptime(state: GameState, *, since: datetime, now: datetime) -> Uptime:
             outages.append(Stop(start, end, Reason.OUTAGE if role == Role.WEB else Reason.UNTOLD))
         elif by_mail and role == Role.MAILBOX and settings.MAIL_ACCOUNT:
             outages.append(Stop(start, end, Reason.UNTOLD))
+            if end - start > MAX_UNTOLD:
+                outages.append(Stop(start + MAX_UNTOLD, min(end, start + MAX_MAILBOX_OUTAGE), Reason.OUTAGE))
         elif by_mail:  # A mail listener that is down for longer than MAX_UNTOLD is assumed to have been removed.
             outages.append(Stop(start, min(end, start + MAX_UNTOLD), Reason.UNTOLD))
     if by_mail or (user and user.has_endpoints):

@@ -10,6 +10,7 @@ from games.clocks.heartbeat import record_heartbeat, retire
 from games.models import Role
 from perudo_api.cli.operations.doctor.checks import _mail_traffic
 from perudo_api.common.environment import mail_account
+from perudo_api.common.mailbox.servers import Account, parse_imap_url
 from perudo_api.outbox import mail_errors
 from perudo_api.outbox.models import SentMail
 from tests.support.match import DAY, HOUR, rigged
@@ -62,6 +63,17 @@ def test_the_doctor_and_the_dashboard_show_an_unread_mailbox_and_a_used_limit(ac
     findings = str(list(_mail_traffic()))
     assert "has not been read for 100 s" in findings
     assert "daily limit: 1" in findings
+
+
+def test_an_unread_mailbox_stops_a_clock_for_a_month_and_no_longer(clock, settings, dee, ann):
+    settings.MAIL_ACCOUNT = Account("club@mail.test", parse_imap_url("imaps://club:secret@mail.test"), plus=True)
+    match = rigged(dee, ann, clock={"turn_seconds": DAY, "nudges": []})
+    clock.settle()
+    record_heartbeat(Role.MAILBOX)
+    for days, timeouts in ((3, 0), (27, 0), (2, 1)):
+        clock.skip(days * DAY, down=[Role.MAILBOX])
+        clock.settle()
+        assert len(match.events("player_timed_out")) == timeouts
 
 
 def test_a_listener_that_is_retired_stops_clocks_only_until_then(clock, dee, ann):
