@@ -39,7 +39,7 @@ _SENTENCES = {
     "verify": (
         _("Confirm your address"),
         _(
-            "The Perudo account {name} has given this address. "
+            "The {site} account {name} has given this address. "
             "Confirm it to be told when it is your turn, and to play by replying."
         ),
         _("Confirm my address"),
@@ -50,14 +50,14 @@ _SENTENCES = {
     ),
     "reset": (
         _("Set a new password"),
-        _("Someone has asked to set a new password for your Perudo account, {name}."),
+        _("Someone has asked to set a new password for your {site} account, {name}."),
         _("Choose a password"),
         _("The link works once, for two hours. If it was not you, do nothing, and nothing will change."),
     ),
     "signin": (
         _("Sign in"),
         _(
-            "Someone has asked to sign in to your Perudo account, {name}. "
+            "Someone has asked to sign in to your {site} account, {name}. "
             "If it was you, open this link, or copy it into the app that asked."
         ),
         _("Your sign-in link"),
@@ -65,13 +65,13 @@ _SENTENCES = {
     ),
     "delete": (
         _("Delete your account"),
-        _("Someone has asked to delete your Perudo account, {name}."),
+        _("Someone has asked to delete your {site} account, {name}."),
         _("Go on to delete it"),
         _("The link works for two hours. If it was not you, do nothing, and nothing will change."),
     ),
     "address": (
         _("Change your address"),
-        _("Someone has asked to change the address of your Perudo account, {name}, to {address}."),
+        _("Someone has asked to change the address of your {site} account, {name}, to {address}."),
         _("Go on to change it"),
         _(
             "The link works once, for two hours. If it was not you, do not use it, and change your password: "
@@ -81,7 +81,7 @@ _SENTENCES = {
     "moved": (
         _("Your address was changed"),
         _(
-            "The Perudo account {name} no longer uses this address. If that was not your doing, take the account back: "
+            "The {site} account {name} no longer uses this address. If that was not your doing, take the account back: "
             "this address returns, you choose a new password, and every device is signed out."
         ),
         _("Take my account back"),
@@ -242,7 +242,7 @@ def compose_email(notification: Notification) -> Email:
         raise Drop("Your address has changed.")
     if notification.data.get("undone"):
         raise Drop("The change was undone.")
-    names = {"name": user.username, "address": notification.data.get("new_address")}
+    names = {"site": settings.SITE_NAME, "name": user.username, "address": notification.data.get("new_address")}
     with translation.override(user.language):
         title, text, button, note = (sentence.format(**names) for sentence in _SENTENCES[kind])
         code = [block("text", _CODE_SENTENCE.format(code=_new_sign_in_code(user)))] if kind == "signin" else []

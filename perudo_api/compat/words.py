@@ -37,6 +37,7 @@ def catalogue(package: str, language: str) -> dict[str, Any]:
     field, sentences = {"en": "msgid", "ru": "msgstr"}[language], {}
     for entry in (files("perudo_api") / "locale/ru/LC_MESSAGES/django.po").read_text(encoding="utf-8").split("\n\n"):
         forms = [json.loads(quoted) for quoted in re.findall(rf"(?m)^{field}\S* (.+)", entry)]
+        forms = [form.replace("{site}", "Perudo") for form in forms]  # These keys predate the site's own name.
         for key in re.findall(rf"(?m)^# key: {package} (\S+)", entry):
             sentences[key] = forms if len(forms) > 1 else forms[0]
     return sentences

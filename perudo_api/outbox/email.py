@@ -176,8 +176,8 @@ def _fails_for_all(error: Exception) -> bool:
     text that the recipient controls.
     """
     address = settings.MAIL_ACCOUNT.address if settings.MAIL_ACCOUNT else bounce_address(_TEST_MAIL_ID)
-    parts, link = [block("text", "No answer is needed.")], ("Perudo", f"{settings.SITE_URL}/")
-    test = Email("Perudo: delivery test", parts, "en", reply_to=address, unsubscribe=link)
+    parts, link = [block("text", "No answer is needed.")], (settings.SITE_NAME, f"{settings.SITE_URL}/")
+    test = Email(f"{settings.SITE_NAME}: delivery test", parts, "en", reply_to=address, unsubscribe=link)
     other = _submit(_message(Notification(pk=_TEST_MAIL_ID, address=address, topic="test"), test))
     if other is None:
         daily_limit.count_test_mail()

@@ -1,5 +1,6 @@
 """The email that asks an address whether it is a player's own."""
 
+from django.conf import settings
 from django.utils import translation
 from django.utils.translation import gettext
 
@@ -18,7 +19,7 @@ def compose(notification: Notification) -> Email:
     with translation.override(user.language):
         heading = gettext("Is this address yours?")
         text = gettext(
-            "The Perudo player {name} wants to send moves from this address too. If that is you, reply “yes” from "
+            "The {site} player {name} wants to send moves from this address too. If that is you, reply “yes” from "
             "here. We will confirm it at your main address, where all your mail will still go."
         )
         subject, reply_to = (
@@ -27,7 +28,7 @@ def compose(notification: Notification) -> Email:
         )
         parts: list[Part] = [
             block("heading", heading),
-            block("text", text.format(name=user.username)),
+            block("text", text.format(site=settings.SITE_NAME, name=user.username)),
             reply_buttons(reply_to, subject, [(gettext("Yes"), "yes")]),
             block("note", gettext("If it is not you, do nothing.")),
         ]

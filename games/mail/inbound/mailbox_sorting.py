@@ -48,7 +48,7 @@ def our_recipients(account: Account, head: mime.Part, read_all: Callable[[], byt
 def _is_from_a_server(head: mime.Part) -> bool:
     null_path = any(map(NULL_RETURN_PATH.match, head.fields.get("return-path", ())))
     from_server = bool(_MAIL_SERVER.match(mime.sender(head))) and not head.header("subject").lower().startswith("re:")
-    return null_path or from_server or head.type == "multipart/report" or is_server_notice(head)
+    return null_path or from_server or head.type == "multipart/report" or is_server_notice(head, settings.SITE_NAME)
 
 
 def _returned_id(raw: bytes) -> re.Match[str] | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
@@ -42,7 +43,7 @@ def receive(
     if null_sender:  # A delivering server would add this header, and the parser takes it to mean automatic mail.
         raw = b"Return-Path: <>\r\n" + raw
     arrived_at = arrived_at or timezone.now()
-    reply, accepted = read_message(raw), False
+    reply, accepted = read_message(raw, settings.SITE_NAME), False
     identity = (
         f"{reply.message_id} {reply.sender} {reply.text}" if reply.message_id else hashlib.sha256(raw).hexdigest()
     )
@@ -106,7 +107,7 @@ def retry_failed() -> None:
     for key in due.order_by("received_at").values_list("pk", flat=True)[:20]:
         with transaction.atomic():
             if (mail := due.select_for_update(skip_locked=True).filter(pk=key).first()) and mail.reply_address:
-                _process(mail, mail.reply_address, read_message(bytes(mail.raw)), bytes(mail.raw))
+                _process(mail, mail.reply_address, read_message(bytes(mail.raw), settings.SITE_NAME), bytes(mail.raw))
 
 
 def _process(mail: InboundMail, address: ReplyAddress, reply: Reply, raw: bytes) -> None:

@@ -11,7 +11,7 @@ from games.mail.parse.bounces import (
     read_bounce,
 )
 from games.mail.parse.mime import Part, sender
-from games.mail.parse.subjects import is_autoreply_subject, is_reply_subject, subject_of
+from games.mail.parse.subjects import DEFAULT_SITE_NAME, is_autoreply_subject, is_reply_subject, subject_of
 
 __all__ = ["MAX_REPORT_CHARS", "REPORT_TYPES", "Bounce", "is_automatic", "read_bounce"]
 
@@ -61,14 +61,14 @@ _REACTION = re.compile(
 )
 
 
-def is_automatic(message: Part, own_text: str) -> bool:
+def is_automatic(message: Part, own_text: str, site_name: str = DEFAULT_SITE_NAME) -> bool:
     return (
         any(test.match(value) for name, test in _AUTOMATIC_HEADERS.items() for value in message.fields.get(name, ()))
         or any(part.type in _AUTOMATIC_TYPES or _is_reaction(part) for part in message.walk())
         or bool(_NO_REPLY_SENDER.match(sender(message)) or is_autoreply_subject(subject_of(message)))
         or bool(_REACTION.search(own_text[:400]) or _SAYS_SO.match(own_text[:400]))
-        or _is_exchange_autoreply(message, own_text)
-        or is_server_notice(message)
+        or _is_exchange_autoreply(message, own_text, site_name)
+        or is_server_notice(message, site_name)
     )
 
 
@@ -77,10 +77,12 @@ def _is_reaction(part: Part) -> bool:
     return part.header("content-disposition").lower().startswith("reaction")
 
 
-def _is_exchange_autoreply(message: Part, own_text: str) -> bool:
+def _is_exchange_autoreply(message: Part, own_text: str, site_name: str) -> bool:
     """Some sites put this header on people's mail too, so it also takes an absence or a prefix other than "Re:"."""
     if not re.search(r"\ball\b", message.header("x-auto-response-suppress"), re.IGNORECASE):
         return False
     subject = subject_of(message)
-    other_prefix = re.match(r"(?!Perudo:)[^:：]{1,60}[:：]", subject) and not is_reply_subject(subject)
+    other_prefix = re.match(rf"(?!{re.escape(site_name)}:)[^:：]{{1,60}}[:：]", subject) and not is_reply_subject(
+        subject
+    )
     return bool(other_prefix or _ABSENCE.search(own_text[:400]))

@@ -10,7 +10,7 @@ from games.mail.parse.grammar import read_lines
 from games.mail.parse.mime import read_mime
 from games.mail.parse.names import sender_names
 from games.mail.parse.quotes import unquoted
-from games.mail.parse.subjects import is_reply_subject, subject_of
+from games.mail.parse.subjects import DEFAULT_SITE_NAME, is_reply_subject, subject_of
 
 __all__ = ["MAX_TEXT_CHARS", "Bounce", "Reply", "read_message"]
 
@@ -33,18 +33,18 @@ class Reply:
     subject: str = ""  # Empty if it is a reply's.
 
 
-def read_message(raw: bytes) -> Reply:
+def read_message(raw: bytes, site_name: str = DEFAULT_SITE_NAME) -> Reply:
     """Parse any bytes in linear time, without raising."""
     message = read_mime(raw)
     names = sender_names(mime.display_name(message), mime.sender(message))
     text, command, chat = read_lines(unquoted(body_lines(message)), names)
-    automatic = is_automatic(message, text)
+    automatic = is_automatic(message, text, site_name)
     return Reply(
         sender=mime.sender(message),
         recipients=mime.recipients(message),
         message_id=mime.message_id(message),
         automatic=automatic,
-        bounce=read_bounce(message),
+        bounce=read_bounce(message, site_name),
         text=text[:MAX_TEXT_CHARS],
         command=EMPTY if automatic else command,
         chat="" if automatic else chat,

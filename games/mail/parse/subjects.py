@@ -7,6 +7,8 @@ from email.header import decode_header, make_header
 
 from games.mail.parse.mime import Part
 
+DEFAULT_SITE_NAME = "Perudo"  # Each of our subjects begins with the site's name and a colon.
+
 _BOUNCE = re.compile(
     r"\W*(?:undeliver(?:able|ed)|(?:mail )?delivery (?:status|failure|failed|has failed|warning|notification|report)"
     r"|returned mail|failure notice|non-?delivery|mail system error|не удается доставить|недоставленное сообщение"

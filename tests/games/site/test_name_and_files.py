@@ -119,3 +119,12 @@ def test_the_files_for_other_programs(configure, client, clock):
     assert (apple["appIDs"], {"/": "/games/*"} in apple["components"]) == (["ABCDE12345.org.example.Dice"], True)
     [android] = client.get("/.well-known/assetlinks.json").json()
     assert android["target"]["sha256_cert_fingerprints"] == [FINGERPRINT, FINGERPRINT.replace("AB", "CD")]
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_a_mail_about_an_account_names_the_site(configure, dee, anyone, language):
+    configure(SITE_NAME=NAME)
+    dee.ok("PATCH", "/me", {"language": language})
+    anyone.ok("POST", "/password/forgotten", {"email": dee.inbox.address})
+    text = dee.inbox.one().text
+    assert (NAME in text, "Perudo" in text, "Перудо" in text) == (True, False, False)

@@ -88,3 +88,13 @@ def test_a_bounce_with_no_automatic_header(headers):
 def test_mail_from_a_person(headers, text):
     reply = read(headers, text)
     assert (reply.automatic, reply.bounce) == (False, None)
+
+
+@pytest.mark.parametrize("name", ["Perudo", "Dice (Club)", "Кости"])
+def test_our_own_subject_is_known_by_the_sites_name(name):
+    from_a_button = f"From: a@x.org\nSubject: {name}: Friday\nX-Auto-Response-Suppress: All\n\n3x4"
+    assert not read_message(from_a_button.encode(), name).automatic
+    quoted = (
+        f"{DAEMON}\nContent-Type: text/plain; charset=utf-8\n\nYour mail\n{name}: No such user\ndid not reach a@x.org"
+    )
+    assert not read_message(quoted.encode(), name).bounce.hard
