@@ -32,8 +32,15 @@ def record(source: Path) -> Interface:
         parts = path.relative_to(source).with_suffix("").parts
         module = ".".join(parts).removesuffix(".__init__")
         if not {"migrations", "compat"} & set(parts) and "._" not in module:
-            interface |= {module: None, **dict(_definitions(f"{module}:", ast.parse(path.read_text()).body))}
+            interface |= {module: None, **dict(_definitions(f"{module}:", _statements(path, source)))}
     return interface
+
+
+def _statements(path: Path, source: Path) -> list[ast.stmt]:
+    """Return a module's statements, with those of each module from which it imports `*`."""
+    body = ast.parse(path.read_text()).body
+    starred = [node.module or "" for node in body if isinstance(node, ast.ImportFrom) and node.names[0].name == "*"]
+    return body + [one for name in starred for one in _statements(source / f"{name.replace('.', '/')}.py", source)]
 
 
 def _definitions(prefix: str, body: list[ast.stmt]) -> Iterator[tuple[str, str | None]]:
@@ -47,7 +54,11 @@ def _definitions(prefix: str, body: list[ast.stmt]) -> Iterator[tuple[str, str |
             yield prefix + node.name, None
             fields = [one for one in node.body if isinstance(one, ast.AnnAssign)]
             if "dataclass" in "".join(map(ast.unparse, node.decorator_list)) and not node.bases:
-                names = (ast.unparse(one.target) + "=..." * _has_default(one) for one in fields)
+                names = (
+                    ast.unparse(one.target) + "=..." * _has_default(one)
+                    for one in fields
+                    if "init=False" not in ast.unparse(one)
+                )
                 yield f"{prefix}{node.name}.__init__", ", ".join(["self", *names])
             # Fields are left out: the metaclass of a serializer, form or dataclass may take them off the class.
             members = [

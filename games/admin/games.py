@@ -19,8 +19,7 @@ from games.admin.timeline import game_title, timeline
 from games.engine.rules import MAX_PLAYERS
 from games.models import FailedTurn, Game, GameFailure, Seat
 from games.models.game import OPEN, RUNNING, Status
-from games.moderation import interventions
-from games.moderation.activity import shown_notifications
+from games.moderation import activity, interventions
 from games.moderation.permissions import in_own_tournament
 from perudo_api.outbox.models import Notification
 
@@ -185,7 +184,7 @@ class NotificationAdmin(ReadOnlyAdmin):
     exported = ("created_at", "user__username", "kind", "channel", "fate", "attempts", "detail")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Notification]:
-        return shown_notifications()
+        return activity.shown_notifications()
 
     @admin.display(description="Kind", ordering="kind")
     def about(self, notification: Notification) -> str:

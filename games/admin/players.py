@@ -14,8 +14,7 @@ from games.admin.second_factor import has_second_factor
 from games.admin.timeline import game_title
 from games.models import Game, Program, Sanction, Tournament
 from games.models.stats import stats_of
-from games.moderation import programs, reports, sanctions
-from games.moderation.activity import seen_today, serial_stallers
+from games.moderation import activity, programs, reports, sanctions
 from games.moderation.permissions import has_power_over, reset_second_factor, set_moderator
 
 OPEN_APPEALS = Q(appealed_at__isnull=False, appeal_answer="", lifted_at=None)
@@ -37,10 +36,10 @@ class PlayerAdmin(ReadOnlyAdmin):
         "kind",
         named_filter(
             "who",
-            seen_today=seen_today,
+            seen_today=activity.seen_today,
             banned=lambda: Q(banned=True),
             staff=lambda: Q(is_staff=True),
-            serial_stallers=serial_stallers,
+            serial_stallers=activity.serial_stallers,
         ),
     )
     search_fields = ("username",)

@@ -49,8 +49,10 @@ accounts.tasks forget_keys=delete_expired_rows
 games.admin.base Act=AdminAction Desk=ReadOnlyAdmin ReadOnlyAdmin.act_view=action_view ReadOnlyAdmin.acts=page_actions
     as_cell=perudo_api.common.csv_files:*
 games.admin.front -> games.admin.front_page DAYS=games.moderation.activity:DAYS
-games.admin.games GameDesk=GameAdmin OutboxDesk=NotificationAdmin
+games.admin.front_page DAYS=games.moderation.activity:*
+games.admin.games GameDesk=GameAdmin OutboxDesk=NotificationAdmin shown_notifications=games.moderation.activity:*
 games.admin.players AuditDesk=games.admin.audit:AuditEntryAdmin PlayerDesk=PlayerAdmin SanctionDesk=SanctionAdmin
+    seen_today,serial_stallers=games.moderation.activity:*
 games.admin.reports QueueDesk=ReportQueueAdmin ReportDesk=ReportAdmin SignalDesk=PairEvidenceAdmin
 games.admin.signing_in -> games.admin.site second_factor=games.admin.second_factor:second_factor
 games.api.base WatchableView=PublicReadView follower=stream_owner

@@ -106,7 +106,7 @@ def test_a_move_outlasts_the_removal_of_the_endpoint_that_it_notifies(interleave
     endpoint = bo.post("/me/endpoints", {"channel": "webhook", "url": "https://example.org/"})
     move = partial(rigged(ann, bo).send, ann, "1x2", turn=0)
     moved, _ = interleaver.run(
-        move, partial(bo.ok, "DELETE", f"/me/endpoints/{endpoint['id']}"), before=0, only="COMMIT"
+        move, partial(bo.ok, "DELETE", f"/me/endpoints/{endpoint['id']}"), before=0, only="WITH RECURSIVE"
     )
     assert moved.status == 201
 

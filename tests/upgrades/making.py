@@ -33,7 +33,7 @@ class Site:
     """Unlike the tests' client, it does not hold answers to today's schema."""
 
     def __init__(self, system):
-        self.system, self.tokens, self.games = system, {}, {}
+        self.system, self.tokens, self.games, self.groups = system, {}, {}, {}
 
     def ask(self, name, method, path, body=None, **headers):
         headers |= {"Authorization": f"Bearer {self.tokens[name]}"} if name else {}
@@ -76,7 +76,28 @@ class Site:
         return all(row["status"] != "pending" for rows in lists for row in rows)
 
 
+def start_a_tournament(site):
+    """A club's knockout of four, in which one semi-final is over and the other is not."""
+    entrants = ("di", "ed", "flo", "gus")
+    for name in entrants:
+        site.sign_up(name)
+    club = site.ask("di", "POST", "/clubs", {"name": "Кости & Co", "access": "open"})
+    clock = {"turn_seconds": 86400, "game_seconds": 7 * 86400}
+    options = {"name": "The cup", "format": "knockout", "club": club["id"], "clock": clock, "rules": {"dice": 1}}
+    cup = f"/tournaments/{site.ask('di', 'POST', '/tournaments', options)['id']}"
+    for name in entrants:
+        site.ask(name, "POST", f"/clubs/{club['id']}/join")
+        site.ask(name, "POST", f"{cup}/join")
+    site.ask("di", "POST", f"{cup}/start")
+    eventually(lambda: len(site.ask("di", "GET", f"{cup}/games")["results"]) == 2)
+    game = site.ask("di", "GET", f"{cup}/games")["results"][0]
+    site.ask(game["players"][0]["user"]["username"], "POST", f"/games/{game['id']}/moves", {"type": "resign"})
+    site.groups = {"club": f"/clubs/{club['id']}", "tournament": cup}
+
+
 def play(site):
+    if httpx.get(f"{site.system.url}/api/v1/tournaments", trust_env=False).is_success:  # Early releases had none.
+        start_a_tournament(site)
     for name in ("ann", "bo", "cy"):
         site.sign_up(name)
     site.tokens["guest"] = site.ask(None, "POST", "/accounts", {"kind": "guest"})["token"]
@@ -112,6 +133,7 @@ def play(site):
     eventually(site.all_is_told)
     eventually(lambda: any(mail.to == "stranger@example.org" for mail in site.mails()))
     eventually(lambda: site.ask(None, "GET", "/leaderboard")["results"])
+    site.mails_before_pause = site.mails()  # The mails about a pause show no position, so a reply cannot move.
     for name in ("ann", "bo"):
         site.ask(name, "POST", "{paused}/pause")
     site.ask("cy", "PUT", "/me/vacation", {"days": 3})
@@ -136,9 +158,14 @@ def describe(site, source):
     games = {}
     for name, path in site.games.items():
         view = site.ask("ann", "GET", path)
-        replies = {mail.to: mail.reply_to for mail in site.mails() if view["id"] in mail.headers.get("References", "")}
+        mails = site.mails_before_pause if name == "paused" else site.mails()
+        replies = {mail.to: mail.reply_to for mail in mails if view["id"] in mail.headers.get("References", "")}
         games[name] = {"view": view, "events": site.ask("ann", "GET", f"{path}/events")["results"], "replies": replies}
     facts = {"made_at": datetime.now(UTC).isoformat(), "migrations": migrations(source), "tokens": site.tokens}
+    if site.groups:
+        club, cup = site.groups.values()
+        paths = [cup, f"{cup}/games", f"{cup}/tables", f"{cup}/standings", club, f"{club}/members", f"{club}/standings"]
+        facts |= {"tournament": cup, "group_pages": {path: site.ask("di", "GET", path) for path in paths}}
     return facts | {"accounts": {name: site.ask(name, "GET", "/me") for name in site.tokens}, "games": games}
 
 

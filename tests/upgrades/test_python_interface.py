@@ -42,7 +42,7 @@ def test_every_released_name_imports_and_takes_its_old_arguments_and_the_check_c
     }
     (path := tmp_path / "interface.json").write_text(json.dumps(released | broken))
     status, faults = check(path)
-    assert (status, [fault.partition(" ")[0].partition("(")[0] for fault in faults]) == (1, list(broken)), faults
+    assert (status, {fault.partition(" ")[0].partition("(")[0] for fault in faults}) == (1, set(broken)), faults
 
 
 def test_the_warning_names_the_new_place_and_points_at_the_caller():

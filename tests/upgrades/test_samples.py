@@ -3,6 +3,7 @@
 import json
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from uuid import uuid4
 
 import pytest
 import time_machine
@@ -10,8 +11,11 @@ from django.contrib.contenttypes.models import ContentType
 from django.core.management import call_command
 from django.db import connection
 
+from games.clocks.heartbeat import report_process
+from games.clocks.in_flight import MoveTracker
 from games.engine.replay import replay
 from games.mail.inbound.receive import receive
+from games.models import ProcessReport, Role
 from perudo_api.cli.operations.backup import reading
 from perudo_api.cli.operations.restore import restore
 from tests.support.client import PASSWORD, Client
@@ -89,6 +93,9 @@ class Site:
     def start(self):
         self.time.shift(DOWNTIME)
         self.clock = Clock(self.time)
+        # A new process's first report removes those of the old ones. The tests' clock would not renew it.
+        report_process(process := uuid4(), Role.WEB, MoveTracker(), self.clock.now)
+        ProcessReport.objects.filter(pk=process).delete()
         self.clock.settle()
 
     def view(self, game):
@@ -145,6 +152,7 @@ def test_its_games_are_played_on(site):
     for game in ("active", "palifico", "orders", "paused", "vacation", "bots"):
         site.move_by_reply(game)
     assert site.view("orders")["last_round"]["call"] == "dudo"
+    the_tournament_is_finished(site)
     for game in sorted(site.kept.keys() - {"cancelled", "idle"}):
         site.finish(game)
     site.clock.run(DAY)
@@ -156,10 +164,12 @@ def test_its_games_are_played_on(site):
 @pytest.mark.parametrize("release", [path for path in RELEASES if (path / "backup.zip").exists()], ids=lambda p: p.name)
 def test_its_backup_is_restored_and_played_on(release, empty_site):
     with reading(release / "backup.zip") as opened:
-        assert restore(*opened, replace=False) == len(empty_site.kept.keys() - {"finished", "cancelled"})
+        running = len(empty_site.kept.keys() - {"finished", "cancelled"}) + ("tournament" in empty_site.sample)
+        assert restore(*opened, replace=False) == running
     empty_site.start()
     for game in ("active", "palifico", "queued"):
         empty_site.finish(game)
+    the_tournament_is_finished(empty_site)
 
 
 def all_reads_as_before(site):
@@ -168,6 +178,8 @@ def all_reads_as_before(site):
     for name, game in site.sample["games"].items():
         old = [game["view"], game["events"]]
         assert as_far_as(old, [site.view(name), site.ann.all(f"{site.paths[name]}/events")]) == old
+    for path, page in site.sample.get("group_pages", {}).items():
+        assert as_far_as(page, site.players["di"].get(path)) == page
     assert Client().post("/tokens", {"username": "bo@example.org", "password": PASSWORD})["token"]
     assert [message["text"] for message in site.ann.all(f"{site.paths['active']}/chat")] == ["Удачи, it's only dice 🎲"]
     assert [len(site.players["guest"].all(path)) for path in ("/me/endpoints", "/me/blocks")] == [1, 1]
@@ -186,6 +198,23 @@ def lobbies_fill(site):
     site.reply("invitations", "bo", "принимаю")
     assert (site.view("waiting")["status"], site.view("invitations")["status"]) == ("active", "active")
     site.reply("invitations", "stranger", "resign")
+
+
+def the_tournament_is_finished(site):
+    if not (cup := site.sample.get("tournament")):
+        return
+    di = site.players["di"]
+    for _ in range(10):
+        for game in di.all(f"{cup}/games"):
+            if game["round"]:
+                mover = site.players[game["players"][game["round"]["to_move"]]["user"]["username"]]
+                view = mover.get(f"/games/{game['id']}")
+                mover.post(f"/games/{game['id']}/moves", {"turn": view["turn"], **move_json(next_move(view))})
+        site.clock.settle()
+    assert (di.get(cup)["status"], [game["status"] for game in di.all(f"{cup}/games")]) == (
+        "finished",
+        ["finished"] * 3,
+    )
 
 
 def clocks_run_again(site):
