@@ -17,8 +17,8 @@ async def measure(size: float) -> list[Figure]:
     with serving() as server:
         [(stored, logged)] = server.sql(_DISK)
         for quarter in progress(range(1, 5), "quarters"):
-            while moves < 12_000 * size * quarter:
-                matches = await new_matches(server, 90 * size)
+            while moves < 25_000 * size * quarter:
+                matches = await new_matches(server, 150 * size)
                 moves += len((await play_out(server, matches))[1])
                 check_stored(server, matches)
             server.settle()
