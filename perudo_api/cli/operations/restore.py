@@ -12,14 +12,19 @@ from django.core.management.color import no_style
 from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
 
 from accounts.models import MailedLink
 from games.clocks.heartbeat import INTERVAL_SECONDS
+from games.mail.inbound.mailbox_poller import PASS_SECONDS
+from games.models import Role
 from games.restore import restart_games
+from perudo_api.cli.embedded.postgres import is_embedded
 from perudo_api.cli.operations import backup_history
 from perudo_api.cli.operations.backup import Manifest, disable_timeouts, our_tables, quote_names
 from perudo_api.common.data_folder import LocalError
 
+_POLLER_SILENCE_SECONDS = PASS_SECONDS + 10  # A running poller has finished another pass by then.
 _TRIGGER_FUNCTIONS = """
 SELECT DISTINCT tgfoid::regprocedure::text FROM pg_trigger WHERE NOT tgisinternal AND tgrelid::regclass::text = ANY(%s)
 """
@@ -55,12 +60,22 @@ def restore(archive: ZipFile, manifest: Manifest, *, replace: bool) -> int:
 
 def _require_no_server() -> None:
     """Detect a running server, on any machine, by whether the heartbeats change."""
-
     heartbeats = "SELECT role, at FROM games_heartbeat ORDER BY role"
-    if "games_heartbeat" in our_tables() and (before := _query(heartbeats)):
-        time.sleep(4 * INTERVAL_SECONDS)
-        if _query(heartbeats) != before:
-            raise LocalError("A server is running on this database. Stop it on every machine, then restore.")
+    if "games_heartbeat" not in our_tables() or not (before := _query(heartbeats)):
+        return
+
+    def watch(times: int, pause: float) -> None:
+        for _ in range(times):
+            time.sleep(pause)
+            if _query(heartbeats) != before:
+                raise LocalError("A server is running on this database. Stop it on every machine, then restore.")
+
+    watch(4, INTERVAL_SECONDS)
+    if not is_embedded() and (read_at := dict(before).get(Role.MAILBOX)):  # Only then can a poller run alone.
+        left = _POLLER_SILENCE_SECONDS - max(int((timezone.now() - read_at).total_seconds()), 0)
+        if left > 0:
+            print(f"Waiting {left} s, to be sure that no mailbox poller is running.", flush=True)
+            watch(left, 1)
 
 
 def _query(sql: str, *values: int) -> list[tuple[Any, ...]]:

@@ -1,13 +1,16 @@
 import json
 import random
 import stat
+from datetime import timedelta
 from zipfile import ZipFile
 
 import pytest
 from django.core.management import call_command
 from django.db import DatabaseError, connection, transaction
+from django.utils import timezone
 
 from accounts.models import MailedLink, SiteInvitation, SiteText, Token, User
+from games.clocks.heartbeat import record_heartbeat
 from games.engine.replay import replay
 from games.models import AuditEntry, Backup, Game, Role
 from games.site.invitations import make_link
@@ -171,3 +174,20 @@ def test_backup_overwrites_nothing_unasked_and_makes_no_site(file, tmp_path, cap
     file.touch()
     assert main(["backup", str(file)]) == 1
     assert "--replace" in capsys.readouterr().err
+
+
+def test_a_restore_waits_for_a_sign_of_a_mailbox_poller_that_runs_alone(clock, monkeypatch):
+    monkeypatch.setattr(restoring, "is_embedded", lambda: False)
+    record_heartbeat(Role.MAILBOX)
+    slept = []
+
+    def poller_passes_after_30_s(seconds):
+        slept.append(seconds)
+        if sum(slept) == 30:
+            record_heartbeat(Role.MAILBOX, timezone.now() + timedelta(seconds=30))
+
+    monkeypatch.setattr(restoring.time, "sleep", poller_passes_after_30_s)
+    with pytest.raises(LocalError, match="A server is running"):
+        restoring._require_no_server()
+    restoring._require_no_server()
+    assert sum(slept) == 30 + 2 + 40
