@@ -116,7 +116,10 @@ def _say_what_is_next(folder: DataFolder, outside: Mapping[str, str], *, has_adm
         print(f"\nYour environment overrides the file for {', '.join(differing)}.")
         print("A server that starts with another environment, as at boot, gets only the file.")
     url, where = saved.get("PERUDO_BASE_URL", "http://127.0.0.1:8000"), f"--data-dir {shlex.quote(str(folder.path))}"
-    steps = [f"Start the server, or restart it: `perudo up {where}`. To start it at boot, see docs/own-server.md."]
+    steps = [f"Start the server: `perudo up {where}`. To start it at boot, see docs/own-server.md."]
+    with folder.lock() as is_free:
+        if not is_free:
+            steps = ["Restart the server, which still has the old settings. Under systemd: `systemctl restart perudo`."]
     if url.startswith("https://"):
         steps.append(f"Have a proxy, such as Caddy, pass {url} to 127.0.0.1:8000. The same page shows how.")
     steps.append(f"Check it: `perudo doctor {where}`.")

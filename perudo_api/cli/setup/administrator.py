@@ -7,7 +7,7 @@ from accounts.addresses import find_owner, is_valid_address
 from accounts.models import User
 from accounts.names import looks, validate_username
 from perudo_api.cli.embedded import migrate
-from perudo_api.cli.setup.interview import BadAnswer, Interview
+from perudo_api.cli.setup.interview import BadAnswer, Interview, bare_address
 from perudo_api.common.text import name_key, normalize
 
 
@@ -46,11 +46,13 @@ def _clean_name(answer: str) -> str:
 
 
 def _clean_address(answer: str) -> str:
-    if answer and not is_valid_address(answer):
+    if not answer:
+        return ""
+    if not is_valid_address(address := bare_address(answer)):
         raise BadAnswer("That is not a mail address.")
-    if answer and find_owner(answer):
+    if find_owner(address):
         raise BadAnswer("Another account has verified that address.")
-    return answer
+    return address
 
 
 def _clean_password(answer: str) -> str:

@@ -5,6 +5,7 @@ import io
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from email.utils import parseaddr
 from importlib import import_module
 
 from django.core.exceptions import ImproperlyConfigured, ValidationError
@@ -69,6 +70,11 @@ class Interview:
             return answer
         self.asks = False  # A script's input has ended, so the remaining questions take their defaults.
         return ""
+
+
+def bare_address(answer: str) -> str:
+    """An address may be pasted with a name, as in `Ann <ann@example.org>`, or as a link."""
+    return parseaddr(answer.removeprefix("mailto:"))[1]
 
 
 def _read(prompt: str, *, hidden: bool) -> str | None:

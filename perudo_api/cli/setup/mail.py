@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parseaddr
 from functools import partial
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from django.conf import settings
 
-from perudo_api.cli.setup.interview import BadAnswer, Interview
+from perudo_api.cli.setup.interview import BadAnswer, Interview, bare_address
 from perudo_api.cli.setup.providers import provider_of, why_unusable
 from perudo_api.common import environment
 from perudo_api.common.data_folder import LocalError
@@ -44,36 +44,51 @@ def ask(interview: Interview, saved: Mapping[str, str], site_name: str) -> dict[
         except MailboxError as error:
             raise LocalError(f"The mailbox that your environment names does not work. {error}") from None
     interview.explain(f"{_WHAT_FOR} {_what_skipping_does(saved)}", before="mailbox")
-    answers = _Answers()
-    while _ask_for(answers, interview):
+    earlier = _Answers()
+    while answers := _ask_for(earlier, interview):
         try:
             return _proved(answers.address, _settings_of(answers, site_name))
         except MailboxError as error:
             if not interview.asks:
                 raise LocalError(str(error)) from None
             print(f"  {error}\n\nCorrect an answer, or type `skip`.")
+        earlier = answers
     return _renamed_sender(saved, site_name)
 
 
 def _what_skipping_does(saved: Mapping[str, str]) -> str:
     if settings.MAIL_ACCOUNT:
-        return f"With `skip`, the site keeps {settings.MAIL_ACCOUNT.address}. With another, replies to it are not read."
+        return (
+            f"With `skip`, the site keeps {settings.MAIL_ACCOUNT.address}.\n"
+            "To change its password or servers, type that address. If you type another, replies to it are not read."
+        )
     if SMTP in saved:
         return f"It replaces {SMTP}, which `skip` keeps."
     return "With `skip`, the site sends no mail until you run this again."
 
 
-def _ask_for(answers: _Answers, interview: Interview) -> bool:
-    """Fill in the answers, and return False if the mailbox is skipped."""
-    if not (address := interview.ask("mailbox", "The mailbox's address", _clean_address, answers.address or "skip")):
-        return False
+def _defaults_for(address: str, interview: Interview) -> _Answers:
+    """Offer the present values for the site's own mailbox, and the provider's for another."""
+    if (account := settings.MAIL_ACCOUNT) and account.address == address:
+        imap, smtp = (_without_credentials(environment.text(name)) for name in (IMAP, SMTP))
+        return _Answers(address, imap, smtp, account.imap.user, account.imap.password)
     provider = provider_of(address)
-    if address != answers.address:
-        answers.address, answers.user, answers.password = address, address, ""
-        answers.imap, answers.smtp = provider.imap, provider.smtp
     if not (provider.known or interview.asks or (interview.has("imap") and interview.has("smtp"))):
         raise LocalError(f"The provider of {address} is not known, so give --imap and --smtp.")
     interview.explain(provider.advice, before="mail-password")
+    return _Answers(address, provider.imap, provider.smtp, user=address)
+
+
+def _without_credentials(url: str) -> str:
+    parts = urlsplit(url)
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+
+
+def _ask_for(earlier: _Answers, interview: Interview) -> _Answers | None:
+    """Return None if the mailbox is skipped."""
+    if not (address := interview.ask("mailbox", "The mailbox's address", _clean_address, earlier.address or "skip")):
+        return None
+    answers = earlier if address == earlier.address else _defaults_for(address, interview)
     answers.imap = interview.ask("imap", "Its IMAP server", partial(_clean_server, parse_imap_url), answers.imap)
     answers.smtp = interview.ask("smtp", "Its SMTP server", partial(_clean_server, parse_smtp_url), answers.smtp)
     answers.user = interview.ask("mail-user", "The name to sign in with", str, answers.user)
@@ -85,13 +100,13 @@ def _ask_for(answers: _Answers, interview: Interview) -> bool:
 
     question = "Its password (Enter keeps it)" if answers.password else "Its password (not shown)"
     answers.password = interview.ask_password("mail-password", question, clean_password)
-    return True
+    return answers
 
 
 def _clean_address(answer: str) -> str:
     if answer.lower() in ("skip", "none", "no"):
         return ""
-    address = parseaddr(answer.removeprefix("mailto:"))[1].lower()
+    address = bare_address(answer).lower()
     if not is_mailbox_address(address):
         raise BadAnswer("Write it like club@example.org, or type `skip`.")
     if reason := why_unusable(address):
@@ -101,7 +116,7 @@ def _clean_address(answer: str) -> str:
 
 def _clean_server(parse: Callable[[str], Server], answer: str) -> str:
     """A server is `HOST`, `HOST:PORT`, or a URL with no name and password. Return it as such a URL."""
-    scheme, _, server = answer.rpartition("://")
+    scheme, _, server = re.sub(r"\s*:\s*", ":", answer).rpartition("://")
     if not scheme:
         scheme = "imaps" if parse is parse_imap_url else "smtps" if server.endswith(":465") else "smtp+tls"
     with suppress(MailboxError):
@@ -141,4 +156,6 @@ def _proved(address: str, chosen: dict[str, str]) -> dict[str, str]:
         print("It was in the junk folder, as the site's mail to players may be. Check the domain's SPF and DKIM.")
     if not trip.plus_addresses:
         print("The mailbox has no plus addresses, so replies will be matched by their In-Reply-To header.")
+    if not settings.MAIL_DAILY_LIMIT:
+        print("Providers lock an account that sends too much. Set PERUDO_MAIL_DAILY_LIMIT below your provider's limit.")
     return chosen | {PLUS: "on" if trip.plus_addresses else "off"}

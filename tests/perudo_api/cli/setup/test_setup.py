@@ -47,7 +47,7 @@ def test_each_bad_answer_is_explained_and_asked_again(setup, data_folder, ann, t
         "club:x@imap.gmail.com": "Give the server's host",
     }
     again = ["", "", "", "", "wrong", "", "", "", "", AWKWARD]
-    administrator = ["a", "ANN", "Boss", "boss@", "boss@example.org", "password", PASSWORD]
+    administrator = ["a", "ANN", "Boss", "boss@", "Boss <boss@example.org>", "password", PASSWORD]
     status, output = setup(lines=[*answers, *again, *administrator])
 
     assert status == 0
@@ -74,7 +74,7 @@ def test_each_bad_answer_is_explained_and_asked_again(setup, data_folder, ann, t
 
 
 def test_options_answer_everything_and_a_second_run_changes_nothing(setup, data_folder, db, trips):
-    mailbox = ["--mailbox=club@example.org", "--imap=mail.example.org:143", "--smtp=mail.example.org:465"]
+    mailbox = ["--mailbox=club@example.org", "--imap=mail.example.org:143", "--smtp=mail.example.org : 465"]
     options = ["--name=Dice, Inc.", *mailbox, "--mail-user=u17", "--admin=boss"]
     assert setup(*options, "--passwords-stdin", lines=[AWKWARD, PASSWORD])[0] == 0
     assert [(server.user, server.security) for server in trips[0][:2]] == [("u17", "starttls"), ("u17", "tls")]
@@ -119,6 +119,19 @@ def test_a_mailbox_in_the_environment_is_tried_and_saved(setup, data_folder, set
     assert (status, trips[0][0].folder) == (0, "Games")
     assert values(data_folder).items() >= urls.items()
     assert "overrides the file for PERUDO_SECRET_KEY, PERUDO_WORKERS." in output
+
+
+def test_a_new_password_needs_no_other_answer_and_a_running_server_a_restart(setup, data_folder, settings, trips):
+    urls = {mail.IMAP: "imap+tls://u17:{}@in.example.org/Games", mail.SMTP: "smtps://u17:{}@out.example.org:2465"}
+    sender = {mail.SENDER: "Ann <club@example.org>"}
+    settings_file.update(data_folder, {name: url.format("old") for name, url in urls.items()} | sender)
+    settings_file.load(data_folder)
+    settings.MAIL_ACCOUNT = environment.mail_account()
+    with data_folder.lock():
+        status, output = setup("--mailbox=Club@example.org", "--passwords-stdin", lines=[AWKWARD])
+    assert (status, "Restart the server" in output) == (0, True)
+    renewed = {name: url.format(quote(AWKWARD, safe="")) for name, url in urls.items()}
+    assert values(data_folder).items() >= (renewed | sender).items()
 
 
 def test_the_probe_and_the_sender_follow_a_new_address_and_name(setup, data_folder, settings):
