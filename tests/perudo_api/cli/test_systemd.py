@@ -7,6 +7,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from string import Template
 
 import pytest
 
@@ -50,7 +51,9 @@ def test_the_services_are_confined_alike(analyze):
 
 def test_the_units_run_real_commands_and_keep_as_many_backups_as_the_page_says():
     def command(unit):
-        arguments = shlex.split(re.search(f"ExecStart={INSTALLED} (.*)", (UNITS / unit).read_text())[1])
+        text = (UNITS / unit).read_text()
+        line = Template(re.search(f"ExecStart={INSTALLED} (.*)", text)[1])
+        arguments = shlex.split(line.substitute(dict(re.findall(r"Environment=(\w+)=(\S+)", text))))
         return _parser(arguments).parse_args(arguments)
 
     assert f"127.0.0.1:{command('perudo.service').port}" in PAGE
