@@ -12,6 +12,8 @@ from hypothesis import settings as hypothesis_settings
 
 from perudo_api.cli.embedded.postgres import NAME, database
 from perudo_api.common.data_folder import DataFolder
+from perudo_api.common.service_log import ServiceLog
+from perudo_api.outbox import email
 from perudo_api.server import read_limit
 from tests.support.client import Client, new_player
 from tests.support.clock import START, Clock
@@ -61,6 +63,11 @@ def django_db_modify_db_settings(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def no_earlier_reads():
     read_limit.counts.reset()
+
+
+@pytest.fixture(autouse=True)
+def no_earlier_mail_failure():
+    email._server_log = ServiceLog("mail server")
 
 
 @pytest.fixture

@@ -13,7 +13,8 @@ from django.conf import settings
 from django.core.mail import EmailMessage, EmailMultiAlternatives, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 
-from perudo_api.outbox import account_mail, daily_limit, mail_errors, smtp_pool
+from perudo_api.common.service_log import ServiceLog
+from perudo_api.outbox import account_mail, daily_limit, mail_errors, smtp_pool, smtp_sign_in
 from perudo_api.outbox.email_html import as_html
 from perudo_api.outbox.errors import Refused, TryLater, Undelivered
 from perudo_api.outbox.messages import Block, Buttons, Email, Part, block
@@ -21,6 +22,7 @@ from perudo_api.outbox.models import Notification
 from perudo_api.outbox.smtp_backend import SmtpBackend
 
 logger = logging.getLogger(__name__)
+_server_log = ServiceLog("mail server")
 
 _BOUNCE_ADDRESS = re.compile(r"bounce-([0-9a-f]{32})@.+", re.IGNORECASE)
 _REFUSED_HEADERS = {"anymail.backends.mailjet.EmailBackend": ["Message-ID"]}
@@ -43,6 +45,7 @@ def send(notification: Notification, email: Email) -> None:
     message = _message(notification, email)
     if error := _submit(message):
         raise _classify_error(error, notification) from error
+    _server_log.worked()
     notification.provider_id = mail_errors.provider_id(message)
 
 
@@ -126,7 +129,8 @@ def _submit(message: EmailMessage) -> Exception | None:
 def _connect() -> BaseEmailBackend:
     try:
         connection: BaseEmailBackend = SmtpBackend() if _by_smtp() else get_connection()
-        connection.open()
+        with smtp_sign_in.unless_just_refused():
+            connection.open()
     except Exception as error:
         raise _server_down(error) from error
     return connection
@@ -165,7 +169,7 @@ def _classify_error(error: Exception, notification: Notification) -> Undelivered
 
 
 def _server_down(error: Exception) -> ServerDown:
-    logger.warning("Mail cannot be sent: %s", mail_errors.describe(error))
+    _server_log.failed(f"Mail cannot be sent: {mail_errors.describe(error)}", logging.WARNING)
     return ServerDown("Our mail server is not taking mail.")
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from django.core.mail import EmailMessage
 
 from perudo_api.common.bounce_reasons import means_no_such_mailbox
+from perudo_api.common.mailbox.refusals import plain_text
 from perudo_api.outbox.account_mail import TAG
 from perudo_api.outbox.errors import Bounced, Gone, Undelivered
 
@@ -84,5 +85,6 @@ def reply(error: Exception) -> tuple[int, str]:
 
 def describe(error: Exception) -> str:
     """Return the whole error on one line for the log, without the names of mailboxes."""
-    text = " ".join(str(error).split())[:MAX_LOGGED_CHARS]
+    text = plain_text(error) if isinstance(error, smtplib.SMTPResponseException) else str(error)
+    text = " ".join(text.split())[:MAX_LOGGED_CHARS]
     return f"{type(error).__name__}: {_MAILBOX_NAME.sub('…@', text)}"

@@ -13,6 +13,7 @@ from games.mail.inbound.mailbox_reading import read_mailbox
 from games.models import Game, Role
 from perudo_api.common.database.transactions import skip_if_database_is_down
 from perudo_api.common.mailbox.connecting import imap_session
+from perudo_api.common.mailbox.refusals import LONGEST_RETRY_FOR_PASSWORD
 from perudo_api.common.mailbox.servers import Account, MailboxError
 from perudo_api.common.service_log import ServiceLog, database_log
 
@@ -20,7 +21,6 @@ PASS_SECONDS = 30  # IDLE watches only the main folder, and can fail silently.
 PASS_SECONDS_WITHOUT_IDLE = 10
 STEP_SECONDS = 1
 LONGEST_RETRY_SECONDS = 60
-LONGEST_RETRY_FOR_PASSWORD = 300  # Providers lock an account after many wrong passwords.
 _OVERDUE = timedelta(seconds=2)  # The sweep is quicker than this, unless it is waiting for us.
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from imapclient import IMAPClient
 from imapclient.exceptions import CapabilityError
 
+from perudo_api.common.mailbox.refusals import plain_text
 from perudo_api.common.mailbox.servers import MailboxError, Server
 
 TIMEOUT_SECONDS = 20
@@ -55,8 +56,11 @@ def smtp_session(server: Server, greeting: str, timeout: float = TIMEOUT_SECONDS
             if server.user and server.password:
                 try:
                     client.login(server.user, server.password)
-                except (smtplib.SMTPAuthenticationError, UnicodeError) as error:
+                except smtplib.SMTPAuthenticationError as error:
                     raise _wrong_password(server, error) from None
+                except UnicodeError:
+                    problem = "Perudo cannot sign in by SMTP with a name or password that has letters outside ASCII."
+                    raise MailboxError("password", problem, "Use an app password, or change the password.") from None
             yield client
 
 
@@ -85,7 +89,7 @@ def open_folder(client: IMAPClient, folder: str, *, readonly: bool = False) -> d
             type(error) is imaplib.IMAP4.abort
         ):  # The connection is lost. Its subclass means that the folder is read-only.
             raise
-        problem = f"The mailbox's folder {folder!r} cannot be opened: {_text(error)}."
+        problem = f"The mailbox's folder {folder!r} cannot be opened: {plain_text(error)}."
         raise MailboxError("folder", problem, "Correct or remove the folder after the host in the IMAP URL.") from None
 
 
@@ -102,11 +106,11 @@ def _sign_in(client: IMAPClient, server: Server) -> None:
 
 
 def _wrong_password(server: Server, error: Exception) -> MailboxError:
-    said = "it has characters outside ASCII" if isinstance(error, UnicodeError) else _text(error)
+    spaces = " The password begins or ends with a space." * (server.password != server.password.strip())
     return MailboxError(
         "password",
-        f"{server} refuses the name or the password: {said.replace(server.password, '…')}.",
-        "Correct them. Many providers want an app password, and IMAP turned on in the account's settings.",
+        f"{server} refuses the name or the password: {plain_text(error).replace(server.password, '…')}.{spaces}",
+        "Correct the name or password. Many providers want an app password, and IMAP turned on in their settings.",
     )
 
 
@@ -115,29 +119,20 @@ def _explained(server: Server) -> Iterator[None]:
     try:
         yield
     except ssl.SSLCertVerificationError as error:
-        problem = f"The TLS certificate of {server} is not trusted: {_text(error.verify_message)}."
+        problem = f"The TLS certificate of {server} is not trusted: {plain_text(error.verify_message)}."
         fix = "Use the host name that is in the certificate. For an authority of your own, set SSL_CERT_FILE."
         raise MailboxError("tls", problem, fix) from None
     except (ssl.SSLError, CapabilityError, smtplib.SMTPNotSupportedError) as error:
-        problem = f"{server} does not offer TLS or signing in as the URL says: {_text(error)}."
+        problem = f"{server} does not offer TLS or signing in as the URL says: {plain_text(error)}."
         raise MailboxError("tls", problem, _CHECK_SCHEME) from None
     except (socket.gaierror, UnicodeError):
         raise MailboxError("host", f"The host {server.host} is not found.", "Check its spelling.") from None
     except (imaplib.IMAP4.abort, smtplib.SMTPServerDisconnected, TimeoutError) as error:
-        raise MailboxError("host", f"{server} does not answer: {_text(error)}.", _CHECK_SCHEME) from None
+        raise MailboxError("host", f"{server} does not answer: {plain_text(error)}.", _CHECK_SCHEME) from None
     except (imaplib.IMAP4.error, smtplib.SMTPException) as error:
-        raise MailboxError("refused", f"{server} refuses: {_text(error)}.", "Check the account's settings.") from None
+        raise MailboxError(
+            "refused", f"{server} refuses: {plain_text(error)}.", "Check the account's settings."
+        ) from None
     except OSError as error:
         fix = "Correct the host and port, and see that no firewall is in the way."
-        raise MailboxError("host", f"{server} cannot be reached: {_text(error.strerror or error)}.", fix) from None
-
-
-def _text(error: object) -> str:
-    if isinstance(error, smtplib.SMTPRecipientsRefused):
-        error = smtplib.SMTPResponseException(*next(iter(error.recipients.values())))
-    if isinstance(error, smtplib.SMTPResponseException):
-        said = error.smtp_error
-        error = f"{error.smtp_code} {said.decode(errors='replace') if isinstance(said, bytes) else said}"
-    text = " ".join(str(error).split())
-    text = text[2:-1] if text.startswith(("b'", 'b"')) else text
-    return "".join(filter(str.isprintable, text))[:300].rstrip(".")
+        raise MailboxError("host", f"{server} cannot be reached: {plain_text(error.strerror or error)}.", fix) from None

@@ -54,7 +54,7 @@ def test_the_doctor_and_the_dashboard_show_an_unread_mailbox_and_a_used_limit(ac
     assert list(_mail_figures()) == []
     settings.MAIL_ACCOUNT, settings.MAIL_DAILY_LIMIT = account_of(), 1
     record_heartbeat(Role.MAILBOX)
-    assert "Replies are read from the mailbox" in str(list(_mail_traffic()))
+    assert "The mailbox was last read 0 s ago" in str(list(_mail_traffic()))
     SentMail.objects.create()
     rigged(dee, ann)
     clock.skip(100, down=[Role.MAILBOX])

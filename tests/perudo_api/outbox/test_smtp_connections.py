@@ -1,6 +1,8 @@
 """Mails share an SMTP connection, and a server may end it at any time."""
 
+import smtplib
 import socket
+from unittest.mock import Mock
 
 import pytest
 
@@ -78,3 +80,22 @@ def test_a_server_that_stops_after_a_mail_is_down(server, sessions, send):
     send()
     server.stop()
     assert (send(), Lane.objects.get(name="mail").server_down) == (("pending", 1), True)
+
+
+def test_a_refused_password_is_logged_once_and_seldom_tried(server, send, clock, settings, monkeypatch, caplog):
+    settings.EMAIL_HOST_USER, settings.EMAIL_HOST_PASSWORD = "club", "old"
+    login = Mock(side_effect=smtplib.SMTPAuthenticationError(535, b"5.7.8 No"))
+    monkeypatch.setattr(smtplib.SMTP, "login", login)
+    for _ in range(5):
+        send()
+    for _ in range(15):
+        clock.run(60)
+    assert login.call_count == 9  # In each of the first seven minutes, and then after two and three more.
+    login.side_effect = None
+    monkeypatch.setattr("perudo_api.common.service_log.QUIET_SECONDS", 0)
+    clock.run(360)
+    assert len(server.to(DEE)) == 5
+    assert [record.message for record in caplog.records if "mail" in record.message.lower()] == [
+        "The mail server failed: Mail cannot be sent: SMTPAuthenticationError: 535 5.7.8 No",
+        "The mail server works again.",
+    ]

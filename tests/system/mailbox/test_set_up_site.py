@@ -101,5 +101,5 @@ def test_a_club_sets_up_a_closed_site_and_two_invited_people_play_by_mail(provid
         doctor = perudo("doctor", *where, **provider.trust)
         assert doctor.returncode == 0, doctor.stdout
         assert f"opens the mailbox {club.address}" in doctor.stdout
-        assert "Replies are read from the mailbox." in doctor.stdout
+        assert "The mailbox was last read" in doctor.stdout
     assert "Traceback" not in system.output()

@@ -28,6 +28,7 @@ from perudo_api.cli.operations.doctor.upkeep import check_backup, check_settings
 from perudo_api.common import environment
 from perudo_api.common.database.base import is_direct_connection
 from perudo_api.common.mailbox.connecting import check_mailbox
+from perudo_api.common.mailbox.refusals import plain_text
 from perudo_api.common.mailbox.servers import Account, MailboxError
 from perudo_api.outbox import daily_limit
 from perudo_api.outbox.models import Channel
@@ -254,10 +255,12 @@ def _smtp_server() -> Finding:
             return ok(f"{server} answers{', and takes the password' * bool(settings.EMAIL_HOST_USER)}.")
     except (smtplib.SMTPAuthenticationError, UnicodeError) as error:
         fix = "Correct the name and password in PERUDO_EMAIL_URL. Percent-encode any @ / ? # in them."
-        return failure(f"{server} does not sign us in: {cause(error)}.", fix)
+        if settings.MAIL_ACCOUNT:
+            fix = f"Run `perudo setup --mailbox {settings.MAIL_ACCOUNT.address}`, and then restart the server."
+        return failure(f"{server} does not sign us in: {plain_text(error)}.", fix)
     except smtplib.SMTPHeloError as error:
         fix = "Set PERUDO_MAIL_DOMAIN to a domain that it accepts in EHLO."
-        return failure(f"{server} refuses our greeting: {cause(error)}.", fix)
+        return failure(f"{server} refuses our greeting: {plain_text(error)}.", fix)
     except (smtplib.SMTPNotSupportedError, ssl.SSLError) as error:
         fix = "Check PERUDO_EMAIL_URL's scheme (smtp+tls for 587, smtps for 465), and the server's certificate."
         return failure(f"{server} cannot be used: {cause(error)}.", fix)
@@ -300,7 +303,7 @@ def _replies() -> Finding:
         if since := downtime(Role.MAILBOX):
             fix = "Start `perudo up` or `perudo imap`. If it runs, its log says why."
             return warning(f"The mailbox has not been read {since}, so nobody can play by mail.", fix)
-        return ok("Replies are read from the mailbox.")
+        return ok(f"The mailbox was last read {health.heartbeat_ages()[Role.MAILBOX]:.0f} s ago.")
     if not (since := downtime(Role.LISTENER)):
         return ok("Replies are taken by SMTP.")
     if settings.MAIL_WEBHOOK_SECRET:

@@ -144,7 +144,9 @@ def test_the_mail_server_is_signed_in_to_and_sent_nothing(settings, monkeypatch)
     server.start()
     try:
         assert "takes the password" in check("smtp://ann:right@{}")
-        assert "Correct the name and password" in check("smtp://ann:wrong@{}")
+        refused = check("smtp://ann:wrong@{}")
+        assert "does not sign us in: 535 5.7.8" in refused
+        assert "Correct the name and password" in refused
         assert "scheme" in check("smtp+tls://ann:right@{}")
     finally:
         server.stop()
