@@ -31,6 +31,9 @@ TICKET_SECONDS = 60
 _NARROW_PREFIX = "perudo."
 _USED_AT_PRECISION = timedelta(hours=1)
 _WITH_ITS_USER = "accounts_token t JOIN accounts_user u ON u.id = t.user_id AND NOT u.leaving"
+# A request that is refused for its token must not use up its owner's writes.
+_MAY_WRITE = """(t.expires_at <= %s) IS NOT TRUE AND (t.scopes IS NULL OR t.scopes ?| %s::text[])
+    AND NOT u.banned AND (u.suspended_until > %s) IS NOT TRUE"""
 _NOT_COUNTED = Query("SELECT WHERE false")
 _VERSIONS = """
     SELECT t.id::text, (
@@ -43,6 +46,7 @@ class ReadAhead:
     """A query of one value that a write needs. It runs in the statement that finds the token and counts the write."""
 
     query: Query
+    scopes: tuple[str, ...] = ()  # A narrow token needs one of them.
     found: Any = None  # It stays None if the query finds nothing, or fails.
     writes: tuple[int, datetime] | None = None  # The user's count under the rate limit, and when it resets.
 
@@ -125,7 +129,7 @@ def revoke(*, user: User, public_id: UUID) -> None:
 
 def find_token(text: str, ahead: ReadAhead | None = None) -> Token:
     key, now = stored_form(text), timezone.now()
-    token = _token_reading_ahead(key, ahead) if ahead else _token("digest", key)
+    token = _token_reading_ahead(key, ahead, now) if ahead else _token("digest", key)
     if token.sign_up_key:
         _end_sign_up_retries(token)
     if now - token.used_at > _USED_AT_PRECISION:
@@ -183,21 +187,22 @@ def _token(column: str, value: str) -> Token:
     )
 
 
-def _token_reading_ahead(key: str, ahead: ReadAhead) -> Token:
+def _token_reading_ahead(key: str, ahead: ReadAhead, now: datetime) -> Token:
     counting = rate_limits.counting_query("write") if settings.RATE_LIMITS else _NOT_COUNTED
     statement = f"""
-        WITH requester AS (SELECT t, u, t.user_id FROM {_WITH_ITS_USER} WHERE t.digest = %s),
+        WITH requester AS (SELECT t, u, t.user_id FROM {_WITH_ITS_USER} WHERE t.digest = %s AND {_MAY_WRITE}),
         writes AS ({counting.sql}), ahead AS ({ahead.query.sql})
         SELECT json_build_array(t, u, (SELECT w FROM writes w), (TABLE ahead))::text FROM requester"""
     try:
-        rows = run_for_json(statement, key, *counting.values, *ahead.query.values)
+        rows = run_for_json(statement, key, now, array(ahead.scopes), now, *counting.values, *ahead.query.values)
     except DatabaseError as error:
         if is_database_failure(error):
             raise
-        return _token("digest", key)  # The view then meets the error itself, and knows whose write has failed.
-    if rows:
-        writes, ahead.found = rows[0][2:]
-        ahead.writes = writes and (writes["count"], datetime.fromisoformat(writes["resets_at"]))
+        rows = []  # The view then meets the error itself, and knows whose write has failed.
+    if not rows:
+        return _token("digest", key)
+    writes, ahead.found = rows[0][2:]
+    ahead.writes = writes and (writes["count"], datetime.fromisoformat(writes["resets_at"]))
     return _valid(rows)
 
 

@@ -14,6 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.authentication import signed_in
+from accounts.scopes import scopes_for
 from accounts.tokens import ReadAhead
 from games.api import inputs
 from games.clocks.in_flight import FailedMove, tracker
@@ -66,7 +67,7 @@ class MovesView(TrackedView):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         """The game is read in the statement that finds the token."""
         if request.method == "POST":
-            self.read_ahead = ReadAhead(state_query(kwargs["id"]))
+            self.read_ahead = ReadAhead(state_query(kwargs["id"]), scopes_for("POST", "games/*/moves"))
         super().initial(request, *args, **kwargs)
 
     @extend_schema(

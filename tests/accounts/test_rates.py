@@ -1,11 +1,15 @@
+from datetime import timedelta
 from ipaddress import ip_network
 
 import pytest
 from django.test import RequestFactory
+from django.utils import timezone
 
 from accounts import rate_limits
+from accounts.models import Token, User
 from perudo_api.common.api.clients import client_network
-from tests.support.client import PASSWORD, new_player
+from tests.support.client import PASSWORD, Client, new_player
+from tests.support.match import rigged
 
 
 def test_wrong_passwords_are_limited_and_a_right_one_clears_the_count(clock, anyone):
@@ -42,6 +46,34 @@ def test_every_write_is_limited_by_user_and_no_read_is(ann, bo, monkeypatch):
         429,
     ]
     assert (ann.send("GET", "/me").status, bo.send("POST", "/games").status) == (200, 201)
+
+
+@pytest.mark.parametrize(
+    ("fault", "status"), [("read", 403), ("chat", 403), ("expired", 401), ("banned", 403), ("suspended", 403)]
+)
+def test_a_move_whose_token_is_refused_uses_up_none_of_its_owners_writes(ann, bo, monkeypatch, fault, status):
+    """Otherwise an app that may only read could keep a player from moving."""
+    match, now, account = rigged(ann, bo), timezone.now(), User.objects.filter(pk=ann.user.pk)
+    scope = fault if fault in ("read", "chat") else "play"
+    app = Client(ann.post("/me/tokens", {"name": "app", "scopes": [scope]})["token"])
+    Token.objects.filter(device="app").update(expires_at=now if fault == "expired" else None)
+    account.update(banned=fault == "banned", suspended_until=now + timedelta(days=1) if fault == "suspended" else None)
+    rate_limits.reset("write", ann.user.pk)
+    monkeypatch.setitem(rate_limits.RATES, "write", (1, 60, "requests"))
+    assert match.send(app, "1x2", turn=0).status == status
+    account.update(banned=False, suspended_until=None)
+    assert [match.send(ann, "1x2", turn=0).status for _ in range(2)] == [201, 429]
+
+
+def test_a_narrow_tokens_move_is_counted_with_no_statement_of_its_own(ann, bo, monkeypatch, django_assert_num_queries):
+    match = rigged(ann, bo)
+    app = Client(ann.post("/me/tokens", {"name": "app", "scopes": ["chat", "play"], "expires_in_days": 1})["token"])
+    User.objects.filter(pk=ann.user.pk).update(suspended_until=timezone.now())
+    rate_limits.reset("write", ann.user.pk)
+    monkeypatch.setitem(rate_limits.RATES, "write", (1, 60, "requests"))
+    with django_assert_num_queries(4):  # Two are the savepoint.
+        assert match.send(app, "1x2", turn=0).status == 201
+    assert ann.send("PATCH", "/me", {}).status == 429
 
 
 @pytest.mark.parametrize(
