@@ -6,6 +6,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.db import DatabaseError, transaction
+from django.db.models import F
 from django.utils import timezone
 
 from games.clocks.in_flight import FailedMove
@@ -62,4 +63,5 @@ def postpone(game_id: UUID, error: Exception) -> None:
     # If the row can be written, move it off the head of the index, where it would also count as the sweep's lag.
     with suppress(DatabaseError), transaction.atomic():
         if lock_first(BY_ID, str(game_id), skip_locked=True):
-            Game.objects.filter(pk=game_id, due_at__lt=failure.retry_at).update(due_at=failure.retry_at)
+            due_sooner = Game.objects.filter(pk=game_id, due_at__lt=failure.retry_at)
+            due_sooner.update(due_at=failure.retry_at, revision=F("revision") + 1)

@@ -80,7 +80,7 @@ class Game(models.Model):
     # One for each restore: the new `secret` in hex, its first `round` and `turn`, and if it makes the `roll_off`.
     redeals = models.JSONField(default=list, db_default=[])
 
-    revision = models.BigIntegerField(default=0, db_default=0)  # Every `LockedGame.save` raises it.
+    revision = models.BigIntegerField(default=0, db_default=0)  # Every writer of this row raises it.
     turn = models.PositiveIntegerField(default=0)
     seq = models.PositiveIntegerField(default=0)
     chat_count = models.PositiveIntegerField(default=0)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 from uuid import UUID
 
-from django.db.models import CharField, OuterRef, QuerySet, Subquery, Value
+from django.db.models import CharField, F, OuterRef, QuerySet, Subquery, Value
 from django.db.models.functions import Cast, Concat
 
 from accounts.models import User
@@ -137,7 +137,7 @@ def _update_games(tournament: Tournament) -> None:
     for _ in range(LOCK_ATTEMPTS):
         unlocked = Game.objects.filter(pk__in=left).select_for_update(no_key=True, skip_locked=True)
         taken = set(unlocked.values_list("pk", flat=True))
-        Game.objects.filter(pk__in=taken).update(name=name, visibility=visibility)
+        Game.objects.filter(pk__in=taken).update(name=name, visibility=visibility, revision=F("revision") + 1)
         if not (left := left - taken):
             return
         time.sleep(LOCK_RETRY_SECONDS)

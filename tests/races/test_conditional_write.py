@@ -10,9 +10,11 @@ from django.utils import timezone
 from accounts.models import User
 from games.clocks.in_flight import tracker
 from games.clocks.sweep import process_due_game
-from games.models import Game, Hand, StoredMove
+from games.models import Game, Hand, StoredMove, Tournament
+from games.moderation import groups
 from games.play import locking, moves
 from tests.support.match import DAY, rigged
+from tests.support.tournament import Contest
 
 THE_WRITE = r"WITH RECURSIVE condition"
 
@@ -41,6 +43,18 @@ def test_a_sweep_that_changes_nothing_still_makes_the_move_read_again(interleave
 
     between_read_and_write(interleaver, lambda: match.send(ann, "1x2", turn=0), set_quiet_hours)
     assert Game.objects.get().turn_clock["quiet"] == ["00:00:00", "08:00:00", "UTC"]
+
+
+def test_a_name_that_is_hidden_after_the_read_is_not_in_the_answer(interleaver, clock, ann, bo):
+    """Hiding a tournament renames its games without opening them."""
+    [game, *_] = Contest(ann, [ann, bo], "league", name="Rude", rounds=2).start(clock).games()
+    staff = User.objects.create_user("root", is_staff=True, is_superuser=True)
+    answer, _ = between_read_and_write(
+        interleaver,
+        lambda: ann.send("POST", f"/games/{game['id']}/moves", {"type": "resign"}),
+        lambda: groups.set_hidden(staff=staff, group=Tournament.objects.get(), hidden=True, reason="Its name."),
+    )
+    assert (game["name"][:4], answer.status, answer.json["game"]["name"]) == ("Rude", 201, "")
 
 
 @pytest.mark.parametrize(("mine", "other", "status"), [("2x2", "2x2", 200), ("2x2", "dudo", 409), ("dudo", "2x2", 409)])
