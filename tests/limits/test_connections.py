@@ -122,7 +122,7 @@ RECIPIENT = b"RCPT TO:<play@localhost>"
 @pytest.fixture
 def talk(monkeypatch):
     """Run a conversation with the listener on loopback. It accepts every address, and stores nothing."""
-    for name in ("HeartbeatThread", "is_ours", "receive", "close_old_connections"):
+    for name in ("HeartbeatThread", "is_ours", "receive", "retire", "close_old_connections"):
         monkeypatch.setattr(smtp, name, Mock())
     port, senders = free_port(), []
 

@@ -10,6 +10,7 @@ from games.mail.compose import group_parts, standings, tournaments
 from games.mail.compose.group_news import name_of
 from games.mail.compose.help import game_help
 from games.mail.parse import commands
+from games.mail.parse.commands import Command
 from games.mail.reply_addresses import GroupContext
 from games.models import Club, Game, Tournament
 from games.models.club import MEMBER_ROLES, role_in
@@ -39,7 +40,7 @@ class GroupAnswer:
     def subject(self) -> str:
         return group_parts.subject(self.about.group) if self.about.group and self.visible else ""
 
-    def question(self, command: commands.Command) -> list[Part]:
+    def question(self, command: Command) -> list[Part]:
         """Return nothing if the command is not one that leaves a group."""
         if not (self.about.group and isinstance(command, commands.Withdraw | commands.LeaveClub)):
             return []

@@ -43,6 +43,8 @@ def test_a_filter_reads_no_game_that_it_passes(ann, bo):
             SELECT copies.id, {seat} FROM games_seat, copies WHERE game_id = '{common.id}';
             ANALYZE games_game, games_seat"""
         )
+        # With so few games, a sort can look as cheap as the index, depending on what earlier tests left in the table.
+        cursor.execute("SET LOCAL enable_sort = off")
         for query, found in FOUND.items():
             with CaptureQueriesContext(connection) as sent:
                 assert len(bo.get(f"/lobby?limit=20&{query}")["results"]) == found, query
