@@ -29,6 +29,7 @@ def sign_up(
     device: str,
     sign_up_key: str = "",
     invitation: str = "",
+    entropy: str | None = None,
     **fields: Any,
 ) -> tuple[User, str]:
     """Return the new user and their first token. Only a guest may have no name and no password."""
@@ -38,7 +39,7 @@ def sign_up(
         if admission.address and kind == User.Kind.PERSON:
             fields |= _invited_address(admission.address, fields.get("email", ""))
         user = User.objects.create_user(username or free_name("guest", digits=5), password, **fields)
-        admission.accept(user)
+        admission.accept(user, entropy)
         if not user.email_verified:
             send_verification(user=user)
         return user, issue_token(user=user, device=device, sign_up_key=sign_up_key)

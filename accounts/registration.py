@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.db.models import F
+from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from accounts.models import SiteInvitation, User
@@ -12,10 +13,12 @@ from perudo_api.common.error_texts import ErrorText
 from perudo_api.common.problems import Problem, forbidden
 from perudo_api.common.text import CODE_ALPHABET, name_key, read_code
 
+Accept = Callable[[User, str | None], object]  # It takes the new account, and its entropy for a game's dice.
+
 
 class Admission(NamedTuple):
     address: str = ""  # The address that the invitation was mailed to, which its code therefore proves.
-    accept: Callable[[User], object] = lambda user: None  # Call it with the new account, or roll back.
+    accept: Accept = lambda user, entropy: None  # Call it with the new account, or roll back.
 
 
 def admit(*, guest: bool, invitation: str) -> Admission:
@@ -27,7 +30,7 @@ def admit(*, guest: bool, invitation: str) -> Admission:
         raise forbidden(detail, reason="no_guests")
     if not invitation:
         return Admission()
-    code = invitation.partition("?")[0].rstrip("/").rpartition("/")[2]
+    code = invitation.partition("#")[0].partition("?")[0].rstrip("/").rpartition("/")[2]
     if found := find_site_invitation(code, lock=True):
         SiteInvitation.objects.filter(pk=found.pk).update(uses=F("uses") + 1)
         return Admission(found.address)
@@ -42,6 +45,13 @@ def admit_address(address: str, *, invited: bool) -> None:
     used = SiteInvitation.objects.usable().to_address(name_key(address)).update(uses=F("uses") + 1)
     if settings.REGISTRATION == "invite" and not (used or invited):
         raise invitation_needed()
+
+
+def may_invite(member: User | None) -> bool:
+    """Whether their invitations admit a stranger. None is a deleted account, which may have been banned."""
+    if settings.REGISTRATION != "invite":
+        return True
+    return member is not None and not (member.leaving or member.is_banned_or_suspended(timezone.now()))
 
 
 def would_admit_address(address: str) -> bool:

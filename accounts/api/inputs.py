@@ -112,6 +112,14 @@ class NewAccount(Registration):
         allow_blank=True,
         help_text="The code or link of an invitation: to the site, or to a game, club or tournament, which you join.",
     )
+    entropy = Text(
+        max_length=64,
+        required=False,
+        allow_null=True,
+        allow_blank=True,
+        trim_whitespace=False,
+        help_text="With an invitation to a game: a string of your own that is mixed into all its dice. It is public.",
+    )
 
     def validate(self, attrs: dict[str, str]) -> dict[str, str]:
         if attrs.get("kind") == User.Kind.GUEST:

@@ -14,6 +14,7 @@ from accounts import links, tokens
 from accounts.addresses import find_owner
 from accounts.models import User
 from accounts.profiles import account_for_address
+from accounts.registration import may_invite
 from games.lobby import seats
 from games.models import Game, Invitation
 from games.models.seat import BaseInvitation
@@ -67,7 +68,7 @@ def claim_with(
             raise forbidden(ErrorText("invitee_cannot_play", "The account that was invited cannot play now."))
         zone = current.inviter.timezone if current.inviter else "UTC"
         player = known or account_for_address(
-            address=current.address, language=current.language, zone=zone, invited=True
+            address=current.address, language=current.language, zone=zone, invited=may_invite(current.inviter)
         )
         join(player)
         if known:

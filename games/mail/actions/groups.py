@@ -6,6 +6,7 @@ from django.db import transaction
 
 from accounts.models import User
 from accounts.profiles import account_for_address
+from accounts.registration import may_invite, would_admit_address
 from games.clubs import group_codes, members
 from games.lobby import group_invitations
 from games.mail.actions.outcome import Outcome, question
@@ -84,6 +85,8 @@ def _join(about: About, user: User | None) -> Outcome:
     assert group
     if group.hidden:
         return Outcome("not_found")
+    if invitation and not (user or may_invite(invitation.inviter) or would_admit_address(invitation.address)):
+        return Outcome("invitation_needed")
     try:
         with transaction.atomic():  # If joining fails, the new account is rolled back.
             player = user or _new_account(invitation)
@@ -100,7 +103,8 @@ def _join(about: About, user: User | None) -> Outcome:
 def _new_account(invitation: GroupInvitation | None) -> User:
     assert invitation
     zone = invitation.inviter.timezone if invitation.inviter else "UTC"
-    return account_for_address(address=invitation.address, language=invitation.language, zone=zone, invited=True)
+    invited = may_invite(invitation.inviter)
+    return account_for_address(address=invitation.address, language=invitation.language, zone=zone, invited=invited)
 
 
 def _standings(about: About, user: User, *, of_club: bool) -> Outcome:

@@ -3,9 +3,11 @@
 import pytest
 
 from accounts.models import SiteInvitation, User
+from games.engine.dice import MAX_ENTROPY_LENGTH
+from games.moderation import sanctions
 from games.retention import delete_old_rows
 from games.site.invitations import invite_addresses, link_of, make_link, revoke
-from tests.support.client import PASSWORD, Client
+from tests.support.client import PASSWORD, Client, new_player
 from tests.support.match import DAY, Match
 from tests.support.tournament import Contest, new_club
 
@@ -121,6 +123,36 @@ def test_a_members_invitation_by_mail_still_works(closed, inbox, ann, anyone, to
     else:
         assert anyone.post(f"/invitations/{zoe.one().link('join').rpartition('/')[2]}/claim")["token"]
     assert User.objects.get(email=zoe.address).email_verified
+
+
+def test_a_banned_members_invitations_admit_nobody(closed, inbox, ann, boss, anyone):
+    ann.user.set_password(PASSWORD)
+    ann.user.save()
+    groups = [new_club(ann), Contest(ann).path]
+    zoe, codes = inbox("zoe@example.org"), [ann.get(path)["join_code"] for path in groups]
+    for path in [*groups, Match(ann, new_player("bo"), seats=4).path]:
+        ann.post(f"{path}/invitations", {"email": zoe.address})
+    mails = zoe.new()
+    mailed = [mail.link("join").rpartition("/")[2] for mail in mails]
+    ban = sanctions.impose(staff=boss.user, player=ann.user, kind="ban", reason="Spam")
+    assert [outcome(sign_up(invitation=code)) for code in codes + mailed] == [BAD] * 5
+    assert [anyone.send("GET", f"/invitations/{code}").status for code in codes + mailed] == [401] * 5
+    assert [outcome(anyone.send("POST", f"/invitations/{code}/claim")) for code in mailed] == [NEEDED] * 3
+    assert [zoe.ask(mail, "accept").headline for mail in mails] == ["This site is by invitation only"] * 3
+    sanctions.lift(staff=boss.user, sanction_id=ban.pk, reason="A mistake")
+    assert outcome(sign_up("yan", invitation=codes[0])) == MADE
+    ann.post("/me/deletion", {"password": PASSWORD})
+    assert [outcome(sign_up(invitation=code)) for code in mailed] == [BAD] * 3
+
+
+def test_joining_a_game_by_signing_up_adds_entropy(closed, ann):
+    game = ann.post("/games", {"seats": 2})
+    link = f"https://example.org/join/{game['join_code']}#top"
+    for bad in ("two\nlines", "x" * (MAX_ENTROPY_LENGTH + 1)):
+        assert list(sign_up(invitation=link, entropy=bad).json["errors"]) == ["entropy"]
+    longest = " x".ljust(MAX_ENTROPY_LENGTH)
+    assert outcome(sign_up(invitation=link, entropy=longest)) == MADE
+    assert ann.get(f"/games/{game['id']}")["fairness"]["entropy"] == [longest]
 
 
 def test_mail_to_the_public_address_makes_no_account_and_names_no_player(closed, inbox, ann):

@@ -51,6 +51,21 @@ def listening_ports(system):
     return {found.laddr.port for found in sockets if found.status == "LISTEN"}
 
 
+def crawl_as_a_stranger(system, member):
+    """`member` is a token, which is used only to find the game and its players."""
+    with httpx.Client(base_url=system.url, trust_env=False) as client:
+        [game] = client.get("/api/v1/games?mine=true", headers={"Authorization": f"Bearer {member}"}).json()["results"]
+        names = [player["user"]["username"] for player in game["players"]]
+        routes = [f"/games/{game['id']}{end}" for end in ("", "/events", "/stream", "/record", "/chat")]
+        routes += [f"/users/{name}{end}" for name in (*names, "nobody") for end in ("", "/games")]
+        routes += ["/games", "/lobby", "/leaderboard", "/clubs", "/tournaments", "/programs"]
+        pages = ["/", "/lobby", f"/games/{game['id']}", "/api/v1/site", "/robots.txt", "/admin/login/"]
+        refused, shown = [client.get(f"/api/v1{route}") for route in routes], [client.get(page) for page in pages]
+    assert {answer.status_code for answer in refused} == {401}
+    assert {answer.status_code for answer in shown} == {200}
+    assert [(answer.url, name) for answer in refused + shown for name in names if name in answer.text] == []
+
+
 def test_a_club_sets_up_a_closed_site_and_two_invited_people_play_by_mail(provider, club, tmp_path):
     system = System(tmp_path / "data", **provider.trust)
     system.smtp_port = None
@@ -90,13 +105,14 @@ def test_a_club_sets_up_a_closed_site_and_two_invited_people_play_by_mail(provid
         for player in players:
             link = player.wait(headed("You are invited to Friday Dice")).link("invite")
             account = {"username": player.name, "password": PASSWORD, "invitation": link}
-            assert browser.post("/api/v1/accounts", json=account).status_code == 201
+            token = browser.post("/api/v1/accounts", json=account).raise_for_status().json()["token"]
 
         ann.send(new_mail(ann.address, plus_address(club.address, "play"), f"New game with {bo.address}, 1 die"))
         ann.send(ann.wait(headed("Please confirm")).reply("yes"))
         bo.send(bo.wait(headed("annie invites you")).reply("accept"))
         results = play_out(players, [])
         assert [mail.headline for mail in results.values()].count("You won!") == 1
+        crawl_as_a_stranger(system, token)
 
         doctor = perudo("doctor", *where, **provider.trust)
         assert doctor.returncode == 0, doctor.stdout

@@ -304,7 +304,7 @@ def test_the_invitation_form_suggests_recent_opponents_and_matching_names(new_pe
 
 _SITE = f"""
 from games.site.invitations import invite_addresses
-SiteText.objects.create(name="terms", texts={{"ru": "# Правила\\n{MARKUP} https://example.org/a."}})
+SiteText.objects.create(name="terms", texts={{"ru": "# Правила\\n{MARKUP} (https://a.test/a_(b)), www.a.test."}})
 SiteText.objects.create(name="banner", texts={{"en": "We meet on Friday"}})
 invite_addresses(staff=None, text="invited@example.org")
 """
@@ -317,7 +317,7 @@ def told_that_it_is_by_invitation(person):
         answer = route.fetch()
         route.fulfill(response=answer, body=re.sub(r'(registration\W+)open"', r'\1invite"', answer.text()))
 
-    person.page.route(re.compile(r"/(api/v1/site|lobby|(invite|join)/\w+)$"), rewrite)
+    person.page.route(re.compile(r"/(api/v1/site|lobby|keep|(invite|join)/\w+)$"), rewrite)
     return person
 
 
@@ -335,7 +335,8 @@ def test_a_site_that_is_by_invitation_with_its_terms_and_its_banner(new_person, 
         person.sees("For members only")
         person.tap("Terms of use")
         person.sees(MARKUP)
-        expect(person.page.locator("article a")).to_have_attribute("href", "https://example.org/a")
+        links = [link.get_attribute("href") for link in person.page.locator("article a").all()]
+        assert links == ["https://a.test/a_(b)", "https://www.a.test"]
         assert audit(person) == []
         person.tap("Sign in")
         person.sees("Forgot your password?")
@@ -350,8 +351,11 @@ def test_a_site_that_is_by_invitation_with_its_terms_and_its_banner(new_person, 
 
         game = person.client().post("/games", {"seats": 2})
         friend = told_that_it_is_by_invitation(new_person()).open(f"/join/{game['join_code']}")
+        friend.run("lib/install.js", "(module) => { module.installation.outdated = true; }")
         friend.tap("Take a seat")
         create_account(friend, "befriended")
         assert friend.game_path == f"/games/{game['id']}"
+        sent = friend.call("lib/storage.js", "gameNotes", game["id"])["entropy"]
+        assert person.client().get(friend.game_path)["fairness"]["entropy"] == [sent]
     finally:
         manage(system, "SiteText.objects.all().delete()")

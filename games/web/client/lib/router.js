@@ -31,15 +31,15 @@ export function startRouter(parts) {
   addEventListener("click", followLink);
   session.events.addEventListener("closed", () => (session.revoked ? navigate("/signin", true) : reloadScreen()));
   session.events.addEventListener("account_needed", (event) =>
-    navigate("/keep", false, { next: here(), invitation: event instanceof CustomEvent ? event.detail : null }),
+    navigate("/keep", false, { next: here(), ...(event instanceof CustomEvent && event.detail) }),
   );
   reloadScreen();
 }
 
 /** @param {string} path @param {unknown} state What the screen finds in `history.state`. */
 export function navigate(path, replace = false, state = null) {
-  if (installation.outdated) return location.assign(path);
   history[replace || path === location.pathname + location.search ? "replaceState" : "pushState"](state, "", path);
+  if (installation.outdated) return location.reload(); // Unlike a new navigation, a reload keeps the state.
   return reloadScreen();
 }
 

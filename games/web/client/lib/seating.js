@@ -2,7 +2,7 @@
 
 import { api, randomHex } from "./api.js";
 import { navigate } from "./router.js";
-import { ensurePlayer, startFirstSession } from "./session.js";
+import { ensurePlayer, signUp, startFirstSession } from "./session.js";
 import { saveGameNotes, gameNotes } from "./storage.js";
 
 /** @param {string} id @param {string} commitment */
@@ -49,11 +49,18 @@ export async function joinGame({ id, fairness }) {
 
 /** @param {Schema["Invitation"]} invitation */
 export async function acceptInvitation({ id, code, commitment }) {
-  await ensurePlayer(code);
+  await ensurePlayer({ invitation: code, game: { id, commitment } });
   const { body, saveIfAccepted } = newEntropy(id, commitment);
   const joined = await api("post", "/invitations/{code}/accept", { code, body });
   if ("fairness" in joined) saveIfAccepted(joined);
   await navigate(`/games/${id}`, location.pathname.startsWith("/join/"));
+}
+
+/** @param {Schema["NewAccount"]} account It has the game's `invitation`. @param {{id: string, commitment: string}} game */
+export async function signUpAndJoin(account, { id, commitment }) {
+  const entropy = randomHex();
+  await signUp({ ...account, entropy });
+  saveGameNotes(id, { commitment, entropy });
 }
 
 /** Seat the invitee, by the code in their mailed link. @param {Schema["OpenedInvitation"]} invitation @param {string} code */

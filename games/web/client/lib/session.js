@@ -78,13 +78,13 @@ export async function signUp(body) {
 /**
  * Create a guest account if nobody is signed in. It checks first, since a new guest would replace the cookie.
  * A site that has no guests opens its sign-up form instead, and then this never returns.
- * @param {string} [invitation] The code of an invitation that the player is accepting.
+ * @param {{invitation: string, game?: {id: string, commitment: string}}} [accepting] The code of an invitation, and its game.
  */
-export async function ensurePlayer(invitation) {
+export async function ensurePlayer(accepting) {
   if (!session.me) await refreshAccount();
   if (session.me) return;
   if (site.registration === "open") return signUp({ kind: "guest" });
-  session.events.dispatchEvent(new CustomEvent("account_needed", { detail: invitation }));
+  session.events.dispatchEvent(new CustomEvent("account_needed", { detail: accepting }));
   await new Promise(() => {});
 }
 

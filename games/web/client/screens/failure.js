@@ -40,7 +40,7 @@ export function failure(error) {
   const { pathname } = location;
   const [, kind] = pathname.split("/");
   if (isStranger() && hasCode(error, "unauthenticated"))
-    return kind === "join" ? message(t("join.late"), t("site.invitation_gone"), signInButton()) : membersOnly();
+    return kind === "join" ? message(t("failure.missing"), t("site.invitation_gone"), signInButton()) : membersOnly();
   if (!hasCode(error, "not_found") && !(error instanceof URIError))
     return message(t("failure.title"), errorMessage(error));
   if (kind === "invite") return message(t("failure.missing"), t("site.invitation_gone"), signInButton());

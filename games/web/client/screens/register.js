@@ -1,9 +1,10 @@
 // Registration, at /keep: upgrades a guest account with all its games, or creates a new account.
-// An administrator's invitation, at /invite/CODE, is the same form.
+// An administrator's invitation, at /invite/CODE, is the same form. A guest who opens one keeps their account.
 
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { navigate } from "../lib/router.js";
+import { signUpAndJoin } from "../lib/seating.js";
 import { isStranger, session, setAccount, signUp } from "../lib/session.js";
 import { t } from "../lib/i18n.js";
 import { site } from "../lib/site.js";
@@ -33,7 +34,8 @@ export const EMAIL = { name: "email", type: "email", maxlength: 254, autocomplet
 /** @type {Loader} */
 export async function register({ part: code }) {
   const { me } = session;
-  if (me && code) return () => message(t("site.have_account"), t("site.have_account.text", { name: me.username }));
+  if (me && me.kind !== "guest" && code)
+    return () => message(t("site.have_account"), t("site.have_account.text", { name: me.username }));
   const invited = code ? await api("get", "/site/invitations/{code}", { code }) : null;
   const invitation = code || (history.state?.invitation ?? undefined);
   if (isStranger() && !invitation) return membersOnly;
@@ -52,6 +54,7 @@ export async function register({ part: code }) {
   const submit = async (value) => {
     const body = { username: value("username"), password: value("password"), email: value("email") || null };
     if (me) setAccount(await api("post", "/me/registration", { body }));
+    else if (history.state?.game) await signUpAndJoin({ ...body, invitation }, history.state.game);
     else await signUp({ ...body, invitation });
     toast(t(body.email && !session.me?.email_verified ? "register.done_mail" : "register.done"));
     await navigate(history.state?.next ?? "/", true);

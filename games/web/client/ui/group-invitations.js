@@ -26,7 +26,7 @@ export function groupPath(group) {
 
 /** @param {Group} group @param {string} code */
 export async function acceptGroupInvitation(group, code) {
-  await ensurePlayer(code);
+  await ensurePlayer({ invitation: code });
   await api("post", "/invitations/{code}/accept", { code, body: {} });
   await navigate(groupPath(group), location.pathname.startsWith("/join/"));
 }

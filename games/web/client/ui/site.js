@@ -6,12 +6,14 @@ import { inMyLanguage, site } from "../lib/site.js";
 import { readStored, writeStored } from "../lib/storage.js";
 import { iconButton } from "./controls.js";
 
-// A web address, without the punctuation after it, or a mail address.
-const LINK = /(https?:\/\/[^\s<>"«»]*[^\s<>"«».,;:!?)]|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+)/;
+// A web address, without the punctuation after it, or a mail address. Brackets belong to an address only in pairs.
+const LINK =
+  /((?:https?:\/\/|(?<![\w@.-])www\.(?![\w.+-]*@))(?:\([^\s<>"«»()]*\)|[^\s<>"«»()])+(?<![.,;:!?])|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+)/;
 
 /** @param {string} text @returns {Child[]} */
 export function withLinks(text) {
-  const href = (/** @type {string} */ link) => (/^https?:/.test(link) ? link : `mailto:${link}`);
+  const href = (/** @type {string} */ link) =>
+    /^https?:/.test(link) ? link : /^[^/]*@/.test(link) ? `mailto:${link}` : `https://${link}`;
   return text
     .split(LINK)
     .map((piece, at) => (at % 2 ? h("a", { href: href(piece), target: "_blank", rel: "noopener" }, piece) : piece));
