@@ -342,7 +342,18 @@ def test_a_site_that_is_by_invitation_with_its_terms_and_its_banner(new_person, 
         person.sees("Forgot your password?")
         expect(person.control("Create an account")).to_have_count(0)
 
-        person.open(mail_to(system, "invited@example.org", "invite"))
+        person.expected = "401"
+        refusal = {"status": 401, "code": "unauthenticated"}
+        person.page.route("**/invitations/gone", lambda route: route.fulfill(status=401, json=refusal))
+        person.go("/join/gone")
+        expect(person.page.locator("h1")).to_have_text("Nothing here")
+
+        link = mail_to(system, "invited@example.org", "invite")
+        guest = new_person().open("/rules")
+        guest.call("lib/session.js", "signUp", {"kind": "guest"})
+        expect(guest.open(link).page.locator("h1")).to_have_text("Keep my account")
+
+        person.open(link)
         create_account(person, "invited")
         person.sees("My games")
         person.tap("Close the announcement")
