@@ -142,16 +142,14 @@ class PlayerFeed(Feed):
         before, self._read = self._read, {game.pk: game.read for game in games.values()}
         return b"".join(
             named_frame(ReadPositionFrameJson(type="read_position", game=str(game_id), read=read))
-            for game_id, read in self._read.items()
-            if read > before.get(game_id, read)
+            for game_id, read in _advanced(before, self._read)
         )
 
     def _chat_read_frames(self, games: dict[UUID, Progress]) -> bytes:
         before, self._chat_read = self._chat_read, {game.pk: game.chat_read for game in games.values()}
         return b"".join(
             named_frame(ChatReadFrameJson(type="chat_read", game=str(game_id), read=read))
-            for game_id, read in self._chat_read.items()
-            if read > before.get(game_id, read)
+            for game_id, read in _advanced(before, self._chat_read)
         )
 
     def _invitation_frames(self, user: User) -> bytes:
@@ -166,3 +164,8 @@ class PlayerFeed(Feed):
             return b""
         new = list(user.inbox.filter(pk__in=set(self._unread) - set(sent)).order_by("pk"))
         return named_frame(InboxFrameJson(type="inbox", unread=self._unread, items=items_json(user, new)))
+
+
+def _advanced(before: dict[UUID, int], now: dict[UUID, int]) -> list[tuple[UUID, int]]:
+    """Return the positions that have risen. That of a game which is new to the stream is no news."""
+    return [(game_id, position) for game_id, position in now.items() if position > before.get(game_id, position)]

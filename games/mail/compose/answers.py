@@ -152,7 +152,7 @@ def _notes(data: dict[str, Any]) -> list[Part]:
     if "public" in data:
         lines.append(
             gettext(
-                "This is an automatic answer to a mail that was sent to our public address in your name. No person "
+                "This is an automatic answer to a mail that was sent to our public address in your name. A program "
                 "reads that address. If you did not write to it, do nothing."
             )
         )

@@ -241,7 +241,7 @@ EXPLANATIONS = {
     "club_closed": _("The club has been closed."),
     "turned_away": _("You need a personal invitation from an organiser."),
     "in_too_many": _("You are in too many open games or clubs. Please finish or leave one first."),
-    "no_group_command": _("We found no command in your reply. A program reads this address, so no person has seen it."),
+    "no_group_command": _("We found no command in your reply. A program reads it, and passes it on to nobody."),
     "not_joined": _("You have not joined yet."),
     "not_entered": _("The club's tournament “{text}” takes entries, and you have not joined it."),
     "not_a_member": _("You are not a member of this club."),

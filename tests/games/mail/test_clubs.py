@@ -49,7 +49,7 @@ def test_an_announcement_stays_text_and_is_not_sent_once_deleted_or_to_someone_r
     assert (mail.headers["Subject"], mail.headline) == ("Perudo: Office", "An announcement from ann")
     assert "<b>Cake</b> {name}\n\nleave club" in mail.text
     assert "<b>" not in mail.html
-    assert "no person has seen it" in dee.inbox.ask(mail, "I will bring some too").text
+    assert "passes it on to nobody" in dee.inbox.ask(mail, "I will bring some too").text
     ann.post(f"{club}/announcements", {"text": "Secret"})
     ann.ok("DELETE", f"{club}/members/dee")
     removed = dee.inbox.one()
