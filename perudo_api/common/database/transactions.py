@@ -59,6 +59,7 @@ def snapshot() -> Iterator[None]:
 @contextmanager
 def skip_if_database_is_down() -> Iterator[None]:
     """Report a database failure and go on. Pending work is stored in rows, so a later run finds it."""
+    connection.health_check_done = False  # A connection that was lost while idle is replaced, and is no new failure.
     try:
         yield
     except (OperationalError, InterfaceError) as error:

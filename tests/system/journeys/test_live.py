@@ -67,7 +67,8 @@ def test_a_stream_survives_lost_notifications_and_ends_with_its_token_or_a_ban(s
     first.post("/me/inbox/read")
     with frames(first, "/me/stream") as mine, frames(second, f"{match.path}/stream?after=5") as theirs:
         assert (next(mine).name, next(theirs).name) == ("games", "you")
-        assert sql(system, "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE query LIKE 'LISTEN%'")
+        listening = "query ~ '^(LISTEN|SELECT pg_notify.*json_each_text)'"
+        assert sql(system, f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {listening}")
         match.play("1x2")
         assert next(mine).data["type"] == "bid_made"
         first.ok("DELETE", "/tokens/current")

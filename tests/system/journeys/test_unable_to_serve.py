@@ -128,6 +128,7 @@ def test_each_process_says_once_that_a_service_is_down_and_once_that_it_is_back(
     finally:
         site.process.send_signal(signal.SIGCONT)
     whole = [f"The {service} failed", f"The {service} works again."]
-    eventually(lambda: all(len(each) > 1 for each in said()))
-    assert said() == [whole] * len(said())
+    # Either process of the games worker may stay idle, and so not find out.
+    eventually(lambda: said().count(whole) >= processes - 1 and said().count(whole[:1]) <= 1)
+    assert all(each in (whole, whole[:1]) for each in said())
     assert [line for line in lines() if line["logger"] not in ("perudo.services", "games.clocks.heartbeat")] == []

@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 from tests.support.client import Client
 from tests.support.paths import ROOT
@@ -28,6 +29,7 @@ def test_the_guide_leads_from_nothing_to_the_leaderboard(system, tmp_path):
     link = f"{system.url}/join/{cup['join_code']}"
     lines.append(f"exec {command} {play.removeprefix('perudo').strip()} --tournament {link}")
     environment = operators_environment(SERVER=system.url, no_proxy="*", PYTHONPATH=os.pathsep.join(sys.path))
+    environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{environment['PATH']}"  # For the same `python3`.
     with log.open("w") as output:
         shell = ["bash", "-ec", "\n".join(lines)]
         process = subprocess.Popen(shell, cwd=tmp_path, env=environment, stdout=output, stderr=output)

@@ -38,6 +38,8 @@ def person(browser):
     person = Person(browser, "http://127.0.0.1:9")
     person.context.route("**", serve)
     person.context.route("**/tokens/session", lambda route: route.fulfill(json={"account": None, "banned": False}))
+    site = {"name": "Perudo", "registration": "open", "pages": [], "banner": None}
+    person.context.route("**/api/v1/site", lambda route: route.fulfill(json=site))
     yield person.open("/")
     assert person.errors == []
 
