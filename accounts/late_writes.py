@@ -16,12 +16,17 @@ from django.db import connections, models
 from perudo_api.common.text import digest
 
 # The lock waits for a deletion that is in progress. One that comes later waits for this commit, and sees the row.
+# EXECUTE plans its statement each time, so the commonest check, which every notification makes, is written out.
 _FUNCTION = """
 CREATE OR REPLACE FUNCTION accounts_on_delete() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     present boolean;
 BEGIN
-    EXECUTE TG_ARGV[0] INTO present USING NEW;
+    IF TG_ARGV[0] = 'SELECT true FROM "accounts_user" WHERE "id" = ($1)."user_id" FOR KEY SHARE' THEN
+        SELECT true INTO present FROM accounts_user WHERE id = NEW.user_id FOR KEY SHARE;
+    ELSE
+        EXECUTE TG_ARGV[0] INTO present USING NEW;
+    END IF;
     IF present IS NULL THEN
         EXECUTE TG_ARGV[1] USING NEW;
     END IF;

@@ -11,6 +11,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from perudo_api.common.database.reading import new_row
 from perudo_api.outbox.enqueue import News, enqueue
 from perudo_api.outbox.mailboxes import mailbox
 from perudo_api.outbox.messages import Drop, NotBefore
@@ -77,7 +78,7 @@ def notifications_for(
     if user.has_endpoints:
         channels += [{"channel": point.channel, "endpoint": point} for point in user.endpoints.filter(disabled="")]
     wanted = (option for option in channels if wants(user, kind, option["channel"]))
-    rows = [Notification(user=user, kind=kind, topic=topic, data=data, **option) for option in wanted]
+    rows = [new_row(Notification, user=user, kind=kind, topic=topic, data=data, **option) for option in wanted]
     return [*rows, *inbox_items_for(user, kind, topic, sender=sender, **data)]
 
 
@@ -109,13 +110,14 @@ def check_recipient(notification: Notification, *, even_if_bounced: bool = False
         if not user.email_verified:
             raise Drop("Your address is not verified.")
         notification.address = user.email
-        if mailbox(user.email).bounced_at and not even_if_bounced:
+        notification.mailbox = mailbox(user.email)
+        if notification.mailbox.bounced_at and not even_if_bounced:
             raise Drop("Mail to your address has bounced.")
     return user
 
 
-def unsubscribe_link(address: str, language: str) -> tuple[str, str]:
-    url = f"{settings.SITE_URL}/unsubscribe/{mailbox(address).unsubscribe_token}"
+def unsubscribe_link(address: str, language: str, *, known: Mailbox | None = None) -> tuple[str, str]:
+    url = f"{settings.SITE_URL}/unsubscribe/{(known or mailbox(address)).unsubscribe_token}"
     with translation.override(language):
         return _("Stop these mails"), url
 

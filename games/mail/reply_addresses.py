@@ -7,6 +7,7 @@ from django.conf import settings
 
 from accounts.models import User
 from games.models import Game, Invitation, ReplyAddress
+from perudo_api.common.database.reading import new_row
 from perudo_api.common.database.writing import store
 from perudo_api.common.mailbox.servers import plus_address
 from perudo_api.common.text import digest, new_code
@@ -55,7 +56,7 @@ def new_reply_address(
     address = plus_address(account.address, tag) if account else f"{tag}@{settings.MAIL_DOMAIN}"
     seen = {"turn": game.turn, "round_number": game.round_number} if game and shows_position else {}
     owner = {"user": user, "invitation": invitation, "recipient": recipient}
-    store(new=[ReplyAddress(digest=key_of(address), game=game, context=context or None, **owner, **seen)])
+    store(new=[new_row(ReplyAddress, digest=key_of(address), game=game, context=context or None, **owner, **seen)])
     return address
 
 

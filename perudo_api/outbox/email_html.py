@@ -1,13 +1,12 @@
 """An email as HTML. Mail programs drop style sheets, so every style is inline.
 
 A Django template took longer to render than the rest of a turn mail takes to compose. Here nothing is escaped
-automatically: every text must pass through `_text`.
+automatically: every text must pass through `_text`. Lines are kept short, since a mail with one of over 998 bytes has
+to be encoded.
 """
 
 from collections.abc import Sequence
 from html import escape
-
-from django.utils.html import strip_spaces_between_tags
 
 from perudo_api.outbox.messages import Block, Buttons, Dice, Email, Part
 
@@ -16,10 +15,11 @@ _PAGE = (
     '<meta name="viewport" content="width=device-width, initial-scale=1"></head>'
     '<body style="margin:0;padding:16px;background:#ffffff">'
     "<div style=\"max-width:480px;font:16px/1.45 -apple-system,'Segoe UI',Roboto,Arial,sans-serif;color:#22201c;"
-    'overflow-wrap:anywhere">{body}</div></body></html>\n'
+    'overflow-wrap:anywhere">\n{body}</div></body></html>\n'
 )
 # These blanks fill the inbox's preview text, so that the preview never shows the player's dice.
-_BLANKS = f'<div aria-hidden="true" style="display:none;max-height:0;overflow:hidden">{"&zwnj;&nbsp;" * 120}</div>'
+_HALF_OF_THE_BLANKS = "&zwnj;&nbsp;" * 60 + "\n"
+_BLANKS = f'<div aria-hidden="true" style="display:none;max-height:0;overflow:hidden">{_HALF_OF_THE_BLANKS * 2}</div>\n'
 
 _MARKER = "margin:0 0 16px;padding-bottom:8px;border-bottom:1px solid #ddd8cc;font-size:12px;color:#6b665b"
 _HEADING = "margin:0 0 12px;font-size:22px;line-height:1.25"
@@ -48,7 +48,7 @@ def as_html(email: Email) -> str:
     body = "".join(map(_part, email.parts))
     if email.unsubscribe:
         body += _tag("p", "margin:14px 0 0;font-size:14px", _link(*email.unsubscribe, "color:#6b665b"))
-    return strip_spaces_between_tags(_PAGE.format(language=_text(email.language), body=body))
+    return _PAGE.format(language=_text(email.language), body=body)
 
 
 def _part(part: Part) -> str:
@@ -81,11 +81,11 @@ def _block(part: Block) -> str:
 def _buttons(part: Buttons) -> str:
     if part.quiet:
         return "".join(_tag("p", "margin:12px 0", _link(*link, _QUIET_BUTTON)) for link in part.links)
-    return _tag("p", "margin:0 0 8px", "".join(f"{_link(*link, _BUTTON)}&#32;" for link in part.links))
+    return _tag("p", "margin:0 0 8px", "".join(f"{_link(*link, _BUTTON)}&#32;\n" for link in part.links))
 
 
 def _dice(part: Dice, label: str, dice: Sequence[int]) -> str:
-    row = "".join(f"{_tag('span', _die_style(part, die), _text(die))}&#32;" for die in dice)
+    row = "".join(f"{_tag('span', _die_style(part, die), _text(die))}&#32;\n" for die in dice)
     if part.large:
         return _tag("h2", _LABEL, _text(label)) + _tag("p", "margin:0 0 16px", row)
     return _tag("p", "margin:0 0 6px", f"{row}&nbsp;{_text(label)}")
@@ -102,7 +102,7 @@ def _link(label: str, url: str, style: str) -> str:
 
 
 def _tag(name: str, style: str, html: str) -> str:
-    return f'<{name} style="{style}">{html}</{name}>'
+    return f'<{name} style="{style}">{html}</{name}>' + "\n" * (name != "span")
 
 
 def _text(value: object) -> str:

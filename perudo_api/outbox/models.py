@@ -76,6 +76,8 @@ class Notification(models.Model):
     # From this time on it waited for its user's own mailbox, endpoints or other notifications, and not for us.
     own_wait_from = models.DateTimeField(null=True)
 
+    mailbox: "Mailbox | None" = None  # Not stored: `check_recipient` leaves it here for the rest of the attempt.
+
     class Meta:
         indexes = [
             models.Index(

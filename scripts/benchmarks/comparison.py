@@ -5,6 +5,7 @@ Postgres included, so other work on the machine disturbs it less than it would a
 """
 
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 
 from scripts.benchmarks import versions
 from scripts.benchmarks.client import connect
@@ -41,7 +42,7 @@ async def measure(commit: str, size: float) -> list[Figure]:
         return [
             # In the two trials to warm up, each player gets a first mail.
             await compare("CPU for a move with its turn mail", with_mail, trials, warm_up=2, most=0.5),
-            await compare("CPU for a move", _play_games, min(trials, 3), warm_up=0, most=0.75),
+            await compare("CPU for a move", partial(_play_games, games=max(round(3 * AT_ONCE * size), 4)), trials, warm_up=1, most=0.75),
         ]
 
 
@@ -60,8 +61,8 @@ async def _move_in_each(server: Server, matches: list[Match]) -> float:
     return 1000 * seconds / len(matches)
 
 
-async def _play_games(server: Server) -> float:
-    matches = await new_matches(server, AT_ONCE)
+async def _play_games(server: Server, games: int) -> float:
+    matches = await new_matches(server, games)
     server.settle()
     before = server.cpu_seconds()
     _, times = await play_out(server, matches)

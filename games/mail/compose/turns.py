@@ -85,7 +85,7 @@ def compose(notification: Notification) -> Message:
             chat.mark_sent()
             recheck_clock_if_late(notification)
 
-        unsubscribe = unsubscribe_link(user.email, user.language)
+        unsubscribe = unsubscribe_link(user.email, user.language, known=notification.mailbox)
         return base.email(
             description.subject, parts, reply_to=reply_to, unsubscribe=unsubscribe, after_sending=after_sending
         )

@@ -7,7 +7,7 @@ from perudo_api.outbox.enqueue import LANES
 from perudo_api.outbox.models import Lane, LaneOutage
 from tests.support.match import rigged
 
-FOR_A_MAIL = 17
+FOR_A_MAIL = 16
 FOR_A_TASK = 8  # It looks for work first, and ends with a claim that finds none.
 
 
