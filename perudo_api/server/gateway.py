@@ -111,6 +111,14 @@ class Gateway(BaseHandler):
             return _serialise(response)
         finally:
             response.close()
+            _break_cycles(response)
+
+
+def _break_cycles(response: HttpResponseBase) -> None:
+    """DRF's view, request and response refer to each other, and all that they hold would wait for the collector."""
+    if context := getattr(response, "renderer_context", None):
+        vars(context["view"]).clear()
+        context.clear()
 
 
 def _body_limit(scope: Message) -> int:
