@@ -26,7 +26,7 @@ _EXAMPLES = {
     BROKER: "redis://HOST:6379/0",
     SECRET_KEY: "one output of `openssl rand -hex 32`",
 }
-_POLL_SECONDS = 0.25  # How often the supervisor looks for a child that has exited.
+_POLL_SECONDS = 0.5  # How often the supervisor looks for a child that has exited.
 
 
 def configure_up(parser: argparse.ArgumentParser) -> None:

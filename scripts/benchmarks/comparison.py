@@ -42,7 +42,13 @@ async def measure(commit: str, size: float) -> list[Figure]:
         return [
             # In the two trials to warm up, each player gets a first mail.
             await compare("CPU for a move with its turn mail", with_mail, trials, warm_up=2, most=0.5),
-            await compare("CPU for a move", partial(_play_games, games=max(round(3 * AT_ONCE * size), 4)), trials, warm_up=1, most=0.75),
+            await compare(
+                "CPU for a move",
+                partial(_play_games, games=max(round(3 * AT_ONCE * size), 4)),
+                trials,
+                warm_up=1,
+                most=0.75,
+            ),
         ]
 
 
