@@ -28,3 +28,14 @@ def _log_as_django_does(**_: Any) -> None:
 def _freeze_gc_before_fork(**_: Any) -> None:
     """Keep memory shared copy-on-write between forked workers: a garbage collection writes to each object it visits."""
     gc.freeze()
+
+
+@signals.worker_init.connect
+def _put_no_task_back(**_: Any) -> None:
+    """When the broker dies, kombu would try to return the tasks in hand, log that it cannot, and dump them in /tmp.
+
+    The work is stored in rows, so no task needs returning.
+    """
+    from kombu.transport import virtual  # noqa: PLC0415 (only a worker needs it)
+
+    virtual.Channel.do_restore = False

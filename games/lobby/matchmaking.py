@@ -17,6 +17,7 @@ from games.lobby.seats import create_game, is_under_game_limit, require_can_play
 from games.models import Search
 from games.models.game import OPEN, Visibility
 from games.models.stats import stats_of
+from perudo_api.common.database.reading import run
 from perudo_api.common.database.transactions import advisory_lock
 from perudo_api.common.error_texts import ErrorText
 from perudo_api.common.json_types import Choices, Timestamp, format_time
@@ -81,7 +82,14 @@ def stop_searching(*, player: User) -> None:
         Search.objects.filter(user=player).delete()
 
 
+def is_anyone_waiting() -> bool:
+    """The periodic jobs ask this first, since on most runs nobody is."""
+    return bool(run("SELECT 1 FROM games_search WHERE game_id IS NULL AND expires_at > %s LIMIT 1", timezone.now()))
+
+
 def make_matches() -> None:
+    if not is_anyone_waiting():
+        return
     with transaction.atomic():
         now = timezone.now()
         waiting = lock_waiting(now)

@@ -18,6 +18,8 @@ _MAX_CANDIDATES = 50
 
 def seat_online_programs() -> None:
     """An online program accepts every invitation, so it is seated at once, and needs no search of its own."""
+    if not matchmaking.is_anyone_waiting():
+        return
     online = [program.user for program in programs.online().select_related("user").order_by("?")[:_MAX_CANDIDATES]]
     if not online:
         return
