@@ -14,7 +14,7 @@ from accounts import links, tokens
 from accounts.addresses import find_owner
 from accounts.models import User
 from accounts.profiles import account_for_address
-from accounts.registration import may_invite
+from accounts.registration import may_invite, would_admit_address
 from games.lobby import seats
 from games.models import Game, Invitation
 from games.models.seat import BaseInvitation
@@ -43,6 +43,17 @@ def invitee(invitation: BaseInvitation) -> User | None:
     return invitation.user or (find_owner(invitation.address) if invitation.address else None)
 
 
+def admits_invitee(invitation: BaseInvitation) -> bool:
+    """Whether this site would give the invited address an account."""
+    return may_invite(invitation.inviter) or would_admit_address(invitation.address)
+
+
+def account_for_invitee(invitation: BaseInvitation) -> User:
+    """Call it in the transaction that accepts the invitation. A new account gets the inviter's time zone."""
+    zone, invited = invitation.inviter.timezone if invitation.inviter else "UTC", may_invite(invitation.inviter)
+    return account_for_address(address=invitation.address, language=invitation.language, zone=zone, invited=invited)
+
+
 def claim(*, invitation: Invitation, code: str, entropy: str | None, device: str) -> Claim:
     def join(player: User) -> None:
         seats.join(
@@ -66,10 +77,7 @@ def claim_with(
         known = invitee(current)
         if known and not User.objects.lock_if_active(known):
             raise forbidden(ErrorText("invitee_cannot_play", "The account that was invited cannot play now."))
-        zone = current.inviter.timezone if current.inviter else "UTC"
-        player = known or account_for_address(
-            address=current.address, language=current.language, zone=zone, invited=may_invite(current.inviter)
-        )
+        player = known or account_for_invitee(current)
         join(player)
         if known:
             return Claim(None, known.email_verified and links.send_mail(user=known, purpose="signin"))

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
-import orjson
-
 from accounts.models import User
 from games import models
 from games.engine.bids import Bid
@@ -16,7 +14,7 @@ from games.engine.rules import Rules
 from games.engine.view import SeatView
 from games.models import Game, Seat
 from games.models.tournament import may_watch
-from perudo_api.common.database.reading import array, build, run, run_for_json
+from perudo_api.common.database.reading import array, build, run_for_json
 from perudo_api.common.database.statements import Query
 from perudo_api.common.error_texts import ErrorText
 from perudo_api.common.problems import Problem, conflict, not_found
@@ -45,7 +43,7 @@ _OF_A_GAME = f"""
     (SELECT json_object_agg(s.user_id, {CHAT_OF_A_SEAT})
      FROM games_seat s WHERE g.chat_count > 0 AND s.game_id = g.id AND s.user_id IS NOT NULL)"""
 _GAME = f"SELECT json_build_array(g, {_OF_A_GAME}) FROM games_game g WHERE g.id = %s"
-_GAME_AS_TEXT = f"SELECT ({_GAME})::text"
+_GAME_AS_TEXT = f"SELECT found::text FROM ({_GAME}) game(found)"
 _GAMES_IN_ORDER = "(SELECT id, (SELECT chat_count FROM games_game WHERE id = k.id) FROM unnest(%s::uuid[]) k(id)) g"
 _GAMES = f"SELECT json_build_array({_OF_A_GAME})::text FROM {_GAMES_IN_ORDER}"
 _ROUNDS_OF_A_GAME = (
@@ -145,8 +143,7 @@ def no_such_game() -> Problem:
 
 def load_state(game_id: UUID) -> GameState:
     """It is one statement, so the result is consistent without a lock or a snapshot."""
-    [[found]] = run(_GAME_AS_TEXT, game_id)
-    return state_from_json(found and orjson.loads(found))
+    return state_from_json(next(iter(run_for_json(_GAME_AS_TEXT, game_id)), None))
 
 
 def state_query(game_id: UUID) -> Query:

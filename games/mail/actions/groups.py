@@ -5,15 +5,14 @@ from uuid import UUID
 from django.db import transaction
 
 from accounts.models import User
-from accounts.profiles import account_for_address
-from accounts.registration import may_invite, would_admit_address
 from games.clubs import group_codes, members
 from games.lobby import group_invitations
+from games.lobby.invitation_links import account_for_invitee, admits_invitee
 from games.mail.actions.outcome import Outcome, question
 from games.mail.groups import About, can_see, context_for, load
 from games.mail.parse import commands
 from games.mail.reply_addresses import GroupContext
-from games.models import Club, GroupInvitation, Membership, Tournament
+from games.models import Club, Membership, Tournament
 from games.models.club import MEMBER_ROLES, role_in
 from games.tournaments import entries, reading
 from perudo_api.common.problems import Problem
@@ -85,11 +84,12 @@ def _join(about: About, user: User | None) -> Outcome:
     assert group
     if group.hidden:
         return Outcome("not_found")
-    if invitation and not (user or may_invite(invitation.inviter) or would_admit_address(invitation.address)):
+    if invitation and not (user or admits_invitee(invitation)):
         return Outcome("invitation_needed")
     try:
         with transaction.atomic():  # If joining fails, the new account is rolled back.
-            player = user or _new_account(invitation)
+            player = user or (invitation and account_for_invitee(invitation))
+            assert player
             if invitation:
                 group_codes.accept(group, invitation, player=player)
             else:
@@ -98,13 +98,6 @@ def _join(about: About, user: User | None) -> Outcome:
         return Outcome(_NOT_JOINED.get(problem.code, problem.code))
     code = "joined_tournament" if about.tournament else "joined_club"
     return Outcome(code) if user else Outcome(code, notes=("new_account",), new_user=player)
-
-
-def _new_account(invitation: GroupInvitation | None) -> User:
-    assert invitation
-    zone = invitation.inviter.timezone if invitation.inviter else "UTC"
-    invited = may_invite(invitation.inviter)
-    return account_for_address(address=invitation.address, language=invitation.language, zone=zone, invited=invited)
 
 
 def _standings(about: About, user: User, *, of_club: bool) -> Outcome:

@@ -6,11 +6,12 @@ from django.utils import timezone
 from accounts.addresses import is_valid_address
 from accounts.models import User
 from accounts.profiles import account_for_address
-from accounts.registration import may_invite, would_admit_address
+from accounts.registration import would_admit_address
 from accounts.users import find_user
 from games.engine.pace import MAX_GAME_SECONDS, MAX_TURN_SECONDS, MIN_SECONDS_BY_MAIL, Pace
 from games.engine.rules import MAX_DICE, MAX_PLAYERS, PRESETS, Rules, read_rules
 from games.lobby import invitations, rematches, seats
+from games.lobby.invitation_links import account_for_invitee, admits_invitee
 from games.mail.actions.outcome import Outcome, about
 from games.mail.actions.table import REPEAT_WINDOW
 from games.mail.parse.commands import NewGame
@@ -26,14 +27,10 @@ def answer_invitation(invitation: Invitation, user: User | None, *, accept: bool
         return Outcome("declined")
     if invitation.game.status == Status.CANCELLED:
         return Outcome("not_found")
-    invited = may_invite(invitation.inviter)
-    if not (user or invited or would_admit_address(invitation.address)):
+    if not (user or admits_invitee(invitation)):
         return Outcome("invitation_needed")
     with transaction.atomic():  # If joining fails, the new account is rolled back.
-        zone = invitation.inviter.timezone if invitation.inviter else "UTC"
-        player = user or account_for_address(
-            address=invitation.address, language=invitation.language, zone=zone, invited=invited
-        )
+        player = user or account_for_invitee(invitation)
         seats.join(game_id=invitation.game_id, player=player, entropy=None, invited=True, invitation_id=invitation.pk)
     return Outcome("accepted", new_user=None if user else player)
 

@@ -13,7 +13,7 @@ from functools import cache
 from typing import Any
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, connection
+from django.db import connection
 from django.utils import timezone
 from imapclient import SEEN, IMAPClient
 
@@ -22,6 +22,7 @@ from games.mail.inbound.mailbox_sorting import our_recipients
 from games.mail.inbound.receive import receive
 from games.mail.parse import mime
 from games.models import MailboxFolder, Role
+from perudo_api.common.database.transactions import is_database_failure
 from perudo_api.common.mailbox.connecting import folders_to_read, open_folder
 from perudo_api.common.mailbox.servers import Account, MailboxError
 from perudo_api.common.service_log import ServiceLog
@@ -95,7 +96,7 @@ class _FolderReader:
         except (OSError, imaplib.IMAP4.abort):
             raise
         except Exception as error:
-            if isinstance(error, OperationalError | InterfaceError | imaplib.IMAP4.error):
+            if is_database_failure(error) or isinstance(error, imaplib.IMAP4.error):
                 self.complete = False
                 if connection.errors_occurred and not connection.in_atomic_block:
                     connection.close()

@@ -49,7 +49,7 @@ def build(model: type[Row], columns: dict[str, Any], **related: Model | None) ->
 
 
 def new_row(model: type[Row], **values: Any) -> Row:
-    """Do what `model(**values)` does, in a fifth of the time. It sends no signal."""
+    """Do what `model(**values)` does, without its signals and its work for each field."""
     constants, factories, relations = _defaults(model)
     related = {name: values.pop(name) for name in relations if name in values}
     columns = {**constants, **{name: make() for name, make in factories.items() if name not in values}, **values}
