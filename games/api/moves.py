@@ -33,6 +33,7 @@ from perudo_api.common.database.transactions import is_database_failure
 from perudo_api.common.problems import Problem
 
 _ASYNC = "respond-async"
+_MOVE_SCOPES = scopes_for("POST", "games/*/moves")
 _PREFER = OpenApiParameter("Prefer", str, OpenApiParameter.HEADER, description=f"`{_ASYNC}` queues the move.")
 
 
@@ -67,7 +68,7 @@ class MovesView(TrackedView):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         """The game is read in the statement that finds the token."""
         if request.method == "POST":
-            self.read_ahead = ReadAhead(state_query(kwargs["id"]), scopes_for("POST", "games/*/moves"))
+            self.read_ahead = ReadAhead(state_query(kwargs["id"]), _MOVE_SCOPES)
         super().initial(request, *args, **kwargs)
 
     @extend_schema(

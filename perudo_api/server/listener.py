@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from concurrent.futures import Executor
+from contextlib import suppress
 from typing import Any
 
 import psycopg
@@ -66,7 +67,7 @@ class ChangeListener:
                 await asyncio.sleep(1)
 
     async def _read_notifications(self, pgconn: PGconn) -> None:
-        """Use libpq directly: psycopg's `notifies` registers the socket and a timer again for every notification."""
+        """Use libpq directly: psycopg's `notifies` registers the socket again for every notification."""
         loop, socket, readable = asyncio.get_running_loop(), pgconn.socket, asyncio.Event()
         notifier = Notifier(pgconn)
 
@@ -78,7 +79,11 @@ class ChangeListener:
         loop.add_reader(socket, readable.set)
         try:
             with changes_sent_by(send_change):
-                while await readable.wait():
+                while True:
+                    # uvloop stops watching a socket that is reset, although its error may follow unread data.
+                    with suppress(TimeoutError):
+                        async with asyncio.timeout(CHECK_SECONDS):
+                            await readable.wait()
                     readable.clear()
                     pgconn.consume_input()
                     while not pgconn.is_busy() and pgconn.get_result():  # The notifier's.

@@ -3,11 +3,13 @@
 The `granian` command puts the working folder first on the import path, and that may hold another `games` or `accounts`.
 """
 
+import os
+from contextlib import suppress
 from functools import partial
 
 from django.utils.module_loading import import_string
 from granian import Granian
-from granian.constants import Interfaces
+from granian.constants import Interfaces, Loops
 from granian.http import HTTP1Settings, HTTP2Settings
 from granian.log import LogLevels
 
@@ -15,12 +17,14 @@ from perudo_api.server.sockets import max_connections
 
 
 def serve(host: str, port: str, workers: str) -> int:
+    _disable_wakeup_preemption()
     application = "perudo_api.asgi.application"
     server = Granian(
         application,
         address=host,
         port=int(port),
         interface=Interfaces.ASGI,
+        loop=Loops.uvloop,
         workers=int(workers),
         workers_kill_timeout=10,
         websockets=False,
@@ -33,3 +37,13 @@ def serve(host: str, port: str, workers: str) -> int:
     )
     server.serve(target_loader=partial(import_string, application), wrap_loader=False)
     return 0
+
+
+def _disable_wakeup_preemption() -> None:
+    """A thread that wakes must wait for the GIL anyway, so it should not take the core from the one that holds it.
+
+    SCHED_BATCH changes only that, and not the share of CPU time. Threads and processes started later inherit it.
+    """
+    with suppress(AttributeError, OSError):  # Only Linux has it, and a sandbox may forbid the call.
+        if os.sched_getscheduler(0) == os.SCHED_OTHER:  # Any other policy is the operator's choice.
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

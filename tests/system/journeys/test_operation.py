@@ -84,6 +84,11 @@ def test_a_folder_or_a_port_in_use_is_reported_in_one_line(system, tmp_path):
         assert words in refused.stderr
 
 
+def test_the_web_server_alone_is_scheduled_without_wakeup_preemption(system):
+    assert {os.sched_getscheduler(web.pid) for web in system.child("granian").children()} == {os.SCHED_BATCH}
+    assert os.sched_getscheduler(system.child("games@").pid) == os.SCHED_OTHER
+
+
 def test_manage_works_while_the_server_runs(system):
     name = system.player().get("/me")["username"]
     script = f"print(User.objects.filter(username='{name}').exists(), settings.DEBUG, len(settings.SECRET_KEY))"
