@@ -31,6 +31,8 @@ def front_page(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         *Heartbeat.objects.filter(role=Role.WORKER).values_list("at", flat=True),
     ]
     lag = int(max(((now - moment).total_seconds() for moment in moments if moment), default=0))
+    postponed = Game.objects.filter(failing(), due_at__gt=now)  # Any other game with a queue is due.
+    queued = sum(games.aggregate(n=Sum("queued"))["n"] or 0 for games in (due, postponed))
     stored = Activity.objects.first()
     counts = stored or activity.count()
     signs = cheating.visible_to(staff_of(request)).filter(UNREVIEWED).count()
@@ -50,7 +52,7 @@ def front_page(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
         ],
         "Health": [
             _figure("Sweep is late by (s)", lag, "games_game", "health=stuck", 10),
-            _figure("Queued moves", due.aggregate(n=Sum("queued"))["n"] or 0, "games_game", "health=queued_moves", 100),
+            _figure("Queued moves", queued, "games_game", "health=queued_moves", 100),
             _figure("Failing games", Game.objects.filter(failing()).count(), "games_game", "health=failing", 0),
             _figure("Stuck games", Game.objects.filter(stuck()).count(), "games_game", "health=stuck", 0),
             _figure("Stuck tournaments", overdue, "games_tournament", "attention=stuck", 0),

@@ -211,6 +211,16 @@ def test_a_failing_game_shows_on_the_dashboard(clock, ann, bo):
     assert "with StatementFailed" in browser.get(f"/admin/games/game/{broken.id}/").text
 
 
+def test_the_dashboard_counts_the_queued_moves_of_a_postponed_game(clock, ann, bo, monkeypatch):
+    browser, broken = staff_member("mod").browser, timed(ann, bo)
+    broken.send(ann, "1x2", queued=True)
+    monkeypatch.setattr("games.play.locking.apply_move", lambda *arguments: 1 / 0)
+    run(clock, 0)
+    assert GameFailure.objects.get().game.due_at > clock.now
+    figures = {one["label"]: one["value"] for one in browser.get("/admin/").context["groups"]["Health"]}
+    assert figures["Queued moves"] == 1
+
+
 def test_a_move_that_fails_after_a_long_wait_leaves_time_to_send_it_again(clock, ann, bo):
     match = timed(ann, bo, seconds=5)
     arrived_at = clock.now
