@@ -14,6 +14,7 @@ from perudo_api.outbox.messages import Buttons, Email, Part
 
 TAG = "play-[0-9a-z]{22}"
 MESSAGE_ID = re.compile(rf"<(?:(?P<tag>{TAG})\.)?(?P<notification>[0-9a-f]{{32}})@[^<>\s]+>")
+ID_COPY_HEADER = "X-Perudo-ID"  # A bounce quotes it, even if the provider has replaced the Message-ID.
 SUBJECT_TAG = re.compile(rf"\[({TAG})\]")
 
 _TAGGED_ADDRESS = re.compile(rf"\+({TAG})@")

@@ -78,6 +78,7 @@ def _message(notification: Notification, email: Email) -> EmailMessage:
     headers = _headers(notification, email)
     sender = settings.DEFAULT_FROM_EMAIL
     if account := settings.MAIL_ACCOUNT:  # Bounces come back to the mailbox, and name the Message-ID.
+        headers[account_mail.ID_COPY_HEADER] = headers["Message-ID"]
         headers["Message-ID"] = account_mail.message_id(account, notification.pk, email)
         email = email if account.plus else account_mail.without_plus_addresses(account, email)
     elif _by_smtp():  # A provider reports bounces by webhook instead.

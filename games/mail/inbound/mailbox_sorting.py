@@ -14,7 +14,7 @@ from games.mail.parse.bounces import NULL_RETURN_PATH, is_server_notice
 from games.mail.parse.subjects import subject_of
 from games.mail.reply_addresses import find_reply_address, key_of
 from perudo_api.common.mailbox.servers import Account, plus_address
-from perudo_api.outbox.account_mail import MESSAGE_ID, SUBJECT_TAG
+from perudo_api.outbox.account_mail import ID_COPY_HEADER, MESSAGE_ID, SUBJECT_TAG
 from perudo_api.outbox.email import bounce_address, bounced_notification, is_test_address
 from perudo_api.outbox.models import Notification
 
@@ -23,7 +23,10 @@ PUBLIC_TAG = "play"
 _ASK_FOR_A_REPLY = ("turn", "nudge", "invitation", "group_invitation", "answer")
 _FORWARD = re.compile(r"\s*(?:fwd?|wg|tr|пересл\w*)\s*:", re.IGNORECASE)
 _MAIL_SERVER = re.compile(r"(?:mailer-daemon|postmaster)\b", re.IGNORECASE)
-_RETURNED_ID = re.compile(rb"^(?:> ?)?message-id:\s{0,20}(<[!-~]{1,253}>)", re.IGNORECASE | re.MULTILINE)
+_RETURNED_ID = re.compile(
+    rf"^(?:> ?)?(?:message-id|{ID_COPY_HEADER}):\s{{0,20}}(<[!-~]{{1,253}}>)".encode(), re.IGNORECASE | re.MULTILINE
+)
+_END_OF_HEADER = re.compile(rb"\n(?:> ?)?\n|\Z")
 
 
 def our_recipients(account: Account, head: mime.Part, read_all: Callable[[], bytes], *, junk: bool) -> list[str]:
@@ -52,9 +55,12 @@ def _is_from_a_server(head: mime.Part) -> bool:
 
 
 def _returned_id(raw: bytes) -> re.Match[str] | None:
-    """Only the first id counts. A later one is of a mail that the owner had attached to their own."""
-    found = _RETURNED_ID.search(raw.replace(b"\r\n", b"\n").partition(b"\n\n")[2])
-    return MESSAGE_ID.match(found[1].decode()) if found else None
+    """Only the first quoted header counts. A later one is of a mail that the owner had attached to their own."""
+    body = raw.replace(b"\r\n", b"\n").partition(b"\n\n")[2]
+    if not ((first := _RETURNED_ID.search(body)) and (end := _END_OF_HEADER.search(body, first.end()))):
+        return None
+    ids = (MESSAGE_ID.match(found[1].decode()) for found in _RETURNED_ID.finditer(body, first.start(), end.start()))
+    return next(filter(None, ids), None)
 
 
 def _return_address(message_id: re.Match[str] | None) -> str:

@@ -245,13 +245,28 @@ def test_the_start_of_a_mail_that_is_too_large_is_read(site, settings, dee, ann)
     assert bids(match) == 1
 
 
-def test_a_bounce_stops_mail_once(site, club, dee, ann):
+def bounce_to(club, address, returned):
+    text = f"Delivery failed.\n<{address}>: 550 5.1.1 No such user\n\n--- Below this line is a copy\n{returned}"
+    return f"From: MAILER-DAEMON@inbox.test\nTo: {club.address}\nSubject: failure notice\n\n{text}".encode()
+
+
+@pytest.mark.parametrize("quote", ["", "> "])
+def test_a_bounce_of_the_owners_mail_is_left_alone_even_if_ours_was_attached(site, club, dee, ann, quote):
+    game(dee, ann)
+    returned = "Message-ID: <own@inbox.test>\n\n" + dee.inbox.one().raw.decode().partition("\n\n")[0]
+    site.put(bounce_to(club, dee.inbox.address, "".join(quote + line for line in returned.splitlines(True))))
+    site.read()
+    assert not mailbox(dee.inbox.address).bounced_at
+    assert MARKED not in site.flags()
+
+
+@pytest.mark.parametrize("id_replaced", [False, True])
+def test_a_bounce_stops_mail_once(site, club, dee, ann, id_replaced):
     game(dee, ann)
     returned = dee.inbox.one().raw.decode().partition("\n\n")[0]
-    text = (
-        f"Delivery failed.\n<{dee.inbox.address}>: 550 5.1.1 No such user\n\n--- Below this line is a copy\n{returned}"
-    )
-    bounce = f"From: MAILER-DAEMON@inbox.test\nTo: {club.address}\nSubject: failure notice\n\n{text}".encode()
+    if id_replaced:
+        returned = "Message-ID: <theirs@inbox.test>\n" + re.sub(r"(?im)^message-id:\s+\S+\n?", "", returned)
+    bounce = bounce_to(club, dee.inbox.address, returned)
     site.put(bounce)
     site.read()
     assert mailbox(dee.inbox.address).bounced_at
