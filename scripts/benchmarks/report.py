@@ -15,6 +15,8 @@ from tqdm import tqdm
 
 Item = TypeVar("Item")
 
+_CHARACTER_WIDTH = 7  # In the plot's font, the mean for a line of text is less.
+
 
 class InvalidRun(Exception):
     """The server did something wrong, or a required program is missing, so the results would be meaningless."""
@@ -89,9 +91,11 @@ def table(figures: Sequence[Figure]) -> str:
 def plot(figures: Sequence[Figure]) -> str:
     """Return an SVG with one bar for each figure that has a target."""
     bars = [(figure, min(share, 4)) for figure in figures if (share := figure.relative_to_target) is not None]
-    left, width, top, step = 380, 330, 46, 24
+    left = 20 + _CHARACTER_WIDTH * max((len(figure.name) for figure, _ in bars), default=0)
+    width, top, step = 330, 46, 24
+    right = left + width + 170
     scale, bottom = width / max([1.2, *(share for _, share in bars)]), top + step * len(bars)
-    parts = [f'<rect width="880" height="{bottom + 12}" fill="#fff"/>']
+    parts = [f'<rect width="{right}" height="{bottom + 12}" fill="#fff"/>']
     for row, (figure, share) in enumerate(bars):
         y, colour = top + step * row, "#17806a" if share <= 1 else "#b5442e"
         parts += [
@@ -103,5 +107,5 @@ def plot(figures: Sequence[Figure]) -> str:
         f'<path d="M{left + scale:.0f} {top - 14}V{bottom}" stroke="#222" stroke-dasharray="4 3"/>',
         f'<text x="{left + scale:.0f}" y="{top - 20}" text-anchor="middle">the target; a shorter bar is better</text>',
     ]
-    frame = f'viewBox="0 0 880 {bottom + 12}" font-family="sans-serif" font-size="13" fill="#222"'
+    frame = f'viewBox="0 0 {right} {bottom + 12}" font-family="sans-serif" font-size="13" fill="#222"'
     return "\n".join([f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>', *parts, "</svg>\n"])
