@@ -116,8 +116,10 @@ def check_recipient(notification: Notification, *, even_if_bounced: bool = False
     return user
 
 
-def unsubscribe_link(address: str, language: str, *, known: Mailbox | None = None) -> tuple[str, str]:
-    url = f"{settings.SITE_URL}/unsubscribe/{(known or mailbox(address)).unsubscribe_token}"
+def unsubscribe_link(
+    address: str, language: str, *, known: Mailbox | None = None, only_notices: bool = False
+) -> tuple[str, str]:
+    url = f"{settings.SITE_URL}/unsubscribe/{(known or mailbox(address)).unsubscribe_token}" + "/notices" * only_notices
     with translation.override(language):
         return _("Stop these mails"), url
 

@@ -115,6 +115,26 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     return render_page(request, user, _("Mail is off"), text, button=undo, undo=undo)
 
 
+@never_cache
+def unsubscribe_from_notices(request: HttpRequest, token: str) -> HttpResponse:
+    """Whoever is tired of notices to all must not lose their turn mails with them."""
+    mailbox = Mailbox.objects.filter(unsubscribe_token=token).first()
+    if not (mailbox and (user := User.objects.owner_of(mailbox.key))):
+        return dead_link(request)
+    off = _("We will not mail you notices to everyone. Mail about your games is not affected.")
+    if request.method != "POST":
+        return render_page(request, user, _("Stop these mails"), off, button=_("Stop the mails"))
+    wanted = "undo" in request.POST
+    try:
+        notifications.change_preferences(user=user, changes={notifications.SITE_KIND: {"mail": wanted}})
+    except User.DoesNotExist:
+        return dead_link(request)
+    if wanted:
+        return render_page(request, user, _("Notices are on"), _("We will mail you notices to everyone again."))
+    undo = _("Turn notices back on")
+    return render_page(request, user, _("Notices are off"), off, button=undo, undo=undo)
+
+
 def dead_link(request: HttpRequest) -> HttpResponse:
     title, text = _("This link does not work"), _("It is incomplete, already used, or too old. Ask for a new one.")
     return render_page(request, None, title, text, 404, to="/signin", link=_("Sign in, or ask for a link"))
@@ -153,4 +173,5 @@ urlpatterns = [
     path("address/<slug:token>", change_address),
     path("signin/<slug:token>", sign_in),
     path("unsubscribe/<slug:token>", unsubscribe),
+    path("unsubscribe/<slug:token>/notices", unsubscribe_from_notices),
 ]

@@ -55,7 +55,11 @@ def may_invite(member: User | None) -> bool:
 
 
 def would_admit_address(address: str) -> bool:
-    return settings.REGISTRATION != "invite" or SiteInvitation.objects.usable().to_address(name_key(address)).exists()
+    return settings.REGISTRATION != "invite" or is_invited_to_site(address)
+
+
+def is_invited_to_site(address: str) -> bool:
+    return SiteInvitation.objects.usable().to_address(name_key(address)).exists()
 
 
 def find_site_invitation(code: str, *, lock: bool = False) -> SiteInvitation | None:

@@ -22,6 +22,8 @@ from perudo_api.common.error_texts import ErrorText
 from perudo_api.common.json_types import Choices, Timestamp, format_time
 from perudo_api.common.languages import LANGUAGES
 from perudo_api.common.problems import not_found
+from perudo_api.outbox import daily_limit
+from perudo_api.outbox.models import Lane
 
 FEATURES = ("guests", "mail", "play_by_mail", "web_push", "firebase_push")
 
@@ -39,6 +41,7 @@ class SiteJson(TypedDict):
     features: Annotated[list[Annotated[str, Choices(FEATURES)]], "Those that are on."]
     pages: Annotated[list[Annotated[str, Choices(SiteText.PAGES)]], "Those that have been written."]
     banner: Annotated[SiteTextJson | None, "Under `invite`, only for those who are signed in."]
+    mail_delayed: Annotated[bool, "The mail server is failing, or the site is at its daily limit."]
 
 
 class SiteInvitationJson(TypedDict):
@@ -54,7 +57,7 @@ class SiteView(PrivateView):
     def get(self, request: Request) -> Response:
         """Get the site's name, who may register, and what is turned on."""
         NoFields.read(request.query_params)
-        written = set(texts.published().values_list("name", flat=True))
+        written = set(texts.published().values_list("name", flat=True))  # Without the pages' long texts.
         shown = SiteText.BANNER in written and not is_stranger(request)
         banner = texts.published().filter(name=SiteText.BANNER).first() if shown else None
         body: SiteJson = {
@@ -65,6 +68,7 @@ class SiteView(PrivateView):
             "features": _features(),
             "pages": [name for name in SiteText.PAGES if name in written],
             "banner": _text_json(banner) if banner else None,
+            "mail_delayed": Lane.objects.filter(server_down=True).exists() or daily_limit.delays_answers(),
         }
         return Response(body)
 

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from accounts.addresses import find_owner, is_valid_address
 from accounts.models import SiteInvitation, User
+from accounts.registration import is_invited_to_site
 from games.lobby.group_invitations import MAX_LISTED
 from games.lobby.invitee_lists import UNREADABLE, Listed, read_list
 from games.moderation.permissions import audit, require_administrator
@@ -81,11 +82,13 @@ def _why_skipped(address: str) -> str:
         return "It is not a mail address."
     if find_owner(address):
         return "It already has an account."
-    if SiteInvitation.objects.usable().to_address(name_key(address)).exists():
-        return "It already has an open invitation. To send another, revoke that one first."
     if (known := mailbox(address)).wants_no_invitations:
         return "It has asked to get no invitations."
-    return "Mail to it has bounced." if known.bounced_at else ""
+    if known.bounced_at:
+        return "Mail to it has bounced."
+    if is_invited_to_site(address):
+        return "It already has an open invitation. To send another, revoke that one first."
+    return ""
 
 
 def _mail_invitation(address: str, language: str) -> SiteInvitation:

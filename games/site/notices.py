@@ -12,6 +12,7 @@ from accounts.notifications import SITE_KIND, notify_users
 from games.moderation.permissions import audit, require_administrator
 from perudo_api.common.error_texts import untranslated
 from perudo_api.common.problems import conflict
+from perudo_api.outbox import daily_limit, queues
 from perudo_api.outbox.models import Lane, Notification
 
 MAX_SUBJECT_LENGTH = 100
@@ -34,6 +35,9 @@ def stop(*, staff: User, notice_id: UUID) -> None:
     require_administrator(staff)
     if not SiteNotice.objects.filter(pk=notice_id, stopped=False).update(stopped=True):
         raise conflict("not_offered", untranslated("Nothing was changed: this notice has been stopped already."))
+    waiting = _waiting_messages(SiteNotice(pk=notice_id))
+    queues.retry_now(waiting)  # The outbox then finds the notice stopped.
+    waiting.filter(detail=daily_limit.DETAIL).update(detail="")
     audit(staff, "stop_notice", SiteNotice(pk=notice_id), "A notice was stopped.", {}, {"stopped": True})
 
 

@@ -84,7 +84,7 @@ def _serve_all(folder: DataFolder, host: str, http_port: int, smtp_port: int | N
         child.wait_until_ready(120)
     print(f"Perudo is up at {url}")
     print(f"  API docs:  {url}/api/docs")
-    print(f"  Admin:     {url}/admin/  To make an administrator:")
+    print(f"  Admin:     {url}/admin/  If it has no administrator yet, run:")
     print(f"             {shlex.join([sys.argv[0], 'manage', '--data-dir', str(folder.path), 'createsuperuser'])}")
     print(f"  Data:      {folder.path}")
     if account := environment.mail_account():

@@ -10,21 +10,26 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from perudo_api.common.database.transactions import advisory_lock
+from perudo_api.outbox import queues
 from perudo_api.outbox.errors import Undelivered
-from perudo_api.outbox.models import URGENT_KIND, Channel, Notification, SentMail
+from perudo_api.outbox.models import URGENT_KIND, Channel, DeliveryStatus, Notification, SentMail
 
 WINDOW = timedelta(hours=24)
 DETAIL = "It waits, because the site has sent as much mail as it may in a day."
 WAS_HELD = "held_by_limit"  # A key in the data of a notification.
 
 # The share of the limit, in percent, up to which a kind of mail is sent.
+_ANSWER_SHARE = 90
 _SHARES = {
     URGENT_KIND: 100,
     # Somebody is waiting for each of these.
-    **dict.fromkeys(["verify", "reset", "signin", "delete", "address", "moved", "add_address", "access", "answer"], 90),
+    **dict.fromkeys(
+        ["verify", "reset", "signin", "delete", "address", "moved", "add_address", "access", "answer"], _ANSWER_SHARE
+    ),
     "site": 50,  # A notice to all would otherwise use a whole day's share of every other kind.
 }
 _OTHER_SHARE = 75
+_LOCK = "daily mail limit"
 
 
 class LimitReached(Exception):
@@ -46,7 +51,7 @@ def counted(notification: Notification) -> Iterator[None]:
         yield
         return
     with transaction.atomic():
-        advisory_lock("daily mail limit")
+        advisory_lock(_LOCK)
         SentMail.objects.filter(at__lte=timezone.now() - WINDOW).delete()
         _require_room(notification)
         row = SentMail.objects.create()
@@ -55,6 +60,25 @@ def counted(notification: Notification) -> Iterator[None]:
     except Undelivered:
         row.delete()
         raise
+
+
+@transaction.atomic
+def apply_setting() -> None:
+    """The limit may have changed. Count the mail that was sent while there was none, and recheck what waits."""
+    if limit := settings.MAIL_DAILY_LIMIT:
+        advisory_lock(_LOCK)
+        gone = (DeliveryStatus.SENT, DeliveryStatus.DELIVERED, DeliveryStatus.BOUNCED)
+        today = Notification.objects.filter(
+            channel=Channel.MAIL, fate__in=gone, finished_at__gt=timezone.now() - WINDOW
+        )
+        times = list(filter(None, today.order_by("-finished_at").values_list("finished_at", flat=True)[:limit]))
+        SentMail.objects.bulk_create(SentMail(at=at) for at in times[: max(len(times) - sent().count(), 0)])
+    queues.retry_now(waiting())
+
+
+def delays_answers() -> bool:
+    """Whether a sign-in link would have to wait. Looking for a waiting one would tell who has an account."""
+    return bool(settings.MAIL_DAILY_LIMIT) and sent().count() >= _allowed(_ANSWER_SHARE)
 
 
 def count_test_mail() -> None:
@@ -74,6 +98,10 @@ def _require_room(notification: Notification) -> None:
     times, ahead = sent().order_by("at").values_list("at", flat=True), waiting().filter(kind=URGENT_KIND)
     if notification.kind == URGENT_KIND:
         ahead = ahead.filter(ready_at__lt=notification.ready_at).exclude(pk=notification.pk)
-    allowed = max(settings.MAIL_DAILY_LIMIT * _SHARES.get(notification.kind, _OTHER_SHARE) // 100, 1)
+    allowed = _allowed(_SHARES.get(notification.kind, _OTHER_SHARE))
     if (excess := times.count() + ahead.count() - allowed) >= 0:
         raise LimitReached(next(iter(times[excess : excess + 1]), timezone.now()) + WINDOW)
+
+
+def _allowed(share: int) -> int:
+    return max(int(settings.MAIL_DAILY_LIMIT) * share // 100, 1)

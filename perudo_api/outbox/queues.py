@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.contrib.auth import get_user_model
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from perudo_api.common.database.reading import build, run, run_for_json
@@ -124,6 +125,12 @@ def release(claim: Claim, *, charge: bool) -> None:
     slow_until = now + seconds * SLOW_PERIOD_PER_SECOND if slow else None
     position = now + seconds * SETBACK_PER_SECOND
     run(_RELEASE, queue.key, claim.at + LEASE, now, position, slow_until, claim.at if charge else None)
+
+
+def retry_now(waiting: QuerySet[Notification]) -> None:
+    """Make postponed rows due. One that is due within LEASE may be being sent, and is left alone."""
+    now = timezone.now()
+    waiting.filter(due_at__gt=now + LEASE).update(due_at=now)
 
 
 def _next_queue(lane: str, now: datetime) -> tuple[Queue, list[Notification]] | None:

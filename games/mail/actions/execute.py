@@ -76,6 +76,10 @@ def _execute(address: ReplyAddress, user: User | None, command: Command, chat: s
     match command:
         case commands.NewGame():
             return lobby.new_game(command, user, recipient, _language(address))
+        case commands.Accept() | commands.Decline() if not (user or address.game_id or group):
+            return lobby.answer_site_invitation(
+                recipient, _language(address), accept=isinstance(command, commands.Accept)
+            )
         case commands.Help():
             return Outcome("help")
         case commands.Unclear(reason) if group and not (seat or reason.startswith(("bad_", "no_such", "not_alone"))):

@@ -238,7 +238,7 @@ def _no_seat(
             )
     elif invitation and pending and outcome != "question":
         body.parts += how_to_answer(invitation, reply_to) + (game_help(invitation.game) if outcome == "help" else [])
-    elif outcome in ("help", "no_command", "no_account"):
+    elif outcome in ("help", "no_command", "no_account", "joined_site"):
         body.parts += _general_help(notification, user)
     elif user:
         body.parts.append(base.after_game_note())

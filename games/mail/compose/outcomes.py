@@ -63,6 +63,7 @@ HEADINGS = {
     "standings": _("How things stand"),
     "joined_tournament": _("You are in the tournament"),
     "joined_club": _("You are a member of the club"),
+    "joined_site": _("You have an account"),
     "group_declined": _("You have declined"),
     "withdrawn": _("You have withdrawn from the tournament"),
     "left_club": _("You have left the club"),

@@ -20,7 +20,7 @@ from perudo_api.outbox.models import Notification
 
 PUBLIC_TAG = "play"
 
-_ASK_FOR_A_REPLY = ("turn", "nudge", "invitation", "group_invitation", "answer")
+_ASK_FOR_A_REPLY = ("turn", "nudge", "invitation", "group_invitation", "site_invitation", "answer")
 _FORWARD = re.compile(r"\s*(?:fwd?|wg|tr|пересл\w*)\s*:", re.IGNORECASE)
 _MAIL_SERVER = re.compile(r"(?:mailer-daemon|postmaster)\b", re.IGNORECASE)
 _RETURNED_ID = re.compile(

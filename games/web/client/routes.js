@@ -1,5 +1,7 @@
 import { lazy } from "./lib/lazy.js";
+import { navigate } from "./lib/router.js";
 import { isStranger, session } from "./lib/session.js";
+import { site } from "./lib/site.js";
 import { membersOnly, notFound } from "./screens/failure.js";
 import { home } from "./screens/home.js";
 import { join } from "./screens/join.js";
@@ -107,11 +109,19 @@ const ROUTES = {
 };
 
 const FOR_STRANGERS = /^\/($|(invite|join|keep|pages|rules|settings|signin)\b)/;
+const FORMS = /^(\/clubs|\/tournaments)?\/new\/?$/;
+
+/** Signing up after filling in a form would lose what was typed. @type {Loader} */
+async function signUpFirst() {
+  await navigate("/keep", true, { next: location.pathname + location.search });
+  return membersOnly; // It is never shown, since the navigation has ended this visit.
+}
 
 /** @param {string} path @returns {[Opener, string]} */
 export function route(path) {
   if (session.banned && !/^\/(rules$|pages\/)/.test(path)) return [banned, ""];
   if (isStranger() && !FOR_STRANGERS.test(path)) return [() => membersOnly, ""];
+  if (site.registration === "no_guests" && !session.me && FORMS.test(path)) return [signUpFirst, ""];
   for (const [pattern, opener] of Object.entries(ROUTES)) {
     const found = path.match(`^${pattern.replaceAll("*", "([^/]+)")}/?$`);
     if (found) return [opener, decodeURIComponent(found[1] ?? "")];

@@ -96,6 +96,19 @@ def test_a_notice_reaches_everyone_as_they_have_chosen(boss, dee, eve, ann, cloc
     assert ("gone to 4 accounts." in page, MARKUP in page, "Stop sending" in page) == (True, False, False)
 
 
+def test_unsubscribing_under_a_notice_leaves_turn_mails_on(boss, dee, client):
+    submit_twice(boss, "notices", **NOTICE)
+    run_periodic_jobs()
+    link, before = dee.inbox.one().headers["List-Unsubscribe"].strip(" <>"), dee.get("/me/preferences")
+    assert "is not affected" in client.get(link).text
+    assert dee.get("/me/preferences") == before
+    assert "Notices are off" in client.post(link, {"List-Unsubscribe": "One-Click"}).text
+    assert dee.get("/me/preferences") == before | {"site": before["site"] | {"mail": False}}
+    assert "Notices are on" in client.post(link, {"undo": "1"}).text
+    assert dee.get("/me/preferences") == before
+    assert client.post(link.replace("/notices", "x/notices")).status_code == 404
+
+
 @pytest.fixture
 def crowd(boss, monkeypatch):
     """Seven accounts with addresses, three to a batch, and a notice to them."""
@@ -135,6 +148,15 @@ def test_quiet_hours_hold_up_nobody_else_and_a_stop_drops_what_waits(crowd, boss
     notices.send_notices()
     clock.run(7200)
     assert (InboxItem.objects.count(), mailoutbox, actions()) == (6, [], ["post_notice", "stop_notice"])
+
+
+def test_a_stop_drops_at_once_what_waits_for_the_daily_limit(crowd, boss, clock, mailoutbox, settings):
+    settings.MAIL_DAILY_LIMIT = 2
+    notices.send_notices()
+    clock.run(1)
+    notices.stop(staff=boss.user, notice_id=crowd.pk)
+    clock.run(1)
+    assert sorted(Notification.objects.values_list("fate", flat=True)) == ["dropped", "dropped", "sent"]
 
 
 def test_a_list_is_invited_once_and_each_state_is_shown(boss, dee, inbox, clock):

@@ -38,6 +38,7 @@ def test_with_no_setting(anyone, client):
         "features": ["guests", "mail", "web_push"],
         "pages": [],
         "banner": None,
+        "mail_delayed": False,
     }
     for name in ("security.txt", "apple-app-site-association", "assetlinks.json"):
         assert client.get(f"/.well-known/{name}").status_code == 404

@@ -184,6 +184,30 @@ def test_someone_invited_to_the_site_can_start_by_mail(closed, inbox, ann):
     assert outcome(sign_up("yan", invitation=link)) == BAD
 
 
+def test_an_invitation_to_the_site_is_accepted_by_a_reply(closed, inbox, ann):
+    zoe = inbox("zoe@example.org")
+    invite_addresses(staff=None, text=zoe.address, language="ru")
+    invitation = zoe.one()
+    for words in ("no", "hello"):
+        zoe.ask(invitation, words)
+    assert User.objects.count() == 1
+    welcome = zoe.ask(invitation, "Accept")
+    assert (welcome.headline, User.objects.get(email=zoe.address).email_verified) == ("У вас есть аккаунт", True)
+    zoe.ask(invitation, "accept")
+    assert (User.objects.count(), outcome(sign_up("yan", invitation=invitation.link("invite")))) == (2, BAD)
+    zoe.ask(welcome, "new game with ann")
+    assert len(ann.all("/me/invitations")) == 1
+
+
+def test_a_reply_to_a_revoked_invitation_makes_no_account(closed, inbox, boss):
+    zoe = inbox("zoe@example.org")
+    [made] = invite_addresses(staff=None, text=zoe.address).made
+    invitation = zoe.one()
+    revoke(staff=boss.user, invitation_id=made.pk)
+    assert zoe.ask(invitation, "accept").headline == "This site is by invitation only"
+    assert not User.objects.filter(email=zoe.address).exists()
+
+
 def test_a_sign_in_link_makes_no_account(closed, inbox, anyone):
     anyone.post("/tokens/links", {"email": "zoe@example.org"})
     assert (inbox("zoe@example.org").new(), User.objects.count()) == ([], 0)

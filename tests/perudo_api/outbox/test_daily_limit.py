@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.core import mail
 
-from perudo_api.outbox import email
+from perudo_api.outbox import email, tasks
 from perudo_api.outbox.daily_limit import DETAIL
 from perudo_api.outbox.models import SentMail
 from tests.support.match import DAY, HOUR, Match, rigged
@@ -68,3 +68,30 @@ def test_a_mail_that_the_server_does_not_take_is_not_counted(settings, clock, de
         clock.settle()
     clock.run(60)
     assert len(dee.inbox.new()) == SentMail.objects.count() == 1
+
+
+def restart_with_limit(settings, limit):
+    settings.MAIL_DAILY_LIMIT = limit
+    tasks._apply_limit_once.cache_clear()
+    tasks.deliver("mail")
+
+
+@pytest.mark.parametrize("limit", [0, 2])
+def test_waiting_mail_goes_as_soon_as_the_limit_is_raised_or_removed(settings, clock, dee, ann, anyone, limit):
+    settings.MAIL_DAILY_LIMIT = 1
+    assert not anyone.get("/site")["mail_delayed"]
+    SentMail.objects.create()
+    rigged(dee, ann, clock=CLOCK)
+    assert (dee.inbox.new(), anyone.get("/site")["mail_delayed"]) == ([], True)
+    restart_with_limit(settings, limit)
+    assert len(mail.outbox) == 1
+
+
+def test_mail_from_before_the_limit_was_set_is_counted_once(settings, clock, dee, ann):
+    for wait in (DAY, 1, 1):
+        rigged(dee, ann, clock={"turn_seconds": 7 * DAY, "nudges": []})
+        clock.settle()
+        clock.run(wait)
+    for _ in range(2):
+        restart_with_limit(settings, 10)
+        assert (len(mail.outbox), SentMail.objects.count()) == (3, 2)

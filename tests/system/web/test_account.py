@@ -370,3 +370,21 @@ def test_a_site_that_is_by_invitation_with_its_terms_and_its_banner(new_person, 
         assert person.client().get(friend.game_path)["fairness"]["entropy"] == [sent]
     finally:
         manage(system, "SiteText.objects.all().delete()")
+
+
+def test_a_site_with_no_guests_asks_for_an_account_before_a_form_and_says_when_mail_is_delayed(new_person):
+    def rewrite(route):
+        answer = route.fetch()
+        body = re.sub(r'(registration\W+)open"', r'\1no_guests"', answer.text())
+        route.fulfill(response=answer, body=body.replace('"mail_delayed":false', '"mail_delayed":true'))
+
+    person = new_person()
+    person.page.route(re.compile(r"/(api/v1/site|new|signin)$"), rewrite)
+    person.open("/signin").sees("Our mail is delayed")
+    assert audit(person) == []
+    person.open("/new")
+    person.page.locator("[name=username]").fill("earlybird")
+    person.page.locator("[name=password]").fill(PASSWORD)
+    expect(person.page.locator(".banner")).to_have_count(0)
+    person.tap("Create an account")
+    expect(person.page).to_have_url(re.compile("/new$"))

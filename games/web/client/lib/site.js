@@ -6,12 +6,13 @@ import { language } from "./i18n.js";
 
 const { name = "", registration } = document.documentElement.dataset;
 
-/** @type {Pick<Schema["Site"], "name" | "registration" | "pages" | "banner">} */
+/** @type {Pick<Schema["Site"], "name" | "registration" | "pages" | "banner" | "mail_delayed">} */
 export const site = {
   name,
   registration: /** @type {Schema["Site"]["registration"]} */ (registration),
   pages: [],
   banner: null,
+  mail_delayed: false,
 };
 
 /** An error is ignored: every screen works without the pages and the banner. */

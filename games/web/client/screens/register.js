@@ -41,6 +41,7 @@ export async function register({ part: code }) {
   if (isStranger() && !invitation) return membersOnly;
   if (me && me.kind !== "guest") await navigate("/settings", true);
   const title = t(me ? "register.title" : "register.create");
+  const why = me ? `${t("register.why")} ${t("register.games_stay")}` : t("register.why");
   const fields = () => [
     field(t("account.name"), { ...USERNAME, value: me?.username }, t("account.name_hint")),
     field(t("account.password"), NEW_PASSWORD, t("account.password_hint")),
@@ -64,7 +65,7 @@ export async function register({ part: code }) {
     body: h(
       "div.narrow.stack",
       h("h1", title),
-      h("p.muted", invitation ? t("site.invited", { site: site.name }) : t("register.why")),
+      h("p.muted", invitation ? t("site.invited", { site: site.name }) : why),
       termsNote(),
       h("div.card", form("keep", fields(), title, submit)),
     ),

@@ -11,7 +11,7 @@ import { cup } from "./dice.js";
 import { icon } from "./icons.js";
 import { bell } from "./inbox.js";
 import { profilePath } from "./names.js";
-import { banner, pageLinks } from "./site.js";
+import { banner, mailDelay, pageLinks } from "./site.js";
 
 const NAV_LINKS = /** @type {const} */ ([
   ["/", "games", "nav.games"],
@@ -27,7 +27,7 @@ export function shell({ body, bare }, visit) {
   return [
     h("div.offline", { role: "status" }, !connected() && h("p", t("offline"))),
     h("div.mail-stopped", { role: "alert" }, mailStopped()),
-    !bare && [banner(), header()],
+    !bare && [banner(), mailDelay(), header()],
     h("main", { key: visit, tabindex: -1, class: bare ? "bare" : "page" }, body),
     !bare && site.pages.length > 0 && h("footer", pageLinks()),
   ];

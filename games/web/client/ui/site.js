@@ -2,6 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { t } from "../lib/i18n.js";
+import { session } from "../lib/session.js";
 import { inMyLanguage, site } from "../lib/site.js";
 import { readStored, writeStored } from "../lib/storage.js";
 import { iconButton } from "./controls.js";
@@ -30,6 +31,12 @@ export function banner() {
     h("p", { lang, dir: "auto" }, withLinks(text)),
     iconButton("close", t("site.banner.close"), () => writeStored("banner", shown.updated_at)),
   );
+}
+
+/** For those who may be waiting for a mail: a player with an address, or someone who is signing in. */
+export function mailDelay() {
+  const concerned = session.me ? session.me.email : location.pathname.startsWith("/signin");
+  return site.mail_delayed && concerned ? h("div.banner", h("p", t("site.mail_delayed"))) : null;
 }
 
 /** @param {Schema["Site"]["pages"]} names @param {Props} [props] */

@@ -23,8 +23,8 @@ export default {
     "If this is an account's confirmed address, and it has had fewer than five such mails in the last 24 hours, a link is on its way.",
   "register.title": "Keep my account",
   "register.create": "Create an account",
-  "register.why":
-    "With a password you can play on any device, earn a rating, and be told of your turns by mail. All your games stay with you.",
+  "register.why": "With a password you can play on any device, earn a rating, and be told of your turns by mail.",
+  "register.games_stay": "All your games stay with you.",
   "register.reminder": "You are a guest, so your games live only in this browser.",
   "register.offer": "Keep your account, and your games with it",
   "register.email": "Email (optional)",

@@ -89,6 +89,7 @@ export default {
   // A key that ends in `.clubs` or `.tournaments` is the variant for those screens.
   "site.banner": "Announcement",
   "site.banner.close": "Close the announcement",
+  "site.mail_delayed": "Our mail is delayed. You get back the time for which a turn mail waits.",
   "site.page.terms": "Terms of use",
   "site.page.privacy": "Privacy",
   "site.page.contact": "Contact",
@@ -158,7 +159,8 @@ export default {
   "reason.too_many_invitations": "No more invitations can be sent here. Share the link instead.",
   "reason.no_guests": "This site has no guests now. Reload the page.",
   "reason.invitation_needed": "This site is by invitation only. Ask a member for one.",
-  "reason.bad_invitation": "This invitation is used or no longer open. Ask for a new one.",
+  "reason.bad_invitation":
+    "This invitation is used or no longer open. If you used it, sign in. If not, ask for a new one.",
   "reason.seated": "This player already has a seat.",
   "reason.unknown_player": "Nobody has this name. Check its spelling.",
   "reason.no_password": "You have no password yet. Set one by a mailed link.",
