@@ -48,6 +48,7 @@ async def _lifespan(receive: Receive, send: Send) -> None:
     def shut_down() -> None:
         heartbeat.stop()
         _gateway.streams.close()
+        _connections.begin_shutdown()
 
     await receive()
     await asyncio.to_thread(heartbeat.start)

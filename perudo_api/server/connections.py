@@ -4,6 +4,7 @@ granian's own timeout starts only once it knows that a connection is HTTP/1, and
 """
 
 import logging
+import math
 import threading
 import time
 from collections import defaultdict
@@ -20,6 +21,7 @@ Application = Callable[[Message, Receive, Send], Awaitable[None]]
 
 IDLE_SECONDS = 30
 SCAN_SECONDS = 4  # An idle connection is closed by the second scan that finds it.
+SHUTDOWN_SECONDS = 5  # For a request that has begun to arrive. granian kills a process that takes 10 s to stop.
 _COUNT_SECONDS = 0.1
 _FLOOD_RATE = 40_000  # Connections a second, which is more than a process can accept.
 
@@ -34,11 +36,14 @@ class ConnectionGuard:
         self._started: dict[Peer, int] = {}
         self._busy: dict[Peer, int] = {}
         self._idle: set[Peer] = set()
+        self._close_all_at = math.inf
         self._stopped = threading.Event()
 
     async def serve(self, application: Application, scope: Message, receive: Receive, send: Send) -> None:
         host, port = scope.get("client") or ("", 0)
         peer, received = (host, int(port)), False
+        if not self._sockets.ports and (server := scope.get("server")):  # A shutdown may come before the first scan.
+            self._sockets.ports.add(int(server[1]))
 
         async def receive_and_track() -> Message:
             nonlocal received
@@ -59,6 +64,10 @@ class ConnectionGuard:
     def start(self) -> None:
         threading.Thread(target=self._run, name="connections", daemon=True).start()
 
+    def begin_shutdown(self) -> None:
+        """granian waits for a request that is half sent, so close all waiting connections after SHUTDOWN_SECONDS."""
+        self._close_all_at = min(self._close_all_at, time.monotonic() + SHUTDOWN_SECONDS)
+
     def stop(self) -> None:
         self._stopped.set()
 
@@ -72,6 +81,8 @@ class ConnectionGuard:
                 pause = min(max(_COUNT_SECONDS, free / _FLOOD_RATE, 100 * (time.thread_time() - began)), 1)
                 if free < 0 and self._close_excess():
                     pause = 0
+                if time.monotonic() >= self._close_all_at:
+                    self._close(self._sockets.all_except(self._busy))
                 if time.monotonic() >= scan_at:
                     self._close_idle()
                     scan_at = time.monotonic() + SCAN_SECONDS

@@ -38,7 +38,7 @@ def _descriptors() -> list[str]:
 
 class AcceptedSockets:
     def __init__(self) -> None:
-        self._ports: set[int] = set()
+        self.ports: set[int] = set()
         self._peers: dict[int, Peer] = {}
 
     def all_except(self, skipped: Container[Peer]) -> Iterator[Connection]:
@@ -57,8 +57,8 @@ class AcceptedSockets:
             address = found.getsockname()
             port = address[1] if isinstance(address, tuple) else None
             if port and found.getsockopt(socket.SOL_SOCKET, socket.SO_ACCEPTCONN):
-                self._ports.add(port)
-            elif port in self._ports:
+                self.ports.add(port)
+            elif port in self.ports:
                 return Connection(_quiet_seconds(found), descriptor, found.getpeername()[:2])
         return None
 

@@ -32,7 +32,10 @@ worker.addEventListener("notificationclick", (event) => {
 });
 
 async function activate() {
-  for (const name of await caches.keys()) if (name !== RELEASE.root) await caches.delete(name);
+  const others = (await caches.keys()).filter((name) => name !== RELEASE.root);
+  // One of them may be a newer worker's, which then deletes the rest itself.
+  if (!worker.registration.installing && !worker.registration.waiting)
+    for (const name of others) await caches.delete(name);
   await worker.clients.claim();
 }
 

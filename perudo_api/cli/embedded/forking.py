@@ -50,7 +50,7 @@ class ForkedChild(Child):
         del sys.argv[1:]  # Celery would show the supervisor's arguments in `ps`.
         multiprocessing.set_start_method("fork", force=True)  # From Python 3.14, granian would load the code again.
         _drop_files(self.folder)
-        _drop_signal_handlers()
+        drop_signal_handlers()
         function, *arguments = self.command
         sys.exit(import_string(function)(*arguments))
 
@@ -76,7 +76,7 @@ def _drop_files(folder: DataFolder) -> None:
             os.close(file.fd)
 
 
-def _drop_signal_handlers() -> None:
+def drop_signal_handlers() -> None:
     for number in STOP_SIGNALS:
         if callable(signal.getsignal(number)):
             signal.signal(number, signal.SIG_DFL)

@@ -4,6 +4,7 @@ The `granian` command puts the working folder first on the import path, and that
 """
 
 import os
+import signal
 from contextlib import suppress
 from functools import partial
 
@@ -13,11 +14,14 @@ from granian.constants import Interfaces, Loops
 from granian.http import HTTP1Settings, HTTP2Settings
 from granian.log import LogLevels
 
+from perudo_api.cli.embedded.child import STOP_SIGNALS
+from perudo_api.cli.embedded.forking import drop_signal_handlers
 from perudo_api.server.sockets import max_connections
 
 
 def serve(host: str, port: str, workers: str) -> int:
     _disable_wakeup_preemption()
+    _let_a_new_worker_be_stopped()
     application = "perudo_api.asgi.application"
     server = Granian(
         application,
@@ -47,3 +51,12 @@ def _disable_wakeup_preemption() -> None:
     with suppress(AttributeError, OSError):  # Only Linux has it, and a sandbox may forbid the call.
         if os.sched_getscheduler(0) == os.SCHED_OTHER:  # Any other policy is the operator's choice.
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
+def _let_a_new_worker_be_stopped() -> None:
+    """Until it sets its own handlers, a forked worker would lose a stop signal to those that it has inherited."""
+    os.register_at_fork(
+        before=partial(signal.pthread_sigmask, signal.SIG_BLOCK, STOP_SIGNALS),
+        after_in_parent=partial(signal.pthread_sigmask, signal.SIG_UNBLOCK, STOP_SIGNALS),
+        after_in_child=drop_signal_handlers,
+    )

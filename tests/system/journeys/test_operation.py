@@ -5,6 +5,8 @@ import signal
 import socket
 import stat
 import time
+from contextlib import ExitStack
+from pathlib import Path
 
 import psutil
 import pytest
@@ -72,6 +74,28 @@ def test_every_child_is_restarted_and_none_outlives_the_command_or_imports_from_
         assert not any(map(alive, orphans + running))
     counted = perudo("manage", "--data-dir", system.folder, "shell", "-v0", "-c", "print(Game.objects.count())")
     assert counted.stdout == "1\n"
+
+
+def test_neither_a_worker_that_has_just_started_nor_a_half_sent_request_holds_up_a_stop(tmp_path):
+    with System(tmp_path / "data") as system:
+        server = system.child("granian")
+        started = Path(f"/proc/{server.pid}/task/{server.pid}/children")
+        known, give_up = set(started.read_text().split()), time.monotonic() + 40
+        server.send_signal(signal.SIGHUP)  # granian forks a new worker.
+        while not (new := set(started.read_text().split()) - known):
+            assert time.monotonic() < give_up
+        worker = psutil.Process(int(new.pop()))
+        worker.terminate()
+        eventually(lambda: not alive(worker))
+        eventually(lambda: not alive(server))
+        eventually(system.is_ready)
+
+        with ExitStack() as connections:
+            for sent in (b"GET / HTTP/1.1\r\nHo", b"POST /api/v1/games HTTP/1.1\r\nContent-Length: 9\r\n\r\n{"):
+                connections.enter_context(socket.create_connection(("127.0.0.1", system.port))).sendall(sent)
+            assert system.is_ready()
+            assert system.stop() == 0
+        assert "Killing worker" not in system.output()
 
 
 def test_a_folder_or_a_port_in_use_is_reported_in_one_line(system, tmp_path):
