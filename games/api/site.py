@@ -23,7 +23,6 @@ from perudo_api.common.json_types import Choices, Timestamp, format_time
 from perudo_api.common.languages import LANGUAGES
 from perudo_api.common.problems import not_found
 from perudo_api.outbox import daily_limit
-from perudo_api.outbox.models import Lane
 
 FEATURES = ("guests", "mail", "play_by_mail", "web_push", "firebase_push")
 
@@ -41,7 +40,7 @@ class SiteJson(TypedDict):
     features: Annotated[list[Annotated[str, Choices(FEATURES)]], "Those that are on."]
     pages: Annotated[list[Annotated[str, Choices(SiteText.PAGES)]], "Those that have been written."]
     banner: Annotated[SiteTextJson | None, "Under `invite`, only for those who are signed in."]
-    mail_delayed: Annotated[bool, "The mail server is failing, or the site is at its daily limit."]
+    mail_delayed: Annotated[bool, "The site is so near its daily limit that sign-in links wait."]
 
 
 class SiteInvitationJson(TypedDict):
@@ -68,7 +67,7 @@ class SiteView(PrivateView):
             "features": _features(),
             "pages": [name for name in SiteText.PAGES if name in written],
             "banner": _text_json(banner) if banner else None,
-            "mail_delayed": Lane.objects.filter(server_down=True).exists() or daily_limit.delays_answers(),
+            "mail_delayed": daily_limit.delays_answers(),
         }
         return Response(body)
 

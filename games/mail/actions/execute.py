@@ -7,7 +7,7 @@ from accounts.models import User
 from games.clocks import late_players
 from games.engine.moves import Move, MoveType
 from games.mail import questions
-from games.mail.actions import account, confirming, groups, lobby, table
+from games.mail.actions import account, confirming, groups, lobby, site_invitations, table
 from games.mail.actions.outcome import CHAT_POSTED, PLAYED, Outcome, question
 from games.mail.parse import commands
 from games.mail.parse.commands import Command
@@ -72,14 +72,13 @@ def _execute(address: ReplyAddress, user: User | None, command: Command, chat: s
     group = context_of(address).get("group", {})
     if outcome := groups.execute(group, address.game_id, user, command):
         return outcome
+    to_a_stranger = not (address.user_id or address.game_id or group)
+    if to_a_stranger and (outcome := site_invitations.execute(recipient, _language(address), user, command)):
+        return outcome
 
     match command:
         case commands.NewGame():
             return lobby.new_game(command, user, recipient, _language(address))
-        case commands.Accept() | commands.Decline() if not (user or address.game_id or group):
-            return lobby.answer_site_invitation(
-                recipient, _language(address), accept=isinstance(command, commands.Accept)
-            )
         case commands.Help():
             return Outcome("help")
         case commands.Unclear(reason) if group and not (seat or reason.startswith(("bad_", "no_such", "not_alone"))):

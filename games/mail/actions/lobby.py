@@ -6,7 +6,7 @@ from django.utils import timezone
 from accounts.addresses import is_valid_address
 from accounts.models import User
 from accounts.profiles import account_for_address
-from accounts.registration import is_invited_to_site, would_admit_address
+from accounts.registration import would_admit_address
 from accounts.users import find_user
 from games.engine.pace import MAX_GAME_SECONDS, MAX_TURN_SECONDS, MIN_SECONDS_BY_MAIL, Pace
 from games.engine.rules import MAX_DICE, MAX_PLAYERS, PRESETS, Rules, read_rules
@@ -33,17 +33,6 @@ def answer_invitation(invitation: Invitation, user: User | None, *, accept: bool
         player = user or account_for_invitee(invitation)
         seats.join(game_id=invitation.game_id, player=player, entropy=None, invited=True, invitation_id=invitation.pk)
     return Outcome("accepted", new_user=None if user else player)
-
-
-def answer_site_invitation(address: str, language: str, *, accept: bool) -> Outcome:
-    """For a yes or a no from someone who has no account, to a mail that was about no game or group."""
-    if not is_invited_to_site(address):
-        return Outcome("no_account" if would_admit_address(address) else "invitation_needed")
-    if not accept:
-        return Outcome("not_confirmed")
-    with transaction.atomic():
-        user = account_for_address(address=address, language=language, zone="UTC")
-    return Outcome("joined_site", notes=("new_account",), new_user=user)
 
 
 def leave(game: Game, user: User, *, code: str) -> Outcome:

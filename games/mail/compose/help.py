@@ -93,4 +93,4 @@ def general_help(*, has_account: bool, may_start_a_game: bool = True) -> list[Pa
         gettext("To get these mails in Russian, write “language ru”."),
         gettext("To stop our mail, write “unsubscribe”, and to get it again, “subscribe”."),
     ]
-    return [block("label", gettext("In reply to any mail")), block("text", *lines)]
+    return [block("label", gettext("In reply to this mail, or one about a game")), block("text", *lines)]

@@ -5,7 +5,7 @@ import { startUserStream } from "./lib/user-stream.js";
 import { renewPush } from "./lib/push.js";
 import { startRouter } from "./lib/router.js";
 import { refreshAccount, session } from "./lib/session.js";
-import { refreshSite } from "./lib/site.js";
+import { refreshSite, refreshSiteIfOld } from "./lib/site.js";
 import { applyTheme } from "./lib/theme.js";
 import { startTicking } from "./lib/time.js";
 import { loadMessages } from "./lib/i18n.js";
@@ -28,6 +28,7 @@ startTicking();
 ignoreDoubleClicks();
 install();
 refreshSite();
+addEventListener("navigated", refreshSiteIfOld);
 session.events.addEventListener("change", () => session.me && refreshSite());
 document.addEventListener("visibilitychange", () => document.hidden || refreshSite());
 // Mail to the player may have stopped, or started again, while the tab was hidden.

@@ -188,12 +188,13 @@ def test_an_invitation_to_the_site_is_accepted_by_a_reply(closed, inbox, ann):
     zoe = inbox("zoe@example.org")
     invite_addresses(staff=None, text=zoe.address, language="ru")
     invitation = zoe.one()
-    for words in ("no", "hello"):
-        zoe.ask(invitation, words)
+    assert "ничего не" in zoe.ask(invitation, "no").text
+    in_english = zoe.ask(invitation, "language en")
+    assert "reply with just “accept”" in zoe.ask(in_english, "Hi Bob, when do we start?").text
     assert User.objects.count() == 1
     welcome = zoe.ask(invitation, "Accept")
     assert (welcome.headline, User.objects.get(email=zoe.address).email_verified) == ("У вас есть аккаунт", True)
-    zoe.ask(invitation, "accept")
+    assert zoe.ask(invitation, "accept").headline == welcome.headline
     assert (User.objects.count(), outcome(sign_up("yan", invitation=invitation.link("invite")))) == (2, BAD)
     zoe.ask(welcome, "new game with ann")
     assert len(ann.all("/me/invitations")) == 1

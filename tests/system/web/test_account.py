@@ -382,7 +382,10 @@ def test_a_site_with_no_guests_asks_for_an_account_before_a_form_and_says_when_m
     person.page.route(re.compile(r"/(api/v1/site|new|signin)$"), rewrite)
     person.open("/signin").sees("Our mail is delayed")
     assert audit(person) == []
-    person.open("/new")
+    person.open("/new").tap("Sign in")
+    person.sees("Forgot your password?")
+    person.tap("Create an account")
+    expect(person.page.locator("h1")).to_have_text("Create an account")
     person.page.locator("[name=username]").fill("earlybird")
     person.page.locator("[name=password]").fill(PASSWORD)
     expect(person.page.locator(".banner")).to_have_count(0)

@@ -371,10 +371,16 @@ def test_it_installs_shows_a_push_and_opens_with_no_connection(new_person, syste
         until_turn_of(match, me)
         pushed = keys.decrypt(eventually(lambda: service.requests)[0].body).decode()
     worker = {"origin": system.url, "registrationId": workers[0]["registrationId"]}
-    devtools.send("ServiceWorker.deliverPushMessage", worker | {"data": pushed})
     shown = """async () => (await (await navigator.serviceWorker.ready).getNotifications())
       .map(({ title, body, data }) => [title, body.split("\\n")[0], data.path])"""
-    assert eventually(lambda: page.evaluate(shown)) == [["Perudo: Friday", "It is your turn", match.path]]
+
+    def push_and_look():
+        """Chromium does not confirm that a push has arrived. A repeat replaces the notification, by its tag."""
+        devtools.send("ServiceWorker.deliverPushMessage", worker | {"data": pushed})
+        page.wait_for_timeout(500)
+        return page.evaluate(shown)
+
+    assert eventually(push_and_look) == [["Perudo: Friday", "It is your turn", match.path]]
     faults = devtools.send("Page.getInstallabilityErrors")["installabilityErrors"]
     assert {fault["errorId"] for fault in faults} <= {"in-incognito"}
 

@@ -87,5 +87,6 @@ function followLink(event) {
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey || event.defaultPrevented) return;
   if (link.origin !== location.origin || link.target || link.download || link.hash) return;
   event.preventDefault();
-  navigate(link.pathname + link.search);
+  const next = link.pathname === "/signin" && history.state?.next; // Signing in leads where signing up would have.
+  navigate(link.pathname + link.search, false, next ? { next } : null);
 }

@@ -15,8 +15,16 @@ export const site = {
   mail_delayed: false,
 };
 
+const FRESH_MS = 60_000;
+let askedAt = Date.now();
+
+export function refreshSiteIfOld() {
+  if (Date.now() - askedAt > FRESH_MS) refreshSite();
+}
+
 /** An error is ignored: every screen works without the pages and the banner. */
 export async function refreshSite() {
+  askedAt = Date.now();
   const fresh = await api("get", "/site").catch(() => null);
   if (!fresh || Object.entries(site).every(([key, old]) => same(old, Reflect.get(fresh, key)))) return;
   for (const key of Object.keys(site)) Reflect.set(site, key, Reflect.get(fresh, key));

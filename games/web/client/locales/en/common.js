@@ -89,7 +89,8 @@ export default {
   // A key that ends in `.clubs` or `.tournaments` is the variant for those screens.
   "site.banner": "Announcement",
   "site.banner.close": "Close the announcement",
-  "site.mail_delayed": "Our mail is delayed. You get back the time for which a turn mail waits.",
+  "site.mail_delayed":
+    "Our mail is delayed, sign-in links included. You get back the time for which a turn mail waits.",
   "site.page.terms": "Terms of use",
   "site.page.privacy": "Privacy",
   "site.page.contact": "Contact",

@@ -93,7 +93,8 @@ export default {
   // Errors. `error.` is followed by the API's code, and `invalid.` by a field.
   "site.banner": "Объявление",
   "site.banner.close": "Закрыть объявление",
-  "site.mail_delayed": "Наши письма задерживаются. Время, пока письмо о вашем ходе ждёт отправки, вам вернётся.",
+  "site.mail_delayed":
+    "Наши письма задерживаются, в том числе ссылки для входа. Время, пока письмо о вашем ходе ждёт отправки, вам вернётся.",
   "site.page.terms": "Условия использования",
   "site.page.privacy": "Конфиденциальность",
   "site.page.contact": "Контакты",
