@@ -233,7 +233,7 @@ perudo_api.https -> perudo_api.server.middleware Scheme=AssumeHttpsMiddleware
     settings_for=perudo_api.common.environment:https_settings
 perudo_api.live -> -
 perudo_api.live.following -> perudo_api.server.streams Following=OpenStreams MAX_OPEN_BY_ONE=MAX_OPEN_PER_OWNER
-    signalled_by=wait_for_signal
+    signalled_by=perudo_api.server.listener:wait_for_signal
 perudo_api.live.hub -> perudo_api.server.listener Hub=ChangeListener how_to_listen=listen_parameters
 perudo_api.local -> perudo_api.cli.embedded +binaries +broker +installer
 perudo_api.local.account -> perudo_api.cli.embedded.postgres_user hand_over=chown_to_postgres_user
@@ -294,6 +294,7 @@ perudo_api.push.wire -> perudo_api.outbox.push.client
 perudo_api.server.gateway Gateway.following=streams
 perudo_api.server.listener ChangeListener.follow=subscribe
 perudo_api.server.streams OpenStreams.goes_on=is_open OpenStreams.hub=listener
+    wait_for_signal=perudo_api.server.listener:*
 perudo_api.server.thread_pool ThreadPool.beat=run_heartbeat ThreadPool.watch=detect_stalls
 perudo_api.terminal -> perudo_api.cli.terminal +console +narrator
 perudo_api.terminal.account -> perudo_api.cli.terminal.sign_in

@@ -29,7 +29,8 @@ from perudo_api.common.languages import accepted_language
 from perudo_api.outbox.provider import is_mail_provider
 from perudo_api.server import probe
 from perudo_api.server.failure_pages import as_page
-from perudo_api.server.streams import Message, OpenStreams, Receive, Send, wait_for_signal
+from perudo_api.server.listener import wait_for_signal
+from perudo_api.server.streams import Message, OpenStreams, Receive, Send
 from perudo_api.server.thread_pool import ThreadPool
 
 BODY_SECONDS = 30

@@ -26,6 +26,16 @@ class Waiter(asyncio.Event):
     topics: frozenset[str] = frozenset()
 
 
+async def wait_for_signal(waiter: asyncio.Event, deadline: float) -> bool:
+    """Return whether the waiter was woken before the deadline."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout_at(deadline):
+            await waiter.wait()
+            waiter.clear()
+            return True
+    return False
+
+
 class ChangeListener:
     def __init__(self, pool: Executor) -> None:
         self._pool = pool
@@ -81,10 +91,7 @@ class ChangeListener:
             with changes_sent_by(send_change):
                 while True:
                     # uvloop stops watching a socket that is reset, although its error may follow unread data.
-                    with suppress(TimeoutError):
-                        async with asyncio.timeout(CHECK_SECONDS):
-                            await readable.wait()
-                    readable.clear()
+                    await wait_for_signal(readable, loop.time() + CHECK_SECONDS)
                     pgconn.consume_input()
                     while not pgconn.is_busy() and pgconn.get_result():  # The notifier's.
                         pass

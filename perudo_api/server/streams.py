@@ -13,6 +13,7 @@ from perudo_api.common.database.transactions import skip_if_database_is_down
 from perudo_api.common.error_texts import ErrorText
 from perudo_api.common.feeds import Feed, Follow, end_frame
 from perudo_api.common.problems import Problem, rate_limited
+from perudo_api.server import listener
 from perudo_api.server.listener import ChangeListener, Waiter
 from perudo_api.server.sockets import max_connections
 
@@ -76,7 +77,7 @@ class OpenStreams:
         loop, keep_open = asyncio.get_running_loop(), True
         sent_at = loop.time()
         while keep_open:
-            signalled = await wait_for_signal(waiter, sent_at + KEEP_ALIVE_SECONDS)
+            signalled = await listener.wait_for_signal(waiter, sent_at + KEEP_ALIVE_SECONDS)
             if not self.is_open(gone):
                 if not gone.done():
                     await send({"type": "http.response.body", "body": b""})
@@ -92,16 +93,6 @@ class OpenStreams:
                         sent_at = loop.time()
                         continue
                 return
-
-
-async def wait_for_signal(waiter: Waiter, deadline: float) -> bool:
-    """Return whether the waiter was woken before the deadline."""
-    with suppress(TimeoutError):
-        async with asyncio.timeout_at(deadline):
-            await waiter.wait()
-            waiter.clear()
-            return True
-    return False
 
 
 async def _disconnection(receive: Receive) -> None:
